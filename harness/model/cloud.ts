@@ -64,8 +64,6 @@ export interface Cloud {
   environment(place: Place, user?: Environment): Environment;
   /** Variables that send the provider to `addressOf(host)`, a plain HTTP address, where it cannot trust the proxy's CA. */
   endpointOverrides?(addressOf: (host: string) => string, provider: string): Environment;
-  /** Variables that keep an SDK without credentials from asking the machine's metadata server, and send it to tfvcr. */
-  metadataOverrides?(addressOf: (host: string) => string): Environment;
   /** False where the user has set up none, so that an upstream given by URL gets made-up ones. */
   hasCredentials?(user: Environment): boolean;
   ownsHost(host: string): boolean;

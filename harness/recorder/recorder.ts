@@ -6,6 +6,7 @@ import { CLOUDS, trafficRulesOf } from '../clouds/clouds.ts';
 import type { Cloud } from '../model/cloud.ts';
 import { codeOf, messageOf, TestFailure } from '../model/errors.ts';
 import { errorResponse, type HttpRequest, type HttpResponse } from '../model/exchange.ts';
+import { METADATA_HOST } from '../model/metadata.ts';
 import type { ProxyClient } from '../proxy/proxy.ts';
 import type { Source } from './source.ts';
 
@@ -52,6 +53,7 @@ export class Recorder implements ProxyClient {
   readonly handle = async (request: HttpRequest): Promise<HttpResponse> => {
     this.scrubber.learnRequest(request);
     const tokenCloud = tokenCloudOf(request);
+    if (tokenCloud && new URL(request.url).hostname === METADATA_HOST) return tokenCloud.answerTokenRequest(request);
     if (tokenCloud) return this.source.answerToken(request, tokenCloud);
     const call: (typeof this.sent)[number] = { phase: this.#phase, request };
     this.sent.push(call);

@@ -3,6 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Cloud } from '../model/cloud.ts';
 import type { Environment } from '../model/environment.ts';
+import { divertMetadata, METADATA_HOST } from '../model/metadata.ts';
 import type { Authority } from '../proxy/authority.ts';
 import { type LoopbackProxy, startProxy } from '../proxy/proxy.ts';
 
@@ -33,9 +34,10 @@ export async function openRoute(name: RouteName, folder: string): Promise<Route>
   const prepare = (): Promise<Authority> => (authority ??= makeAuthority(certificateFile));
   const proxy = await startProxy(name === 'proxy' ? prepare : undefined);
   // On either route, whatever else the provider tries to reach ends at the proxy.
-  const proxies = Object.fromEntries(
-    ['HTTPS_PROXY', 'HTTP_PROXY', 'https_proxy', 'http_proxy'].map((variable) => [variable, proxy.url]),
-  );
+  const proxies = {
+    ...Object.fromEntries(['HTTPS_PROXY', 'HTTP_PROXY', 'https_proxy', 'http_proxy'].map((name) => [name, proxy.url])),
+    ...divertMetadata(proxy.addressOf(METADATA_HOST).replace('http://', '')),
+  };
   // The last is for a credential helper in Python that the provider may start.
   const trust = {
     SSL_CERT_FILE: certificateFile,

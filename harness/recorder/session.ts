@@ -7,6 +7,7 @@ import { CLOUDS } from '../clouds/clouds.ts';
 import type { Cloud, Place } from '../model/cloud.ts';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
+import { restoreMetadata } from '../model/metadata.ts';
 import { REDACTED } from '../model/redacted.ts';
 import { SAMPLE_CONTEXT } from '../model/test.ts';
 import { type Account, accountFor } from './accounts.ts';
@@ -100,6 +101,9 @@ export function startUpstream(
     seed,
     place: accounts[0]?.place ?? NOWHERE,
     accounts,
-    variables: variablesFor(accounts, config, isEmulated ? undefined : user),
+    variables: {
+      ...(upstream.source === 'cloud' && restoreMetadata(user)),
+      ...variablesFor(accounts, config, isEmulated ? undefined : user),
+    },
   };
 }

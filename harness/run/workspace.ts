@@ -151,7 +151,7 @@ export class Workspace {
   #providerVariables(): Environment {
     const { session, worker, test } = this.options;
     const clouds = session.accounts.map(({ cloud }) => cloud);
-    return { ...session.variables, ...worker.route.variablesFor(clouds, test.provider) };
+    return { ...worker.route.variablesFor(clouds, test.provider), ...session.variables };
   }
 
   async #warmProviders(): Promise<(WarmProvider | undefined)[]> {

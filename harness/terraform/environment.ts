@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onExit } from 'signal-exit';
 import type { Environment } from '../model/environment.ts';
+import { divertMetadata } from '../model/metadata.ts';
 
 /** What a program needs in order to start at all. Windows spells these in any case. */
 const INHERITED = /^(PATH|PATHEXT|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|LD_LIBRARY_PATH|NIX_LD|NIX_LD_LIBRARY_PATH)$/i;
@@ -29,6 +30,7 @@ export function childEnvironment(user: Environment, home: string, extra: Environ
     CHECKPOINT_DISABLE: '1',
     TF_IN_AUTOMATION: '1',
     TF_INPUT: '0',
+    ...divertMetadata(),
     ...extra,
   };
   return Object.fromEntries(

@@ -5,6 +5,7 @@ import type { Secret, SecretRules } from '../../model/cloud.ts';
 import type { Environment } from '../../model/environment.ts';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../../model/exchange.ts';
 import { parseJson, stringAt } from '../../model/json.ts';
+import { METADATA_HOST } from '../../model/metadata.ts';
 import { CALLER_EMAIL, REDACTED } from '../../model/redacted.ts';
 import { readText } from '../../model/text-file.ts';
 
@@ -91,7 +92,8 @@ export const secrets: SecretRules = {
 const TOKEN_URL =
   /^https?:\/\/((oauth2|openidconnect|sts|iamcredentials)\.googleapis\.com|accounts\.google\.com|www\.googleapis\.com\/oauth2|[\w.-]+\.actions\.githubusercontent\.com|metadata\.google\.internal)\//;
 
-export const isTokenRequest = ({ url }: HttpRequest): boolean => TOKEN_URL.test(url);
+export const isTokenRequest = ({ url }: HttpRequest): boolean =>
+  TOKEN_URL.test(url) || new URL(url).hostname === METADATA_HOST;
 
 export function answerTokenRequest({ url }: HttpRequest): HttpResponse {
   if (url.includes('/userinfo')) return jsonResponse(200, { sub: '1', email: CALLER_EMAIL });

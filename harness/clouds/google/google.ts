@@ -16,9 +16,6 @@ export const google: Cloud = {
   placeOf,
   environment,
   endpointOverrides,
-  metadataOverrides: (addressOf) => ({
-    GCE_METADATA_HOST: addressOf('metadata.google.internal').replace('http://', ''),
-  }),
   hasCredentials,
   ownsHost: (host) => /(^|\.)googleapis\.com\.?$/.test(host),
   traffic,

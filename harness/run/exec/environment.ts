@@ -47,8 +47,8 @@ export function commandEnvironment(
   const certificate = given.SSL_CERT_FILE;
   return {
     ...Object.fromEntries(Object.entries(settings.user).filter(([name]) => isKept(name))),
-    ...session.variables,
     ...given,
+    ...session.variables,
     ...(certificate && { CURL_CA_BUNDLE: certificate, NODE_EXTRA_CA_CERTS: certificate }),
     NO_PROXY: 'localhost,127.0.0.1,::1',
     // Google's own Go tests take this as the folder for cassettes of their own.

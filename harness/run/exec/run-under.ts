@@ -70,12 +70,7 @@ export async function runUnder(
   const attached = await attachGenerators(setup, onApply);
   await worker.route.ready();
   worker.route.proxy.attach(session.recorder);
-  const withoutCredentials = session.accounts.filter(({ user }) => user === undefined);
   const given = {
-    ...Object.assign(
-      {},
-      ...withoutCredentials.map(({ cloud }) => cloud.metadataOverrides?.(worker.route.proxy.addressOf)),
-    ),
     ...setup.variables,
     ...worker.route.variablesFor(clouds, providers[0]?.label ?? ''),
     ...(attached.size > 0 && { TF_REATTACH_PROVIDERS: reattachment(attached) }),

@@ -75,7 +75,7 @@ async function planProbe(lender: Lender, janitor: Janitor, routeVariables: Envir
   const cwd = janitor.folder;
   writeFileSync(join(cwd, 'main.tf'), `${cloud.providerBlock ?? ''}\n${cloud.sweep.probe}\n`);
   const TF_CLI_CONFIG_FILE = await writeCliConfig(cwd, [provider]);
-  const env = childEnvironment(user, cwd, { ...session.variables, ...routeVariables, TF_CLI_CONFIG_FILE });
+  const env = childEnvironment(user, cwd, { ...routeVariables, ...session.variables, TF_CLI_CONFIG_FILE });
   const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
   const run = (...args: string[]) =>
     runTerraform({ binary: terraform.path, args, cwd, env, signal, graceMs: 0, janitor });
