@@ -1,7 +1,7 @@
 // What GKE accepts beyond the protos of @google-cloud/container 6.10.0.
 // The providers are built on the discovery documents, which run ahead of the protos. These are the differences to
 // container/{v1,v1beta1}/container-api.json, revision 20260727, of google.golang.org/api v0.293.0.
-import type { ApiMessage, ApiVersion } from '../harness/model/gke-api.ts';
+import type { ApiMessage, ApiVersion } from '../harness/emulator/google/gke/api.ts';
 
 export interface Additions {
   /** Fields that the v1beta1 protos have and that v1 has gained since, as `Message.field`. */

@@ -2,7 +2,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
-import type { ApiField, ApiVersion, GkeApi } from '../harness/model/gke-api.ts';
+import type { ApiField, ApiVersion, GkeApi } from '../harness/emulator/google/gke/api.ts';
 import { ADDITIONS } from './api-additions.ts';
 
 /** A namespace, message or enum, as protobufjs writes it. */

@@ -3,10 +3,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { openGoReader } from '../harness/go/read-tests.ts';
+import { parseHcl } from '../harness/hcl/parse.ts';
 import { messageOf } from '../harness/model/errors.ts';
 import { isImportStep, SAMPLE_CONTEXT, type TestCase } from '../harness/model/test.ts';
-import { openGoReader } from '../harness/suite/go/read-tests.ts';
-import { parseHcl } from '../harness/suite/hcl.ts';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { causes: { type: 'string' } } });
 

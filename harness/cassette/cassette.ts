@@ -1,8 +1,8 @@
 // A cassette in memory: scrubbed traffic in the order in which it took effect, and what is needed to repeat the test.
 import type { Place, TrafficRules } from '../model/cloud.ts';
 import type { Exchange, HttpRequest } from '../model/exchange.ts';
-import type { JsonObject } from '../model/json.ts';
 import type { CassetteSource } from '../model/result.ts';
+import type { JsonObject } from '../text/json.ts';
 
 /** A step, counted from 1, or the destroy that ends the test. */
 export type Phase = number | 'destroy';

@@ -1,9 +1,9 @@
 // A cassette as HAR 1.2 text, and back. tfvcr's own fields begin with an underscore, as HAR allows.
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { jsonAt, parseJson } from '../model/json.ts';
-import { readPackageVersion } from '../model/package.ts';
 import { CASSETTE_SOURCES } from '../model/result.ts';
+import { jsonAt, parseJson } from '../text/json.ts';
+import { readPackageVersion } from '../text/package-version.ts';
 import { type Cassette, type Recorded, rankOf } from './cassette.ts';
 
 export const FORMAT_VERSION = 1;

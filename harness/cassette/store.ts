@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { readText } from '../model/text-file.ts';
+import { readText } from '../text/file.ts';
 import type { Cassette } from './cassette.ts';
 import { parseCassette, UnreadableCassette } from './har.ts';
 

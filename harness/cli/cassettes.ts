@@ -2,12 +2,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import type { Command } from 'commander';
-import { describeAge, parseAge } from '../model/age.ts';
+import type { CheckedCassette } from '../commands/cassettes/check.ts';
 import { messageOf, UsageError } from '../model/errors.ts';
-import { readText } from '../model/text-file.ts';
-import { counted } from '../report/markdown/inline.ts';
-import { printable } from '../report/plain-text.ts';
-import type { CheckedCassette } from '../run/cassettes/check.ts';
+import { printable } from '../render/plain-text.ts';
+import { describeAge, parseAge } from '../text/age.ts';
+import { readText } from '../text/file.ts';
+import { counted } from '../text/markdown.ts';
 import { alignColumns, printListing } from './listing.ts';
 import { cassettesFolder } from './run-flags.ts';
 
@@ -29,7 +29,7 @@ export function registerCassettes(program: Command): void {
 }
 
 async function show(file: string): Promise<void> {
-  const { showCassette } = await import('../run/cassettes/show.ts');
+  const { showCassette } = await import('../commands/cassettes/show.ts');
   let text: string;
   try {
     text = readText(file);
@@ -48,9 +48,9 @@ async function check(files: string[], flags: Flags): Promise<void> {
     throw new UsageError(`${folder} is not a folder. Set VCR_PATH to the folder of the cassettes.`);
   }
   const [{ checkCassettes }, { loadConfig }, { loadTests }] = await Promise.all([
-    import('../run/cassettes/check.ts'),
+    import('../commands/cassettes/check.ts'),
     import('../suite/config.ts'),
-    import('../suite/load.ts'),
+    import('../commands/load-tests.ts'),
   ]);
   // The Go files of one folder share a service, so one of them alone would make orphans of the others' cassettes.
   const given = files.map((file) => (file.endsWith('.go') && existsSync(file) ? dirname(file) : file));

@@ -1,7 +1,7 @@
 // `tfvcr comment`: posts a report to its pull request.
 import { type Command, InvalidArgumentError } from 'commander';
 import { messageOf, UsageError } from '../model/errors.ts';
-import { readText } from '../model/text-file.ts';
+import { readText } from '../text/file.ts';
 
 interface CommentFlags {
   pr?: number;
@@ -25,10 +25,10 @@ function parsePullNumber(text: string): number {
 }
 
 async function comment(file: string, flags: CommentFlags): Promise<void> {
-  const { readStamp } = await import('../report/markdown/stamp.ts');
-  const { readJob, writeStepSummary } = await import('../presubmit/github/actions.ts');
-  const { connectToGitHub, explainFailure } = await import('../presubmit/github/client.ts');
-  const { findPullOfRun, publish } = await import('../presubmit/github/publish.ts');
+  const { readStamp } = await import('../github/stamp.ts');
+  const { readJob, writeStepSummary } = await import('../github/actions.ts');
+  const { connectToGitHub, explainFailure } = await import('../github/client.ts');
+  const { findPullOfRun, publish } = await import('../github/publish.ts');
 
   const { stamp, markdown } = readStamp(readReport(file));
   const { pull, run, logUrl } = readJob(process.env);

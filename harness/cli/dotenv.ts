@@ -1,6 +1,6 @@
 // Loads the working folder's .env. Variables that are already set win.
 import { statSync } from 'node:fs';
-import { readText } from '../model/text-file.ts';
+import { readText } from '../text/file.ts';
 
 export async function loadDotenv(): Promise<void> {
   // A Python virtual environment is often a folder of this name.

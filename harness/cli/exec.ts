@@ -25,7 +25,7 @@ export function registerExec(program: Command): void {
 }
 
 async function exec(command: string[], flags: ExecFlags): Promise<void> {
-  const [{ execCommand }, settings] = await Promise.all([import('../run/exec/exec.ts'), settingsFromFlags(flags)]);
+  const [{ execCommand }, settings] = await Promise.all([import('../commands/exec/exec.ts'), settingsFromFlags(flags)]);
   const say = (line: string): void => console.error(`tfvcr: ${line}`);
   const { exitCode, failure } = await execCommand({ command, id: flags.cassette, settings, say }).catch(
     (error: unknown) => {

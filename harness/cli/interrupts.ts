@@ -1,5 +1,5 @@
 // Connects the process's signals to a run.
-import { Interruption } from '../run/interruption.ts';
+import { Interruption } from '../runner/interruption.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** Ctrl-C reaches both npm and tfvcr, and npm passes its own on. That echo is no second interrupt. */

@@ -11,8 +11,8 @@ export function registerList(program: Command): void {
 async function list(files: string[], flags: RunFlags): Promise<void> {
   const [{ selectTests, takeShard }, { consider, sourceOfCassette }, { printableLine }, given] = await Promise.all([
     import('./select-tests.ts'),
-    import('../run/selection.ts'),
-    import('../report/plain-text.ts'),
+    import('../runner/selection.ts'),
+    import('../render/plain-text.ts'),
     settingsFromFlags(flags),
   ]);
   const [tests, settings] = takeShard(await selectTests(files, flags.grep, given.root), given);

@@ -1,5 +1,5 @@
 // Prints what a command found, as a table or as JSON.
-import { printableLine } from '../report/plain-text.ts';
+import { printableLine } from '../render/plain-text.ts';
 import { writeOutput } from './output-file.ts';
 
 export function alignColumns(rows: readonly string[][]): string[] {

@@ -2,7 +2,7 @@
 // The entry point: loads .env, runs the command, and turns errors into exit codes.
 import { Command, CommanderError } from 'commander';
 import { UsageError } from '../model/errors.ts';
-import { readPackageVersion } from '../model/package.ts';
+import { readPackageVersion } from '../text/package-version.ts';
 import { registerCassettes } from './cassettes.ts';
 import { registerComment } from './comment.ts';
 import { loadDotenv } from './dotenv.ts';

@@ -1,22 +1,23 @@
 // The steps of `tfvcr presubmit`: review the change, run its tests or merge their shards, and report.
+
+import { changesAround, type RepositoryChange } from '../analysis/git/change.ts';
+import { openRepository, type Repository } from '../analysis/git/repository.ts';
+import type { ChangedFiles } from '../commands/presubmit/affected.ts';
+import { mergeResultFiles } from '../commands/presubmit/merge.ts';
+import { asProviderFlags, successorOf } from '../commands/presubmit/providers.ts';
+import { replayAndRecord } from '../commands/presubmit/replay-and-record.ts';
+import { chooseTests } from '../commands/presubmit/scope.ts';
+import { readJob, writeStepSummary } from '../github/actions.ts';
+import { readStamp } from '../github/stamp.ts';
 import { UsageError } from '../model/errors.ts';
 import { type Findings, NO_FINDINGS } from '../model/findings.ts';
 import type { Mode, RunResult, TestResult } from '../model/result.ts';
-import { shellCommand } from '../model/shell.ts';
 import type { TestCase } from '../model/test.ts';
 import { compareTests } from '../model/test-id.ts';
-import type { ChangedFiles } from '../presubmit/affected.ts';
-import { readJob, writeStepSummary } from '../presubmit/github/actions.ts';
-import { mergeResultFiles } from '../presubmit/merge.ts';
-import { asProviderFlags, successorOf } from '../presubmit/providers.ts';
-import { replayAndRecord } from '../presubmit/replay-and-record.ts';
-import { chooseTests } from '../presubmit/scope.ts';
-import { renderReport } from '../report/markdown/report.ts';
-import { readStamp } from '../report/markdown/stamp.ts';
-import { type Change, changesAround } from '../review/git/change.ts';
-import { openRepository, type Repository } from '../review/git/repository.ts';
-import { runTests } from '../run/run-tests.ts';
-import type { RunSettings } from '../run/settings.ts';
+import { renderReport } from '../render/markdown/report.ts';
+import { runTests } from '../runner/run-tests.ts';
+import type { RunSettings } from '../runner/settings.ts';
+import { shellCommand } from '../text/shell.ts';
 import { withInterrupts } from './interrupts.ts';
 import { removeOutputs, writeOutput } from './output-file.ts';
 import type { PresubmitFlags } from './presubmit.ts';
@@ -28,7 +29,7 @@ import { selectTests, takeShard } from './select-tests.ts';
 interface Context {
   flags: PresubmitFlags;
   settings: RunSettings;
-  changes: Change[];
+  changes: RepositoryChange[];
   /** Absent outside git. */
   repository: Repository | undefined;
 }
@@ -75,7 +76,7 @@ async function contextOf(flags: PresubmitFlags): Promise<Context> {
   return { flags, changes, repository, settings: await settingsFromFlags({ ...flags, provider, mode: 'replay' }) };
 }
 
-const foldersOf = (changes: Change[]): string[] => changes.map(({ repository }) => repository.folder);
+const foldersOf = (changes: RepositoryChange[]): string[] => changes.map(({ repository }) => repository.folder);
 
 async function reviewChange({ flags, settings, changes }: Context): Promise<Findings> {
   const { oldProvider, gaProvider, coverage } = flags;
@@ -89,7 +90,7 @@ async function reviewChange({ flags, settings, changes }: Context): Promise<Find
 }
 
 /** Tests in a folder of their own may use a module beside it. */
-async function changedFiles({ repository, paths }: Change): Promise<ChangedFiles[]> {
+async function changedFiles({ repository, paths }: RepositoryChange): Promise<ChangedFiles[]> {
   return [{ folder: repository.folder, paths }, await changesAround(repository)];
 }
 

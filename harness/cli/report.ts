@@ -25,8 +25,8 @@ async function report(flags: ReportFlags): Promise<void> {
   if (!reviews && !flags.results) {
     throw new UsageError('Name the change with --old-provider and --new-provider. See tfvcr report --help.');
   }
-  const { renderReport } = await import('../report/markdown/report.ts');
-  const results = flags.results && (await import('../presubmit/merge.ts')).mergeResultFiles(flags.results);
+  const { renderReport } = await import('../render/markdown/report.ts');
+  const results = flags.results && (await import('../commands/presubmit/merge.ts')).mergeResultFiles(flags.results);
   const findings = reviews ? await findingsFromFlags(flags, await changesFromFlags(flags)) : NO_FINDINGS;
   const { markdown, blocked } = renderReport({ findings, failOn: flags.failOn, results });
   if (flags.json) writeOutput('--json', flags.json, `${JSON.stringify({ ...findings, ...results }, null, 2)}\n`);

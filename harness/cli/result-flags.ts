@@ -19,11 +19,11 @@ export async function createReporter(
   name: ResultFlags['reporter'],
   out: NodeJS.WriteStream = process.stdout,
 ): Promise<RunListener> {
-  if (name === 'tap') return (await import('../report/tap.ts')).createTapReporter(out);
-  return (await import('../report/terminal.ts')).createTerminalReporter(out, process.stderr, process.env);
+  if (name === 'tap') return (await import('../render/tap.ts')).createTapReporter(out);
+  return (await import('../render/terminal.ts')).createTerminalReporter(out, process.stderr, process.env);
 }
 
 export async function writeResultFiles({ json, junit }: ResultFlags, result: RunResult): Promise<void> {
   if (json) writeOutput('--json', json, `${JSON.stringify(result, null, 2)}\n`);
-  if (junit) writeOutput('--junit', junit, (await import('../report/junit.ts')).renderJunit(result));
+  if (junit) writeOutput('--junit', junit, (await import('../render/junit.ts')).renderJunit(result));
 }

@@ -1,10 +1,10 @@
 // The flags of a review, which `report` and `presubmit` share, and the way from them to findings.
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { RepositoryChange } from '../analysis/git/change.ts';
+import type { Project } from '../analysis/tests/manual.ts';
 import { UsageError } from '../model/errors.ts';
 import { DEFAULT_FAIL_ON, FINDING_KINDS, type FindingKind, type Findings } from '../model/findings.ts';
 import type { Schema } from '../model/schema.ts';
-import type { Change } from '../review/git/change.ts';
-import type { Project } from '../review/tests/manual.ts';
 import { cassettesFolder } from './run-flags.ts';
 
 export interface ReviewFlags {
@@ -55,32 +55,32 @@ export async function changesFromFlags({
   base = [],
   repo = base.length > 0 ? ['.'] : [],
   oldProvider,
-}: ReviewFlags): Promise<Change[]> {
+}: ReviewFlags): Promise<RepositoryChange[]> {
   if (repo.length > 0 && base.length === 0 && oldProvider) {
     throw new UsageError('--repo needs --base REF, the commit that the change starts from, such as origin/main.');
   }
   if (base.length > 1 && base.length !== repo.length) {
     throw new UsageError(`--base is given ${base.length} times: give it once, or once for each --repo.`);
   }
-  const { openRepository } = await import('../review/git/repository.ts');
-  const { readChange } = await import('../review/git/change.ts');
+  const { openRepository } = await import('../analysis/git/repository.ts');
+  const { readChange } = await import('../analysis/git/change.ts');
   return Promise.all(repo.map(async (path, index) => readChange(await openRepository(path, base[index] ?? base[0]))));
 }
 
 /** The providers may be left out, as in a module's repository. */
-export async function findingsFromFlags(flags: ReviewFlags, changes: readonly Change[]): Promise<Findings> {
+export async function findingsFromFlags(flags: ReviewFlags, changes: readonly RepositoryChange[]): Promise<Findings> {
   const { oldProvider, newProvider, gaProvider, coverage = [] } = flags;
   if (!newProvider && (oldProvider || coverage.length > 0)) throw new UsageError('--new-provider is missing.');
   if (newProvider && !oldProvider && !gaProvider && coverage.length === 0) {
     throw new UsageError('--old-provider is missing. Without a change, ask for --coverage RESOURCE.');
   }
   const { loadConfig } = await import('../suite/config.ts');
-  const { loadTests } = await import('../suite/load.ts');
-  const { createPrograms } = await import('../terraform/programs/programs.ts');
-  const { loadSchema, providerIn } = await import('../review/schema/load.ts');
+  const { loadTests } = await import('../commands/load-tests.ts');
+  const { createPrograms } = await import('../terraform/install/programs.ts');
+  const { loadSchema, providerIn } = await import('../analysis/schema/load.ts');
   const { cassetteFileOf } = await import('../cassette/store.ts');
-  const { sourceOfCassette } = await import('../run/selection.ts');
-  const { review } = await import('../review/review.ts');
+  const { sourceOfCassette } = await import('../runner/selection.ts');
+  const { review } = await import('../analysis/review.ts');
 
   const [root, env] = [process.cwd(), process.env];
   const terraform = flags.terraform ?? (await loadConfig(root)).terraform;

@@ -4,8 +4,8 @@ import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError } from '../model/errors.ts';
 import { MODES, type Mode, type Shard } from '../model/result.ts';
-import type { RouteName } from '../recorder/route.ts';
-import type { RunSettings } from '../run/settings.ts';
+import type { RunSettings } from '../runner/settings.ts';
+import type { RouteName } from '../session/route.ts';
 import { wholeNumber } from './whole-number.ts';
 
 export interface RecorderFlags {
@@ -96,7 +96,7 @@ export const cassettesFolder = (): string => resolve(process.env.VCR_PATH?.trim(
 export async function settingsFromFlags(flags: RunFlags): Promise<RunSettings> {
   const [{ loadConfig }, { createPrograms }] = await Promise.all([
     import('../suite/config.ts'),
-    import('../terraform/programs/programs.ts'),
+    import('../terraform/install/programs.ts'),
   ]);
   const root = process.cwd();
   const user = { ...process.env };

@@ -22,7 +22,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
   const [{ selectTests, takeShard }, { withInterrupts }, { runTests }, reporter, given] = await Promise.all([
     import('./select-tests.ts'),
     import('./interrupts.ts'),
-    import('../run/run-tests.ts'),
+    import('../runner/run-tests.ts'),
     createReporter(flags.reporter),
     settingsFromFlags(flags),
   ]);
@@ -32,7 +32,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
   const result = await withInterrupts((interruption) => runTests(tests, settings, reporter, interruption));
   await writeResultFiles(flags, result);
   if (flags.markdown) {
-    const { renderReport } = await import('../report/markdown/report.ts');
+    const { renderReport } = await import('../render/markdown/report.ts');
     writeOutput('--markdown', flags.markdown, renderReport({ results: result }).markdown);
     console.error(`The report is in ${flags.markdown}`);
   }

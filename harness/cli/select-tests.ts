@@ -1,11 +1,11 @@
 // The tests that the arguments of a command name.
 import { cassetteFileOf, cassetteSize } from '../cassette/store.ts';
+import { loadTests } from '../commands/load-tests.ts';
 import { UsageError } from '../model/errors.ts';
 import type { TestCase } from '../model/test.ts';
 import { digestOfTests } from '../model/test-id.ts';
-import type { RunSettings } from '../run/settings.ts';
-import { selectShard } from '../run/shard.ts';
-import { loadTests } from '../suite/load.ts';
+import type { RunSettings } from '../runner/settings.ts';
+import { selectShard } from '../runner/shard.ts';
 
 /** A selection that matches nothing is a mistake, never a pass. */
 export async function selectTests(

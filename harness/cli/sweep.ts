@@ -1,8 +1,8 @@
 // `tfvcr sweep`: lists, and on request deletes, what killed runs left in the cloud.
 import type { Command } from 'commander';
-import { describeAge, parseAge } from '../model/age.ts';
-import { printableLine } from '../report/plain-text.ts';
-import type { ProjectSweep, Swept } from '../run/sweep/sweep.ts';
+import type { ProjectSweep, Swept } from '../commands/sweep/sweep.ts';
+import { printableLine } from '../render/plain-text.ts';
+import { describeAge, parseAge } from '../text/age.ts';
 import { alignColumns, printListing } from './listing.ts';
 import { addProgramFlags, type RecorderFlags, settingsFromFlags } from './run-flags.ts';
 import { wholeNumber } from './whole-number.ts';
@@ -33,7 +33,7 @@ async function sweep(flags: Flags): Promise<void> {
     timeoutMs: flags.timeout * 1000,
     progress: (line: string) => console.error(printableLine(line)),
   };
-  const { sweepProjects } = await import('../run/sweep/projects.ts');
+  const { sweepProjects } = await import('../commands/sweep/projects.ts');
   const projects = await sweepProjects(orders, await settingsFromFlags({ ...flags, mode: 'live' }));
   const lines = projects.flatMap((project) => describeSweep(project, flags));
   printListing(lines, { projects }, flags.json);

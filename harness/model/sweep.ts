@@ -1,6 +1,7 @@
 // What `tfvcr sweep` must know of a cloud: what tests leave behind there, and how a deletion ends.
+
+import type { Json } from '../text/json.ts';
 import type { Exchange } from './exchange.ts';
-import type { Json } from './json.ts';
 import { TEST_NAME_PREFIX } from './test.ts';
 
 /** A resource that may have been left by a test. The sweep itself chooses by name and age. */

@@ -1,5 +1,5 @@
 // A test as the runner and the reviewer see it, whether it was written as a suite or in Go.
-import type { Json } from './json.ts';
+import type { Json } from '../text/json.ts';
 
 export const ACTIONS = ['create', 'update', 'replace', 'delete', 'no-op'] as const;
 export type Action = (typeof ACTIONS)[number];
@@ -106,6 +106,8 @@ export interface TestCase {
   omitted?: SourceNote[];
   /** What the project must have already, because the Go test would make it and tfvcr does not. */
   prerequisites?: SourceNote[];
+  /** Why it fails whatever its steps do, as at a `t.Fatal` that is certain. Such a test is not run. */
+  certainFailure?: SourceNote;
   timeoutSeconds?: number;
   /** HCL for what must exist around the test, such as a network. It is made upstream and kept out of the cassette. */
   fixture?(context: StepContext): string;

@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { createJiti } from 'jiti';
 import { messageOf, UsageError } from '../model/errors.ts';
-import { escapeRegExp } from '../model/shell.ts';
+import { escapeRegExp } from '../text/regexp.ts';
 import { shownPath } from './user-file.ts';
 
 // The alias lets a global install work in a repository that has no node_modules.

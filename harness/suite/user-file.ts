@@ -2,8 +2,8 @@
 import { relative } from 'node:path';
 import type { z } from 'zod';
 import { UsageError } from '../model/errors.ts';
-import { escapeRegExp } from '../model/shell.ts';
-import { readText } from '../model/text-file.ts';
+import { readText } from '../text/file.ts';
+import { escapeRegExp } from '../text/regexp.ts';
 
 export const shownPath = (file: string): string => relative('.', file);
 

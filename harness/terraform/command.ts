@@ -1,6 +1,6 @@
 // Runs one terraform command, and reads what it says.
 import { execa } from 'execa';
-import { type Json, jsonAt, parseJson, stringAt } from '../model/json.ts';
+import { type Json, jsonAt, parseJson, stringAt } from '../text/json.ts';
 import { type Janitor, killGroup, OWN_GROUP } from './janitor.ts';
 
 export interface Invocation {

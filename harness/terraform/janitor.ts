@@ -3,7 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { IS_WINDOWS } from './programs/release.ts';
+import { IS_WINDOWS } from './install/release.ts';
 
 /** Each line names the process groups that are running. The input ends when tfvcr does, however it ends. */
 const WATCH = 'while read -r line; do groups=$line; done; for g in $groups; do kill -9 -$g; done; rm -rf "$1"';

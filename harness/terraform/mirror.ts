@@ -1,10 +1,10 @@
 // A filesystem mirror and a CLI config under which `init` installs the given providers, and no others.
 import { copyFileSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { shellCommand } from '../model/shell.ts';
-import { isExecutable } from './programs/local.ts';
-import type { ProviderProgram } from './programs/programs.ts';
-import { EXE, IS_WINDOWS, PLATFORM, PROVIDER_PREFIX } from './programs/release.ts';
+import { shellCommand } from '../text/shell.ts';
+import { isExecutable } from './install/local.ts';
+import type { ProviderProgram } from './install/programs.ts';
+import { EXE, IS_WINDOWS, PLATFORM, PROVIDER_PREFIX } from './install/release.ts';
 
 /** Where Terraform and OpenTofu each look for a source that names no host. */
 export const REGISTRY_HOSTS = ['registry.terraform.io', 'registry.opentofu.org'];
@@ -22,12 +22,12 @@ export async function writeCliConfig(
   const mirror = resolve(folder, 'mirror');
   rmSync(mirror, { recursive: true, force: true });
   mkdirSync(mirror, { recursive: true });
-  for (const { name, source, version, path } of providers) {
+  for (const { name, sourceAddress, version, path } of providers) {
     for (const host of REGISTRY_HOSTS) {
-      const unpacked = join(mirror, host, ...source.split('/').slice(1), version, PLATFORM);
+      const unpacked = join(mirror, host, ...sourceAddress.split('/').slice(1), version, PLATFORM);
       mkdirSync(unpacked, { recursive: true });
       link(path, join(unpacked, `${PROVIDER_PREFIX}${name}_v${version}${EXE}`));
-      overrides.push(`    ${quote([host, ...source.split('/').slice(1)].join('/'))} = ${quote(unpacked)}\n`);
+      overrides.push(`    ${quote([host, ...sourceAddress.split('/').slice(1)].join('/'))} = ${quote(unpacked)}\n`);
     }
   }
   const file = resolve(folder, 'terraform.rc');

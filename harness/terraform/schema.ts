@@ -5,25 +5,25 @@ import { execa } from 'execa';
 import type { Environment } from '../model/environment.ts';
 import { UsageError } from '../model/errors.ts';
 import { inCleanHome } from './environment.ts';
+import { remember } from './install/cache.ts';
+import type { Programs, ProviderProgram, TerraformProgram } from './install/programs.ts';
 import { writeCliConfig } from './mirror.ts';
-import { remember } from './programs/cache.ts';
-import type { Programs, ProviderProgram, TerraformProgram } from './programs/programs.ts';
 
-/** The schema is under `provider_schemas[provider.source]`. Each binary is asked once. */
+/** The schema is under `provider_schemas[provider.sourceAddress]`. Each binary is asked once. */
 export function readProviderSchema(
   programs: Programs,
   terraform: TerraformProgram,
   provider: ProviderProgram,
   env: Environment,
 ): Promise<string> {
-  const key = [provider.digest, provider.source, terraform.flavor, terraform.version];
+  const key = [provider.digest, provider.sourceAddress, terraform.flavor, terraform.version];
   return remember(join(programs.cacheFolder, 'schemas'), key, () => askSchema(terraform, provider, env));
 }
 
 function askSchema(terraform: TerraformProgram, provider: ProviderProgram, user: Environment): Promise<string> {
   return inCleanHome(user, async (home, clean) => {
-    const { name, source, version, path } = provider;
-    const config = { terraform: { required_providers: { [name]: { source, version } } } };
+    const { name, sourceAddress, version, path } = provider;
+    const config = { terraform: { required_providers: { [name]: { source: sourceAddress, version } } } };
     await writeFile(join(home, 'main.tf.json'), JSON.stringify(config));
     const env = { ...clean, TF_CLI_CONFIG_FILE: await writeCliConfig(home, [provider]) };
     const run = async (...args: string[]): Promise<string> => {

@@ -1,6 +1,6 @@
 // Terraform's state file, read and written directly, which saves a command in every step.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { isJsonObject, type Json, type JsonObject, parseJson } from '../model/json.ts';
+import { isJsonObject, type Json, type JsonObject, parseJson } from '../text/json.ts';
 
 export type Instance = JsonObject & { index_key?: string | number; attributes?: JsonObject; deposed?: string };
 

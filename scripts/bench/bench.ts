@@ -1,8 +1,8 @@
 // The benchmark of docs/speed.md. Usage: npm run bench [-- [compare] [start] [scale] [--rounds=N]]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { loadTests } from '../../harness/commands/load-tests.ts';
 import { isImportStep, SAMPLE_CONTEXT, type Step } from '../../harness/model/test.ts';
-import { loadTests } from '../../harness/suite/load.ts';
 import { ROOT, tfvcr } from '../tfvcr.ts';
 import { runPlainly } from './plain-terraform.ts';
 import { replayCopies, replayRequests, secondsFor } from './scaling.ts';

@@ -6,10 +6,10 @@ import { execa } from 'execa';
 import { google } from '../../harness/clouds/google/google.ts';
 import { createEmulator } from '../../harness/emulator/emulator.ts';
 import { isImportStep, SAMPLE_CONTEXT, type TestCase } from '../../harness/model/test.ts';
-import { openRoute } from '../../harness/recorder/route.ts';
+import { openRoute } from '../../harness/session/route.ts';
 import { childEnvironment } from '../../harness/terraform/environment.ts';
-import { createPrograms } from '../../harness/terraform/programs/programs.ts';
-import { PLATFORM } from '../../harness/terraform/programs/release.ts';
+import { createPrograms } from '../../harness/terraform/install/programs.ts';
+import { PLATFORM } from '../../harness/terraform/install/release.ts';
 import { readState, valuesByAddress } from '../../harness/terraform/state.ts';
 import { inScratchFolder, ROOT } from '../tfvcr.ts';
 
@@ -50,7 +50,7 @@ async function attachDebugProvider(path: string, env: Record<string, string>): P
 export const runPlainly = (tests: readonly TestCase[], isAttached: boolean): Promise<void> =>
   inScratchFolder(async (folder) => {
     const [binary, provider] = await Promise.all([programs.terraform(), programs.provider('google')]);
-    const unpacked = join(folder, 'mirror', provider.source, provider.version, PLATFORM);
+    const unpacked = join(folder, 'mirror', provider.sourceAddress, provider.version, PLATFORM);
     mkdirSync(unpacked, { recursive: true });
     symlinkSync(provider.path, join(unpacked, basename(provider.path)));
     const route = await openRoute('endpoints', folder);

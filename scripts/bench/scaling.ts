@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import type { Recorded } from '../../harness/cassette/cassette.ts';
 import { google } from '../../harness/clouds/google/google.ts';
 import { jsonResponse } from '../../harness/model/exchange.ts';
-import { startReplay } from '../../harness/recorder/session.ts';
+import { startReplay } from '../../harness/session/session.ts';
 import { inScratchFolder, ROOT, tfvcr } from '../tfvcr.ts';
 
 export async function secondsFor(work: () => Promise<unknown>): Promise<number> {

@@ -1,6 +1,6 @@
 // Faults between the provider and the emulator: what a provider or an API that loses a field would look like.
 import { type Handler, jsonResponse } from '../../harness/model/exchange.ts';
-import { parseJson } from '../../harness/model/json.ts';
+import { parseJson } from '../../harness/text/json.ts';
 
 export interface Fault {
   /** `drop` takes the field out of every request. `ignore` answers an update of it with success, and does nothing. */

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import t from 'tap';
 import { formatCassette, parseCassette } from '../../dist/cassette/har.js';
 import { MAX_CASSETTE_BYTES, writeCassette } from '../../dist/cassette/store.js';
-import { loadCassette } from '../../dist/recorder/cassette-file.js';
+import { loadCassette } from '../../dist/session/cassette-file.js';
 import { makeFolder, PLAIN_NODE, ROOT } from '../support/cli.js';
 import { CLUSTERS, entry, FACTS, request } from '../support/traffic.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { stamped } from '../../dist/report/markdown/stamp.js';
+import { stamped } from '../../dist/github/stamp.js';
 import { makeFolder, tfvcr } from '../support/cli.js';
 import { startGitHub } from '../support/github.js';
 

@@ -1,8 +1,8 @@
 import t from 'tap';
+import { loadTests } from '../../dist/commands/load-tests.js';
+import { outlineOf } from '../../dist/hcl/outline.js';
+import { requirementsOf } from '../../dist/hcl/requirements.js';
 import { loadConfig } from '../../dist/suite/config.js';
-import { loadTests } from '../../dist/suite/load.js';
-import { outlineOf } from '../../dist/suite/outline.js';
-import { requirementsOf } from '../../dist/suite/requirements.js';
 import { makeFolder, tfvcr } from '../support/cli.js';
 
 const suite = (...tests) => `import { defineSuite } from 'tfvcr';

@@ -1,6 +1,6 @@
 // Small Go provider repositories, written for a test.
 import { join } from 'node:path';
-import { openGoReader } from '../../dist/suite/go/read-tests.js';
+import { openGoReader } from '../../dist/go/read-tests.js';
 import { makeFolder } from './cli.js';
 
 export const MODULE = 'example.com/terraform-provider-google';

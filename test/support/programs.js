@@ -1,6 +1,6 @@
 // The real terraform and providers, from the user's cache.
-import { findOnPath } from '../../dist/terraform/programs/local.js';
-import { createPrograms } from '../../dist/terraform/programs/programs.js';
+import { findOnPath } from '../../dist/terraform/install/local.js';
+import { createPrograms } from '../../dist/terraform/install/programs.js';
 import { ROOT } from './cli.js';
 
 /** conda-forge has every program that the tests use, so with micromamba they need no other host. */

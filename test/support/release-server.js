@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { zipSync } from 'fflate';
-import { PLATFORM } from '../../dist/terraform/programs/release.js';
+import { PLATFORM } from '../../dist/terraform/install/release.js';
 
 export const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 export const zip = (files) =>

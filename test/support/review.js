@@ -1,10 +1,10 @@
 // Small schemas, repositories and Go tests for reviews.
 import { execFileSync } from 'node:child_process';
-import { readChange } from '../../dist/review/git/change.js';
-import { openRepository } from '../../dist/review/git/repository.js';
-import { review } from '../../dist/review/review.js';
-import { flattenSchema } from '../../dist/review/schema/flatten.js';
-import { loadTests } from '../../dist/suite/load.js';
+import { readChange } from '../../dist/analysis/git/change.js';
+import { openRepository } from '../../dist/analysis/git/repository.js';
+import { review } from '../../dist/analysis/review.js';
+import { flattenSchema } from '../../dist/analysis/schema/flatten.js';
+import { loadTests } from '../../dist/commands/load-tests.js';
 import { makeFolder, writeFiles } from './cli.js';
 
 export const optional = { type: 'string', optional: true };

@@ -66,7 +66,7 @@ t.test('a schema is read once for each binary', async (t) => {
   const cacheFolder = makeFolder(t, { fake: '#!/bin/sh\necho hello' });
   const terraform = await realPrograms.terraform();
   const text = await readProviderSchema({ cacheFolder }, terraform, random, process.env);
-  t.ok(JSON.parse(text).provider_schemas[random.source].resource_schemas.random_pet);
+  t.ok(JSON.parse(text).provider_schemas[random.sourceAddress].resource_schemas.random_pet);
   t.equal(await readProviderSchema({ cacheFolder }, { ...terraform, path: 'absent' }, random, {}), text);
 
   const fake = { ...random, path: join(cacheFolder, 'fake'), digest: 'other' };

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Place } from '../../model/cloud.ts';
 import type { Environment } from '../../model/environment.ts';
-import { REDACTED } from '../../model/redacted.ts';
+import { REDACTED } from '../../text/redacted.ts';
 
 export const placeholderId = (index: number): string => `00000000-0000-0000-0000-${String(index).padStart(12, '0')}`;
 

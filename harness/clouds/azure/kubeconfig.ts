@@ -1,6 +1,6 @@
 // The kubeconfigs that AKS hands out. A stand-in must be well formed, or the provider silently empties `kube_config`.
 import type { Secret } from '../../model/cloud.ts';
-import { REDACTED, standInFor } from '../../model/redacted.ts';
+import { REDACTED, standInFor } from '../../text/redacted.ts';
 
 const SECRET_LINE = /^ *(client-key-data|client-certificate-data|certificate-authority-data|token): *"?([^\s"]+)/gm;
 

@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import type { Secret, SecretRules } from '../../model/cloud.ts';
 import type { Environment } from '../../model/environment.ts';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../../model/exchange.ts';
-import { jsonAt, parseJson, stringAt } from '../../model/json.ts';
-import { claimsOf, encodeJwt } from '../../model/jwt.ts';
-import { REDACTED, standInFor } from '../../model/redacted.ts';
-import { readText } from '../../model/text-file.ts';
+import { readText } from '../../text/file.ts';
+import { jsonAt, parseJson, stringAt } from '../../text/json.ts';
+import { claimsOf, encodeJwt } from '../../text/jwt.ts';
+import { REDACTED, standInFor } from '../../text/redacted.ts';
 import { CALLER, credentialVariables, placeholderId, SECRET_FILES, SECRET_VARIABLES } from './environment.ts';
 import { kubeconfigStandIn, secretsInKubeconfig } from './kubeconfig.ts';
 

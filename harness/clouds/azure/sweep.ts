@@ -1,7 +1,7 @@
 // What tests leave behind in a subscription: clusters, and the resource groups around them.
 import type { Exchange } from '../../model/exchange.ts';
-import { type Json, jsonAt, parseJson, stringAt } from '../../model/json.ts';
 import { type Deletion, isTestName, type Leftover, type ReadJson, type SweepRules } from '../../model/sweep.ts';
+import { type Json, jsonAt, parseJson, stringAt } from '../../text/json.ts';
 import { isRunning } from './traffic.ts';
 
 const ARM = 'https://management.azure.com';

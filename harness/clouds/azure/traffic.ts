@@ -2,7 +2,7 @@
 import { unescape as decodePercent } from 'node:querystring';
 import type { TrafficRules } from '../../model/cloud.ts';
 import type { Exchange, HttpRequest, HttpResponse } from '../../model/exchange.ts';
-import { parseJson, stringAt } from '../../model/json.ts';
+import { parseJson, stringAt } from '../../text/json.ts';
 import { restTraffic } from '../rest.ts';
 
 const READ_BY_POST = /\/(list\w*|sharedKeys|checkNameAvailability)$/i;

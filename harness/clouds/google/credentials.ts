@@ -4,10 +4,10 @@ import { join, resolve } from 'node:path';
 import type { Secret, SecretRules } from '../../model/cloud.ts';
 import type { Environment } from '../../model/environment.ts';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../../model/exchange.ts';
-import { parseJson, stringAt } from '../../model/json.ts';
 import { METADATA_HOST } from '../../model/metadata.ts';
-import { CALLER_EMAIL, REDACTED } from '../../model/redacted.ts';
-import { readText } from '../../model/text-file.ts';
+import { readText } from '../../text/file.ts';
+import { parseJson, stringAt } from '../../text/json.ts';
+import { CALLER_EMAIL, REDACTED } from '../../text/redacted.ts';
 
 export const MADE_UP_TOKEN = REDACTED;
 

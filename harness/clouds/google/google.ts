@@ -1,6 +1,6 @@
 // Google Cloud, through the google and google-beta providers.
 import type { Cloud } from '../../model/cloud.ts';
-import { parseJson, stringAt } from '../../model/json.ts';
+import { parseJson, stringAt } from '../../text/json.ts';
 import { answerTokenRequest, hasCredentials, isTokenRequest, secrets } from './credentials.ts';
 import { endpointOverrides, environment, PLACEHOLDER, placeOf } from './environment.ts';
 import { aliasIn, ownersOf } from './owners.ts';

@@ -1,7 +1,7 @@
 // Which project a write to a Google API lands in.
 import { unescape as decodePercent } from 'node:querystring';
 import type { Exchange, HttpRequest } from '../../model/exchange.ts';
-import { parseJson, stringAt } from '../../model/json.ts';
+import { parseJson, stringAt } from '../../text/json.ts';
 
 function ownersInName(name: string): string[] {
   const projects = [...name.matchAll(/(?:^|\/)projects\/((?:[\w.-]+\.[a-z]+:)?[^/:]+)/g)].map(([, id = '']) =>

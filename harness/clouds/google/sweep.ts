@@ -1,7 +1,7 @@
 // What tests leave behind in a Google project, and how its deletions end.
 import type { Exchange } from '../../model/exchange.ts';
-import { type Json, jsonAt, parseJson, stringAt } from '../../model/json.ts';
 import { type Deletion, isTestName, type Leftover, type ReadJson, type SweepRules } from '../../model/sweep.ts';
+import { type Json, jsonAt, parseJson, stringAt } from '../../text/json.ts';
 
 const container = (project: string): string => `https://container.googleapis.com/v1/projects/${project}`;
 const compute = (project: string): string => `https://compute.googleapis.com/compute/v1/projects/${project}`;

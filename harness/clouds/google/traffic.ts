@@ -1,7 +1,7 @@
 // Which calls to Google's APIs are reads, polls and creations.
 import type { TrafficRules } from '../../model/cloud.ts';
 import type { Exchange, HttpRequest } from '../../model/exchange.ts';
-import { isJsonObject, jsonAt, parseJson, stringAt } from '../../model/json.ts';
+import { isJsonObject, jsonAt, parseJson, stringAt } from '../../text/json.ts';
 import { restTraffic } from '../rest.ts';
 
 const READ_BY_POST =

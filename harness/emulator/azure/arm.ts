@@ -1,7 +1,7 @@
 // What every Azure Resource Manager call shares: its parts, its errors and the checking of its body.
 import type { z } from 'zod';
 import type { HttpRequest, HttpResponse } from '../../model/exchange.ts';
-import { parseJson } from '../../model/json.ts';
+import { parseJson } from '../../text/json.ts';
 import type { Operations } from './operations.ts';
 import type { Subscription } from './state.ts';
 

@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { jsonResponse } from '../../model/exchange.ts';
-import { type JsonObject, stringAt } from '../../model/json.ts';
-import { claimsOf } from '../../model/jwt.ts';
+import { type JsonObject, stringAt } from '../../text/json.ts';
+import { claimsOf } from '../../text/jwt.ts';
 import { ArmError, type Call, emptyResponse, invalidParameter, locationName, type Route, readBody } from './arm.ts';
 import { clusterProperties, filled, nodeIdentity } from './defaults.ts';
 import { requireNotDeleting } from './groups.ts';

@@ -1,7 +1,7 @@
 // Access tokens and kubeconfigs. Their secrets are fresh and random, so that a recording has something to scrub.
 import { createHash, randomBytes } from 'node:crypto';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../../model/exchange.ts';
-import { encodeJwt } from '../../model/jwt.ts';
+import { encodeJwt } from '../../text/jwt.ts';
 import { ArmError, type Route } from './arm.ts';
 import { type Cluster, findCluster } from './state.ts';
 

@@ -1,6 +1,6 @@
 // What Azure fills in where a cluster or a pool leaves a setting out.
 import { randomBytes, randomUUID } from 'node:crypto';
-import { isJsonObject, type Json, type JsonObject, stringAt } from '../../model/json.ts';
+import { isJsonObject, type Json, type JsonObject, stringAt } from '../../text/json.ts';
 import type { Cluster } from './state.ts';
 
 const DEFAULT_VERSION = '1.33.5';

@@ -1,7 +1,7 @@
 // A cluster's maintenance configurations, with the limits of Azure's API definition.
 import { z } from 'zod';
 import { jsonResponse } from '../../model/exchange.ts';
-import type { Json, JsonObject } from '../../model/json.ts';
+import type { Json, JsonObject } from '../../text/json.ts';
 import { ArmError, emptyResponse, invalidParameter, type Route, readBody } from './arm.ts';
 import { findCluster } from './state.ts';
 

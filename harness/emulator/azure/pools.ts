@@ -1,7 +1,7 @@
 // The agent pools of a cluster.
 import { z } from 'zod';
 import { jsonResponse } from '../../model/exchange.ts';
-import type { JsonObject } from '../../model/json.ts';
+import type { JsonObject } from '../../text/json.ts';
 import { ArmError, invalidParameter, type Route, readBody } from './arm.ts';
 import { poolProperties } from './defaults.ts';
 import { requireIdle } from './operations.ts';

@@ -1,5 +1,5 @@
 // What an emulated subscription holds, and finding things in it.
-import type { JsonObject } from '../../model/json.ts';
+import type { JsonObject } from '../../text/json.ts';
 import { ArmError, type Call } from './arm.ts';
 
 /** Azure finds a name in any letter case. */

@@ -1,5 +1,5 @@
 // Reads and writes the fields of a message by dotted path, so that defaults and rules can be tables.
-import { isJsonObject, type Json, type JsonObject, jsonAt, stringAt } from '../../model/json.ts';
+import { isJsonObject, type Json, type JsonObject, jsonAt, stringAt } from '../../text/json.ts';
 
 /** Values by dotted path. Undefined ones are passed over. */
 export type FieldTable = Record<string, Json | undefined>;

@@ -1,6 +1,6 @@
 // Google Cloud as a request handler: finds the route, and turns its result or refusal into an answer.
 import { type Handler, type HttpRequest, jsonResponse } from '../../model/exchange.ts';
-import { isJsonObject, type JsonObject, parseJson } from '../../model/json.ts';
+import { isJsonObject, type JsonObject, parseJson } from '../../text/json.ts';
 import type { EmulatorOptions } from '../options.ts';
 import { COMPUTE_ROUTES } from './compute/routes.ts';
 import { ApiError, invalid, notModelled } from './errors.ts';

@@ -1,6 +1,6 @@
 // Values that Google picks at random. Here they follow from a name, so that two recordings of a test agree.
 import { createHash } from 'node:crypto';
-import type { Json } from '../../model/json.ts';
+import type { Json } from '../../text/json.ts';
 
 export const hexOf = (seed: Json, length: number): string =>
   createHash('sha256').update(JSON.stringify(seed)).digest('hex').slice(0, length);

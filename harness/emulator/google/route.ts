@@ -1,5 +1,5 @@
 // A route: a method and path pattern, and the function that answers it.
-import type { JsonObject } from '../../model/json.ts';
+import type { JsonObject } from '../../text/json.ts';
 import type { GoogleCloud } from './state.ts';
 
 export interface Call {

@@ -1,5 +1,5 @@
 // Everything that one emulated Google Cloud remembers.
-import type { JsonObject } from '../../model/json.ts';
+import type { JsonObject } from '../../text/json.ts';
 import type { EmulatorOptions } from '../options.ts';
 
 export interface NodePool {

@@ -3,8 +3,8 @@ import t from 'tap';
 import { azure } from '../../../dist/clouds/azure/azure.js';
 import { createEmulator } from '../../../dist/emulator/emulator.js';
 import { jsonResponse } from '../../../dist/model/exchange.js';
-import { claimsOf, encodeJwt } from '../../../dist/model/jwt.js';
-import { createScrubber } from '../../../dist/recorder/session.js';
+import { createScrubber } from '../../../dist/session/session.js';
+import { claimsOf, encodeJwt } from '../../../dist/text/jwt.js';
 import { armClient, armRequest, clusterPath, GROUP, SUBSCRIPTION } from '../../support/azure.js';
 import { makeFolder } from '../../support/cli.js';
 

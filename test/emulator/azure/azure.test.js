@@ -1,6 +1,6 @@
 import t from 'tap';
 import { createEmulator } from '../../../dist/emulator/emulator.js';
-import { claimsOf } from '../../../dist/model/jwt.js';
+import { claimsOf } from '../../../dist/text/jwt.js';
 import { armClient, CLUSTER_BODY, clusterPath, GROUP } from '../../support/azure.js';
 
 const CLUSTER = clusterPath('one');

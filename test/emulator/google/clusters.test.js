@@ -1,5 +1,5 @@
 import t from 'tap';
-import { gkeApi } from '../../../dist/model/gke-api.js';
+import { gkeApi } from '../../../dist/emulator/google/gke/api.js';
 import { CLUSTER, clientWithCluster, googleClient, POOL, ZONE } from '../../support/google-emulator.js';
 
 const REGION = 'projects/acme/locations/us-central1';

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { gkeApi } from '../../../dist/model/gke-api.js';
+import { gkeApi } from '../../../dist/emulator/google/gke/api.js';
 import { CLUSTER, clientWithCluster, googleClient, ZONE } from '../../support/google-emulator.js';
 
 t.test('a request that does not fit the API definition gets 400 with its place', async (t) => {

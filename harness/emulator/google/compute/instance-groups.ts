@@ -1,5 +1,5 @@
 // The instance group managers behind node pools, from which the provider learns a pool's size.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { lastSegment, textAt } from '../fields.ts';
 import { instanceGroupsOf } from '../gke/names.ts';
 import { digitsOf } from '../ids.ts';

@@ -1,5 +1,5 @@
 // The kinds of Compute resource that can be created, and what the server adds to each. From the provider's schemas.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { type FieldTable, textAt } from '../fields.ts';
 import { fingerprintOf } from '../ids.ts';
 

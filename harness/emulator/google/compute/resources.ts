@@ -1,5 +1,5 @@
 // Creates, reads, changes and deletes the Compute resources of kinds.ts. Their operations are done when first seen.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { alreadyExists, inUse, invalid } from '../errors.ts';
 import { fillIn, lastSegment, relativeName, textAt } from '../fields.ts';
 import { clusterName } from '../gke/names.ts';

@@ -1,5 +1,5 @@
 // The part of the Compute API that clusters stand on, v1 and beta alike.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { relativeName, textAt } from '../fields.ts';
 import { digitsOf } from '../ids.ts';
 import { LISTED_REGIONS, regionOf, zonesOf } from '../locations.ts';

@@ -1,10 +1,11 @@
 // Where each field of a ClusterUpdate lands in the cluster.
-import { fieldOf, gkeApi } from '../../../model/gke-api.ts';
-import type { JsonObject } from '../../../model/json.ts';
+
+import type { JsonObject } from '../../../text/json.ts';
 import { invalid } from '../errors.ts';
 import { objectsAt, setAll, setAt, textAt, textsAt, valueAt } from '../fields.ts';
 import { projectNumber } from '../ids.ts';
 import type { Cluster, NodePool } from '../state.ts';
+import { fieldOf, gkeApi } from './api.ts';
 import { fromOldFields, IP_ENDPOINTS } from './endpoints.ts';
 import { subnetworkName } from './networking.ts';
 import { poolOf } from './pool.ts';

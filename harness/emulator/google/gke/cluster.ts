@@ -1,5 +1,5 @@
 // Makes a cluster from its request, and settles it after every write: defaults, and what follows from other fields.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { invalid } from '../errors.ts';
 import { fillIn, objectAt, objectsAt, setAll, setAt, textAt, textsAt, valueAt } from '../fields.ts';
 import { hexOf, now, projectNumber } from '../ids.ts';

@@ -1,5 +1,5 @@
 // The control plane's endpoints. The API has an old and a new way to describe them, and GKE keeps the two in step.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { type FieldTable, fillIn, objectAt, setAll, textAt, valueAt } from '../fields.ts';
 import { projectNumber } from '../ids.ts';
 import type { Cluster } from '../state.ts';

@@ -1,5 +1,5 @@
 // A cluster's maintenance policy, as GKE stores it.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { invalid } from '../errors.ts';
 import { objectAt, setAt, textAt, valueAt } from '../fields.ts';
 import { hexOf } from '../ids.ts';

@@ -1,10 +1,11 @@
 // The names and links of clusters, node pools and their instance groups.
-import type { ApiVersion } from '../../../model/gke-api.ts';
+
 import { invalid } from '../errors.ts';
 import { textsAt } from '../fields.ts';
 import { hexOf } from '../ids.ts';
 import { isZone } from '../locations.ts';
 import type { Cluster, NodePool } from '../state.ts';
+import type { ApiVersion } from './api.ts';
 
 export type ClusterAddress = Pick<Cluster, 'project' | 'location' | 'name'>;
 

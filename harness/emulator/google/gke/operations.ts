@@ -1,10 +1,11 @@
 // GKE's operations. A write takes effect at once, and its operation holds the cluster until it has been polled.
-import type { ApiVersion } from '../../../model/gke-api.ts';
-import type { JsonObject } from '../../../model/json.ts';
+
+import type { JsonObject } from '../../../text/json.ts';
 import { busy } from '../errors.ts';
 import { setAll } from '../fields.ts';
 import { digitsOf, now, projectNumber, uuidOf } from '../ids.ts';
 import type { Cluster, GkeOperation, GoogleCloud } from '../state.ts';
+import type { ApiVersion } from './api.ts';
 import { type ClusterAddress, clusterName, gkeLink, locationName } from './names.ts';
 
 /** An operation that nobody polls is moved on by other looks at its cluster. */

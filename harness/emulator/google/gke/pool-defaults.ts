@@ -1,5 +1,5 @@
 // What GKE fills into a node pool that does not say.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { type FieldTable, textAt, valueAt } from '../fields.ts';
 import { DEFAULT_SCOPES } from './cluster-defaults.ts';
 

@@ -1,5 +1,5 @@
 // Where each field of an UpdateNodePoolRequest lands in the pool.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { fillIn, objectAt, setAll, setAt, valueAt } from '../fields.ts';
 import type { Cluster, NodePool } from '../state.ts';
 import { nodeVersion } from './pool.ts';

@@ -1,5 +1,5 @@
 // Adds a node pool to a cluster, and settles it after every write: defaults, and what follows from other fields.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { alreadyExists, notFound } from '../errors.ts';
 import { fillIn, numberAt, objectAt, objectsAt, setAll, textAt, valueAt } from '../fields.ts';
 import type { Cluster, GoogleCloud, NodePool } from '../state.ts';

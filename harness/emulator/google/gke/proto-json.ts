@@ -1,7 +1,8 @@
 // Proto3 JSON by Google's API definition: requests are checked against it, and answers are written by it.
-import { type ApiField, type ApiVersion, fieldOf, gkeApi } from '../../../model/gke-api.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../../model/json.ts';
+
+import { isJsonObject, type Json, type JsonObject } from '../../../text/json.ts';
 import { invalid } from '../errors.ts';
+import { type ApiField, type ApiVersion, fieldOf, gkeApi } from './api.ts';
 import { canonicalScalar } from './scalars.ts';
 
 const camelCase = (name: string): string => name.replaceAll(/_(.)/g, (_, letter: string) => letter.toUpperCase());

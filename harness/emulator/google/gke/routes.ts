@@ -1,11 +1,12 @@
 // The GKE API, v1 and v1beta1, over one state.
-import type { ApiVersion } from '../../../model/gke-api.ts';
-import type { JsonObject } from '../../../model/json.ts';
+
+import type { JsonObject } from '../../../text/json.ts';
 import { alreadyExists, denied, notFound } from '../errors.ts';
 import { objectAt, textAt } from '../fields.ts';
 import { locationExists } from '../locations.ts';
 import { type Answer, type Call, routes } from '../route.ts';
 import type { Cluster } from '../state.ts';
+import type { ApiVersion } from './api.ts';
 import { newCluster, settleCluster } from './cluster.ts';
 import { type ClusterAddress, clusterName } from './names.ts';
 import { lookAt, operationView, poll, refuseWhileBusy, startOperation } from './operations.ts';

@@ -1,5 +1,5 @@
 // What GKE refuses in a well-formed cluster or node pool. Each rule says where it was learned.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import type { EmulatorOptions } from '../../options.ts';
 import { type ApiError, denied, invalid } from '../errors.ts';
 import { numberAt, objectAt, objectsAt, textAt, textsAt, valueAt } from '../fields.ts';

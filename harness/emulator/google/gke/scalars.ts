@@ -1,5 +1,5 @@
 // The scalar types of proto3 JSON: which spellings each accepts, and the one in which it is written back.
-import type { Json } from '../../../model/json.ts';
+import type { Json } from '../../../text/json.ts';
 
 type Canonical = (text: string, value: Json) => Json | undefined;
 

@@ -1,5 +1,5 @@
 // How the fields of an update request are applied to what they change.
-import { isJsonObject, type Json, type JsonObject } from '../../../model/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../../text/json.ts';
 import { invalid, notModelled } from '../errors.ts';
 import { objectAt, setAt, valueAt } from '../fields.ts';
 import type { Cluster } from '../state.ts';

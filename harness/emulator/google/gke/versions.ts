@@ -1,5 +1,5 @@
 // The versions on offer, and how an alias picks one. The lists have the shape of GKE's; it changes their content weekly.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { invalid } from '../errors.ts';
 
 /** Newest first. */

@@ -1,10 +1,11 @@
 // Clusters and node pools as a read shows them: the stored fields, and those that are derived.
-import type { ApiVersion } from '../../../model/gke-api.ts';
-import type { JsonObject } from '../../../model/json.ts';
+
+import type { JsonObject } from '../../../text/json.ts';
 import { computeLink } from '../compute/links.ts';
 import { fillIn, numberAt, objectAt, setAll, textAt, textsAt } from '../fields.ts';
 import { hexOf, uuidOf } from '../ids.ts';
 import type { Cluster, GoogleCloud, NodePool } from '../state.ts';
+import type { ApiVersion } from './api.ts';
 import { endpointsView } from './endpoints.ts';
 import { clusterName, gkeLink, instanceGroupsOf } from './names.ts';
 import { runningOn } from './operations.ts';

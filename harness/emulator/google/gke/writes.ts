@@ -1,5 +1,5 @@
 // The calls that change an existing cluster, by their method and their path below it.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { aborted, invalid } from '../errors.ts';
 import { numberAt, objectAt, setAt, textAt } from '../fields.ts';
 import type { Cluster, GoogleCloud } from '../state.ts';

@@ -1,5 +1,5 @@
 // Service Usage: which APIs a project has enabled. The list is kept, and every API answers whatever it says.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { textsAt } from '../fields.ts';
 import { type Call, routes } from '../route.ts';
 import { resourcesIn } from '../state.ts';

@@ -1,5 +1,5 @@
 // IAM policies. They are kept and guarded by their etag, and grant nothing: the emulator checks no permission.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { aborted } from '../errors.ts';
 import { objectAt } from '../fields.ts';
 import { fingerprintOf } from '../ids.ts';

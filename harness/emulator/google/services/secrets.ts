@@ -1,5 +1,5 @@
 // Secret Manager, where a cluster keeps the certificates of private registries.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { textAt } from '../fields.ts';
 import { now } from '../ids.ts';
 import { type Answer, type Call, routes } from '../route.ts';

@@ -1,5 +1,5 @@
 // IAM service accounts.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { invalid } from '../errors.ts';
 import { objectAt, textAt } from '../fields.ts';
 import { digitsOf } from '../ids.ts';

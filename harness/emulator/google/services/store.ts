@@ -1,5 +1,5 @@
 // What the small services share: a resource is kept under its name, once.
-import type { JsonObject } from '../../../model/json.ts';
+import type { JsonObject } from '../../../text/json.ts';
 import { alreadyExists, notFound } from '../errors.ts';
 import { uuidOf } from '../ids.ts';
 import type { GoogleCloud } from '../state.ts';

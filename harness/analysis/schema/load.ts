@@ -1,0 +1,68 @@
+// Gets a schema from what the user named: a saved file, a provider binary, or NAME@VERSION.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import type { Environment } from '../../model/environment.ts';
+import { codeOf, messageOf, UsageError } from '../../model/errors.ts';
+import type { Schema } from '../../model/schema.ts';
+import { isExecutable } from '../../terraform/install/local.ts';
+import type { Programs } from '../../terraform/install/programs.ts';
+import { readProviderSchema } from '../../terraform/schema.ts';
+import { readText } from '../../text/file.ts';
+import { jsonAt, parseJson } from '../../text/json.ts';
+import { flattenSchema } from './flatten.ts';
+
+const MAX_BYTES = 400_000_000;
+const BINARY_NAME = /^terraform-provider-([a-z\d][a-z\d-]*)/i;
+
+export interface SchemaContext {
+  /** Relative paths start here. */
+  root: string;
+  env: Environment;
+  programs: Programs;
+  /** The choice of terraform, which is needed only to ask a binary. */
+  terraform?: string;
+}
+
+/** `flag` names the source in messages. `FILE#NAME` picks one provider out of a file. */
+export async function loadSchema(flag: string, source: string, context: SchemaContext): Promise<Schema> {
+  try {
+    const [, file = source, only] = existsSync(resolve(context.root, source)) ? [] : (/^(.+)#(.+)$/.exec(source) ?? []);
+    const document = parseJson(await schemaText(file, context));
+    if (document === undefined || jsonAt(document, 'provider_schemas') === undefined) {
+      const fault = document === undefined ? 'it is not JSON in UTF-8' : 'it has no "provider_schemas"';
+      throw new UsageError(`not a schema: ${fault}. Save one with: terraform providers schema -json`);
+    }
+    return flattenSchema(document, only);
+  } catch (error) {
+    if (!(error instanceof UsageError || codeOf(error))) throw error;
+    throw new UsageError(`${flag} ${source}: ${messageOf(error)}`);
+  }
+}
+
+/** The provider that a source names, with its version or path. Undefined for a saved schema. */
+export function providerIn(source: string, root: string): { name?: string; choice: string } | undefined {
+  const path = resolve(root, source);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) {
+    const [, name, version] = /^([\w./-]+)@([^/#]+)$/.exec(source.trim()) ?? [];
+    return version === undefined ? undefined : { name, choice: version };
+  }
+  const files = stats.isDirectory() ? readdirSync(path) : [basename(path)];
+  const name = files.flatMap((file) => BINARY_NAME.exec(file)?.[1] ?? [])[0];
+  if (stats.isDirectory() && !name) throw new UsageError('the folder holds no terraform-provider-NAME binary');
+  return !/\.json$/i.test(path) && (name || isExecutable(path)) ? { name, choice: source } : undefined;
+}
+
+async function schemaText(source: string, { root, programs, terraform, env }: SchemaContext): Promise<string> {
+  const named = providerIn(source, root);
+  if (named) {
+    // Terraform asks a binary for its schema under any name.
+    const provider = await programs.provider(named.name ?? 'unnamed', named.choice);
+    return readProviderSchema(programs, await programs.terraform(terraform), provider, env);
+  }
+  const path = resolve(root, source);
+  const size = statSync(path, { throwIfNoEntry: false })?.size;
+  if (size === undefined) throw new UsageError('no such file. Give a saved schema, a provider binary, or NAME@VERSION');
+  if (size > MAX_BYTES) throw new UsageError(`it is larger than ${MAX_BYTES} bytes, the limit for a schema`);
+  return readText(path);
+}

@@ -1,0 +1,80 @@
+// Finds what the scrubber would take out of a cassette that is already on disk. It says where, and never what.
+import { editJsonText } from '../../cassette/json-text.ts';
+import type { Scrubber } from '../../cassette/scrub/scrubber.ts';
+import { isJsonObject, type Json, jsonAt, parseJson, stringAt } from '../../text/json.ts';
+import { REDACTED } from '../../text/redacted.ts';
+
+const CREDENTIAL_HEADER = /^((proxy-)?authorization|(set-)?cookie|.*api-?key|.*-token)$/i;
+const STAND_IN = new RegExp(`^${REDACTED}(-\\w+)?$`);
+/** More keys than any rule's path has. */
+const LONGEST_PATH = 16;
+
+export class SecretFinder {
+  readonly #scrubber: Scrubber;
+  /** Cassettes repeat their values many times over. */
+  readonly #verdicts = new Map<string, boolean>();
+
+  constructor(scrubber: Scrubber) {
+    this.#scrubber = scrubber;
+  }
+
+  /** The whole text is searched, since a file may be damaged, edited or written by another tool. */
+  placesIn(text: string): string[] {
+    const har = parseJson(text);
+    if (har === undefined) {
+      return text.split('\n').flatMap((line, index) => (this.#isSecret(line, []) ? `line ${index + 1}` : []));
+    }
+    const anywhere = this.#inJson(text);
+    const entries = [jsonAt(har, 'log', 'entries') ?? []].flat();
+    const inEntries = entries.flatMap((entry, index) => {
+      const places = [
+        ...credentialHeadersIn(entry),
+        ...(anywhere.length > 0 ? this.#inJson(JSON.stringify(entry)) : []),
+      ];
+      return places.map((place) => `entry ${index + 1}, ${place}`);
+    });
+    const elsewhere = anywhere.filter((place) => !place.startsWith('log.entries.'));
+    const places = inEntries.length > 0 ? [...elsewhere, ...inEntries] : anywhere;
+    return places.map((place) => this.#scrubber.redact(place));
+  }
+
+  /** A string that is JSON itself, as a body is, is searched in the same way. */
+  #inJson(text: string): string[] {
+    const places = new Set<string>();
+    editJsonText(text, {
+      string: (value, wholePath) => {
+        const path = wholePath.slice(-LONGEST_PATH);
+        const isJson = /^\s*[{[]/.test(value) && parseJson(value) !== undefined;
+        if (isJson) for (const inner of this.#inJson(value)) places.add(`${path.join('.')}: ${inner}`);
+        // A field's rule holds for any value, so a short one stands in for JSON that has just been searched.
+        const judged = isJson ? (value.match(REDACTED)?.[0] ?? '{}') : value;
+        if (this.#isSecret(judged, path)) places.add(path.join('.'));
+        return value;
+      },
+      key: (key) => {
+        if (this.#isSecret(key, [])) places.add('a key');
+        return key;
+      },
+    });
+    return [...places];
+  }
+
+  #isSecret(value: string, path: readonly string[]): boolean {
+    if (STAND_IN.test(value)) return false;
+    const json = JSON.stringify(path.reduceRight<Json>((inner, key) => ({ [key]: inner }), [value]));
+    const verdict = this.#verdicts.get(json) ?? this.#scrubber.scrubBody(Buffer.from(json)).toString() !== json;
+    this.#verdicts.set(json, verdict);
+    return verdict;
+  }
+}
+
+function credentialHeadersIn(entry: Json): string[] {
+  return ['request', 'response'].flatMap((side) =>
+    [jsonAt(entry, side, 'headers')]
+      .flat()
+      .filter((header) => isJsonObject(header) && !stringAt(header, 'value')?.includes(REDACTED))
+      .map((header) => stringAt(header, 'name') ?? '')
+      .filter((name) => CREDENTIAL_HEADER.test(name))
+      .map((name) => `${side} header ${name}`),
+  );
+}

@@ -1,0 +1,54 @@
+// Keeps the provider that is reviewed and the one that is tested the same.
+
+import { providerOfModule } from '../../analysis/go-module.ts';
+import { providerIn } from '../../analysis/schema/load.ts';
+import { UsageError } from '../../model/errors.ts';
+import type { TestCase } from '../../model/test.ts';
+import { providersOfTest, typeOf } from '../../runner/providers.ts';
+import type { RunSettings } from '../../runner/settings.ts';
+import type { ChangedFiles } from './affected.ts';
+
+/** The name in a binary's or a release's source, or else that of the provider whose repository this is. */
+const nameOf = (source: string, root: string, folders: readonly string[]): string | undefined =>
+  providerIn(source, root)?.name ?? folders.map(providerOfModule).find(Boolean);
+
+/** `--new-provider` as values of `--provider`: none for a saved schema, which cannot run. */
+export function asProviderFlags(source: string | undefined, root: string, folders: readonly string[]): string[] {
+  const choice = source && providerIn(source, root)?.choice;
+  if (!source || !choice) return [];
+  const name = nameOf(source, root, folders);
+  if (name) return [`${name}=${choice}`];
+  throw new UsageError(
+    `--new-provider ${source}: name the binary terraform-provider-NAME, so that the tests can run it.`,
+  );
+}
+
+/** The binary that the tests run in place of the old provider. */
+export async function successorOf(old: string, settings: RunSettings, folders: readonly string[]): Promise<string> {
+  const given = Object.keys(settings.providers);
+  const name = nameOf(old, settings.root, folders) ?? (given.length === 1 ? given[0] : undefined);
+  if (!name) throw new UsageError(`--new-provider is missing, and --old-provider ${old} does not show which it is.`);
+  const key = given.find((other) => typeOf(other) === typeOf(name)) ?? name;
+  return (await settings.programs.provider(key, settings.providers[key])).path;
+}
+
+const isProviderCode = (path: string): boolean => /(?<!_test)\.go$|^go\.(mod|sum)$/.test(path);
+
+/** A provider whose code changed, where no test runs a build of any such provider. */
+export async function findUnbuiltProvider(
+  changes: readonly ChangedFiles[],
+  tests: readonly TestCase[],
+  settings: RunSettings,
+): Promise<string | undefined> {
+  const changed = changes.flatMap(
+    ({ folder, paths }) => (paths.some(isProviderCode) && providerOfModule(folder)) || [],
+  );
+  if (changed.length === 0) return undefined;
+  for (const test of tests) {
+    for (const { name, choice } of await providersOfTest(test, settings)) {
+      if (!choice || !changed.includes(typeOf(name))) continue;
+      if ((await settings.programs.provider(name, choice)).isLocalBuild) return undefined;
+    }
+  }
+  return changed[0];
+}

@@ -1,0 +1,85 @@
+// Sends requests with exactly the credentials that the provider would use, by borrowing them from the provider.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Environment } from '../../model/environment.ts';
+import { UsageError } from '../../model/errors.ts';
+import { errorResponse, type Handler, type Headers } from '../../model/exchange.ts';
+import { openRoute, type RouteName } from '../../session/route.ts';
+import type { Session } from '../../session/session.ts';
+import { runTerraform } from '../../terraform/command.ts';
+import { childEnvironment } from '../../terraform/environment.ts';
+import type { ProviderProgram, TerraformProgram } from '../../terraform/install/programs.ts';
+import { Janitor } from '../../terraform/janitor.ts';
+import { writeCliConfig } from '../../terraform/mirror.ts';
+import type { SweepableCloud } from './client.ts';
+
+const PROBE_TIMEOUT_MS = 120_000;
+/** Who asks, and who pays for the quota. */
+const BORROWED_HEADER = /^authorization$|-user-project$|-request-reason$/;
+
+export interface Lender {
+  cloud: SweepableCloud;
+  session: Session;
+  terraform: TerraformProgram;
+  provider: ProviderProgram;
+  route: RouteName;
+  user: Environment;
+}
+
+/** Borrows now, and again when a token that has worked is refused, since a sweep can outlast one. */
+export async function withCredentials(send: Handler, borrow: () => Promise<Headers>): Promise<Handler> {
+  let loan = { headers: borrow(), hasWorked: false };
+  await loan.headers;
+  return async function authorized(request) {
+    const used = loan;
+    const response = await send({ ...request, headers: await used.headers });
+    if (response.status !== 401) used.hasWorked = true;
+    if (response.status !== 401 || !used.hasWorked) return response;
+    if (loan === used) loan = { headers: borrow(), hasWorked: false };
+    return authorized(request);
+  };
+}
+
+/** Lets the provider sign in and begin one read, which is not sent on. */
+export async function borrowCredentials(lender: Lender): Promise<Headers> {
+  const { cloud, session, provider } = lender;
+  const { recorder, place } = session;
+  const janitor = new Janitor();
+  const route = await openRoute(lender.route, janitor.folder);
+  let borrowed: Headers | undefined;
+  route.proxy.attach({
+    onError: recorder.onError,
+    tunnel: recorder.tunnel,
+    async handle(request) {
+      if (cloud.isTokenRequest(request) || !request.url.includes(`/${place.project}/`)) return recorder.handle(request);
+      recorder.scrubber.learnRequest(request);
+      borrowed = Object.fromEntries(Object.entries(request.headers).filter(([name]) => BORROWED_HEADER.test(name)));
+      return errorResponse(400, 'tfvcr needed only the headers of this request.');
+    },
+  });
+  try {
+    const complaint = await planProbe(lender, janitor, route.variablesFor([cloud], provider.name));
+    if (borrowed) return borrowed;
+    throw new UsageError(
+      `The ${provider.name} provider could not sign in. Give it credentials as for --mode record.\n${recorder.scrubber.redact(recorder.fault?.message ?? complaint)}`,
+    );
+  } finally {
+    await route.proxy.close();
+    await janitor.close();
+  }
+}
+
+/** Returns what Terraform complained of. */
+async function planProbe(lender: Lender, janitor: Janitor, routeVariables: Environment): Promise<string> {
+  const { cloud, session, terraform, provider, user } = lender;
+  const cwd = janitor.folder;
+  writeFileSync(join(cwd, 'main.tf'), `${cloud.providerBlock ?? ''}\n${cloud.sweep.probe}\n`);
+  const TF_CLI_CONFIG_FILE = await writeCliConfig(cwd, [provider]);
+  const env = childEnvironment(user, cwd, { ...routeVariables, ...session.variables, TF_CLI_CONFIG_FILE });
+  const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
+  const run = (...args: string[]) =>
+    runTerraform({ binary: terraform.path, args, cwd, env, signal, graceMs: 0, janitor });
+  const init = await run('init', '-no-color');
+  const { errors } = init.exitCode === 0 ? await run('plan', '-json') : init;
+  return signal.aborted ? 'It had not done so after two minutes.' : errors.map(({ text }) => text).join('\n');
+}

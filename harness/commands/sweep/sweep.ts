@@ -1,0 +1,86 @@
+// Finds what tests left in one project, and deletes what is old enough.
+import { messageOf } from '../../model/errors.ts';
+import { isTestName, type Leftover, type LeftoverKind, type ReadJson } from '../../model/sweep.ts';
+import type { Json } from '../../text/json.ts';
+import { type ClientOptions, SweepClient } from './client.ts';
+
+const DELETIONS_AT_ONCE = 8;
+
+export interface Swept extends Leftover {
+  kind: string;
+  ageMs?: number;
+  /** `stale`: old enough, and not deleted because the sweep only lists. */
+  status: 'stale' | 'too-young' | 'unknown-age' | 'deleted' | 'failed';
+  error?: string;
+}
+
+export interface ProjectSweep {
+  project: string;
+  resources: Swept[];
+  /** Kinds of which there may be more than `resources` holds. */
+  unlisted: { kind: string; error: string }[];
+}
+
+export interface SweepOptions extends ClientOptions {
+  project: string;
+  olderThanMs: number;
+  deletes: boolean;
+}
+
+export async function sweepProject(options: SweepOptions): Promise<ProjectSweep> {
+  const client = new SweepClient(options);
+  const answers = new Map<string, Promise<Json>>();
+  const readOnce: ReadJson = (url) => {
+    const answer = answers.get(url) ?? client.read(url);
+    answers.set(url, answer);
+    return answer;
+  };
+  const lists = await Promise.all(options.cloud.sweep.kinds.map((kind) => list(kind, readOnce, options)));
+  for (const { found } of options.deletes ? lists : []) {
+    const queue = found.filter(({ status }) => status === 'stale');
+    await Promise.all(Array.from({ length: DELETIONS_AT_ONCE }, () => deleteFrom(queue, client, options)));
+  }
+  return {
+    project: options.project,
+    resources: lists.flatMap(({ found }) => found),
+    unlisted: lists.flatMap(({ kind, error }) => (error === undefined ? [] : [{ kind, error }])),
+  };
+}
+
+interface List {
+  kind: string;
+  found: Swept[];
+  error?: string;
+}
+
+async function list({ name: kind, list }: LeftoverKind, read: ReadJson, options: SweepOptions): Promise<List> {
+  const found: Swept[] = [];
+  try {
+    for await (const leftover of list(options.project, read)) {
+      if (isTestName(leftover.name)) found.push({ kind, ...leftover, ...judge(leftover, options.olderThanMs) });
+    }
+    return { kind, found };
+  } catch (error) {
+    return { kind, found, error: messageOf(error) };
+  }
+}
+
+function judge({ createdAt = '' }: Leftover, olderThanMs: number): Pick<Swept, 'ageMs' | 'status'> {
+  const ageMs = Math.max(Date.now() - Date.parse(createdAt), 0);
+  // Whatever its age, a resource is older than nothing.
+  if (Number.isNaN(ageMs)) return { status: olderThanMs === 0 ? 'stale' : 'unknown-age' };
+  return { ageMs, status: ageMs >= olderThanMs ? 'stale' : 'too-young' };
+}
+
+async function deleteFrom(queue: Swept[], client: SweepClient, { progress }: SweepOptions): Promise<void> {
+  for (let resource = queue.shift(); resource; resource = queue.shift()) {
+    progress(`Deleting ${resource.kind} ${resource.name} in ${resource.location}`);
+    try {
+      await client.delete(resource.url);
+      resource.status = 'deleted';
+    } catch (error) {
+      resource.status = 'failed';
+      resource.error = messageOf(error);
+    }
+  }
+}

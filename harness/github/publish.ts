@@ -1,0 +1,84 @@
+// Puts a report on its pull request: one comment that is kept up to date, and a commit status.
+import { UsageError } from '../model/errors.ts';
+import { link } from '../text/markdown.ts';
+import type { Job } from './actions.ts';
+import { type GitHub, isRequestFailure } from './client.ts';
+import { fitMarkdown } from './fit.ts';
+import { readStamp, type Stamp, stamped } from './stamp.ts';
+
+export interface Publication {
+  markdown: string;
+  stamp: Stamp;
+  pr: number;
+  /** Who the token comments as, where GitHub will not say. */
+  login: string;
+  logUrl?: string;
+}
+
+const COMMENT_SIZE = 65_536;
+
+/** Says what it did, a line for the comment and one for the status. */
+export async function publish(github: GitHub, publication: Publication): Promise<string[]> {
+  const { data: pull } = await github.api.pulls.get({ ...github.repository, pull_number: publication.pr });
+  const report = { ...publication, stamp: { ...publication.stamp, commit: publication.stamp.commit ?? pull.head.sha } };
+  return [await keepComment(github, report, pull.head.sha), await setStatus(github, report, report.stamp.commit)];
+}
+
+/** The open pull request whose newest commit the run was for. Only GitHub's word counts, never the report's. */
+export async function findPullOfRun(github: GitHub, run: NonNullable<Job['run']>): Promise<number | undefined> {
+  const pulls = await github.api.paginate(github.api.pulls.list, { ...github.repository, head: run.branch });
+  return pulls.find(({ head }) => head.sha === run.head)?.number;
+}
+
+async function keepComment(github: GitHub, report: Publication, head: string): Promise<string> {
+  const { api, repository, say } = github;
+  const body = commentBody(report);
+  const login = (await loginOfToken(github)) ?? report.login;
+  const issue = { ...repository, issue_number: report.pr };
+  const [own, ...surplus] = (await api.paginate(api.issues.listComments, { ...issue, per_page: 100 })).filter(
+    (comment) => comment.user?.login.toLowerCase() === login.toLowerCase() && readStamp(comment.body ?? '').stamp,
+  );
+  if (!own) {
+    const { data } = await api.issues.createComment({ ...issue, body });
+    const author = data.user?.login ?? login;
+    if (author.toLowerCase() !== login.toLowerCase()) say(`Pass --login '${author}', or each run adds a comment.`);
+    return `Added the comment: ${data.html_url}`;
+  }
+  const { commit } = report.stamp;
+  if (commit !== head && [own, ...surplus].some(({ body }) => readStamp(body ?? '').stamp?.commit !== commit)) {
+    return `Left the comment as it is: this report is on ${commit}, and the pull request is now at ${head}.`;
+  }
+  await api.issues.updateComment({ ...repository, comment_id: own.id, body });
+  // Two first runs at one moment each add a comment.
+  for (const { id } of surplus) await api.issues.deleteComment({ ...repository, comment_id: id });
+  return `Updated the comment: ${own.html_url}`;
+}
+
+/** GitHub does not tell this to the token of a workflow or of an app. */
+async function loginOfToken({ api }: GitHub): Promise<string | undefined> {
+  try {
+    return (await api.users.getAuthenticated()).data.login;
+  } catch (error) {
+    if (isRequestFailure(error) && [403, 404].includes(error.status)) return undefined;
+    throw error;
+  }
+}
+
+function commentBody({ markdown, stamp, logUrl }: Publication): string {
+  const whole = stamped(markdown, stamp);
+  if (Buffer.byteLength(whole) <= COMMENT_SIZE) return whole;
+  const note = `_Shortened to fit a comment. The whole report is in ${link("the run's summary", logUrl)}._\n\n`;
+  const fitted = fitMarkdown(markdown, COMMENT_SIZE - Buffer.byteLength(stamped(note, stamp)));
+  if (fitted === undefined) {
+    throw new UsageError(`The report is over ${COMMENT_SIZE} characters even with its lists shortened.`);
+  }
+  return stamped(note + fitted, stamp);
+}
+
+async function setStatus({ api, repository }: GitHub, { stamp, logUrl }: Publication, sha: string): Promise<string> {
+  const { state, summary } = stamp;
+  if (!state) return 'Set no commit status: the file holds no verdict, as those that tfvcr writes do.';
+  const status = { sha, state, context: 'tfvcr', description: summary, target_url: logUrl };
+  await api.repos.createCommitStatus({ ...repository, ...status });
+  return `Set the status of ${sha} to ${state}.`;
+}

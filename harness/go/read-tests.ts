@@ -1,0 +1,145 @@
+// Reads a provider's Go acceptance tests, with no Go toolchain: exactly for a run, or leniently for a review.
+import { basename, dirname, resolve } from 'node:path';
+import { codeOf, TestFailure, UsageError } from '../model/errors.ts';
+import { SAMPLE_CONTEXT, type SourceNote, type StepContext, type TestCase } from '../model/test.ts';
+import { loadGrammar, type Parse } from '../text/grammar.ts';
+import type { Note } from './language/values.ts';
+import { type GoTestOutline, locate, outlineConfigs, sourceNote } from './outline.ts';
+import { type Declaration, GoFile } from './source/file.ts';
+import { Sources } from './source/sources.ts';
+import { translateSteps } from './steps.ts';
+import { type TestFunction, type TracedTest, traceTest } from './trace.ts';
+
+export type { GoTestOutline, OutlinedConfig } from './outline.ts';
+
+/** Reads any number of files, and shares their helpers between them. `wanted` picks test functions by name. */
+export interface GoReader {
+  /** Tests to run. One whose steps are not certain has `skip.when === 'unreadable'` and no steps. */
+  tests(file: string, wanted?: (name: string) => boolean): TestCase[];
+  /** What each test's configs set, with placeholders for unknown values. Checks are not evaluated. */
+  outlines(file: string, wanted?: (name: string) => boolean): GoTestOutline[];
+}
+
+let grammar: Promise<Parse> | undefined;
+
+export async function openGoReader(): Promise<GoReader> {
+  grammar ??= loadGrammar('tree-sitter-go/tree-sitter-go.wasm');
+  const sources = new Sources(await grammar);
+  const reader =
+    <T>(withChecks: boolean, describe: (test: TracedTest, from: TestFunction, index: number) => T) =>
+    (path: string, wanted: (name: string) => boolean = () => true): T[] => {
+      const file = openFile(sources, resolve(path));
+      const tests = testFunctions(file)
+        .filter(({ name }) => wanted(name))
+        .flatMap((found) => {
+          const from = { ...found, sources };
+          const traced = traceTest(from, SAMPLE_CONTEXT, withChecks);
+          return traced.flatMap((test, index) => (isAcceptanceTest(test, from) ? [describe(test, from, index)] : []));
+        });
+      sources.release(file);
+      return tests;
+    };
+  return { tests: reader(true, toTestCase), outlines: reader(false, toOutline) };
+}
+
+export const readGoTests = async (file: string): Promise<TestCase[]> => (await openGoReader()).tests(file);
+
+/** The names of the test functions in Go source, such as a file's text at another commit. */
+export const goTestNames = (text: string): string[] =>
+  testFunctions(new GoFile('_test.go', text)).map(({ name }) => name);
+
+function openFile(sources: Sources, path: string): GoFile {
+  try {
+    const file = sources.file(path);
+    if (!file.packageName)
+      throw new UsageError(`${path}:1: this is not Go source, for it has no package clause on a line of its own`);
+    return file;
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+    throw new UsageError(`${path} cannot be read (${codeOf(error)})`);
+  }
+}
+
+const ACCEPTANCE_NAME = /^TestAcc(?![a-z])/;
+const TEST_FUNCTION = /^func\s+Test(?![a-z])[^\s(]*\s*\(\s*(\w*)\s*\*\s*\w+\.T\b/;
+
+const sourceOf = ({ file, start, end }: Declaration): string => file.text.slice(start, end);
+
+/** A test with another name than `TestAcc…` may have steps too, if it hands its `t` on in a file that has some. */
+function testFunctions(file: GoFile): Omit<TestFunction, 'sources'>[] {
+  const hasSteps = /\bTest(Step|Case)\{/.test(file.text);
+  return [...file.declarations].flatMap(([name, declaration]) => {
+    const source = sourceOf(declaration);
+    const [signature, t] = TEST_FUNCTION.exec(source) ?? [];
+    if (!signature) return [];
+    const handsOn = (): boolean => new RegExp(`[(,]\\s*${t}\\s*[,)]|\\.Run\\(`).test(source);
+    return ACCEPTANCE_NAME.test(name) || (hasSteps && handsOn()) ? [{ name, declaration }] : [];
+  });
+}
+
+/** A function that reaches no TestCase is a unit test, unless it looks like more and could not be followed. */
+function isAcceptanceTest(test: TracedTest, { declaration }: TestFunction): boolean {
+  if (test.testCase || (test.lostTrack && ACCEPTANCE_NAME.test(test.name))) return true;
+  return sourceOf(declaration).includes('TestStep{') && (test.doubts.length > 0 || test.skip !== undefined);
+}
+
+function identify(
+  test: TracedTest,
+  { sources, declaration }: TestFunction,
+): Omit<GoTestOutline, 'configs' | 'unreadable'> {
+  const folder = dirname(declaration.file.path);
+  const origin = [sources.module(folder)?.path ?? '', ...declaration.file.imports.values()].join('\n');
+  const provider = /terraform-provider-([\w-]+)/.exec(origin)?.[1] ?? 'google';
+  return {
+    name: test.name,
+    service: basename(folder),
+    provider,
+    ...locate(declaration),
+    ...(test.skip && { skip: test.skip }),
+  };
+}
+
+const toOutline = (test: TracedTest, from: TestFunction): GoTestOutline => ({
+  ...identify(test, from),
+  ...outlineConfigs(test, from.declaration),
+});
+
+function describeNote(note: Note): string {
+  const { file, line, message } = sourceNote(note);
+  return `${basename(file)}:${line}: ${message}`;
+}
+
+function distinct(notes: Note[]): SourceNote[] {
+  return [...new Map(notes.map((note) => [describeNote(note), sourceNote(note)])).values()];
+}
+
+function toTestCase(sample: TracedTest, from: TestFunction, index: number): TestCase {
+  const identity = identify(sample, from);
+  const { doubts, omitted } = translateSteps(sample, from.declaration);
+  if (doubts[0]) {
+    // Also where the test skips itself, because a user can override that skip.
+    const reason =
+      describeNote(doubts[0]) + (sample.skip?.when === 'always' ? `; and it skips: ${sample.skip.reason}` : '');
+    return { ...identity, skip: { when: 'unreadable', reason }, steps: () => [] };
+  }
+
+  /** Real names may lead the test down another path than the sample's did. */
+  function retrace(context: StepContext): TracedTest & ReturnType<typeof translateSteps> {
+    const test = traceTest(from, context, true)[index];
+    const translation = test && translateSteps(test, from.declaration);
+    if (test && translation?.doubts.length === 0 && translation.omitted.length <= omitted.length) {
+      return { ...test, ...translation };
+    }
+    throw new TestFailure('crash', `${identity.name} cannot be read with this run's project and random names`);
+  }
+
+  return {
+    ...identity,
+    ...(omitted.length > 0 && { omitted: distinct(omitted) }),
+    ...(sample.prerequisites.length > 0 && { prerequisites: distinct(sample.prerequisites) }),
+    ...(sample.fixtures.size > 0 && {
+      fixture: (context) => [...retrace(context).fixtures.values()].map(({ hcl }) => hcl).join('\n'),
+    }),
+    steps: (context) => retrace(context).steps,
+  };
+}

@@ -1,0 +1,85 @@
+// The Go files of a module. Each is read when a name is first looked for in it, and each declaration is parsed once.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { UsageError } from '../../model/errors.ts';
+import { readText } from '../../text/file.ts';
+import type { Parse } from '../../text/grammar.ts';
+import { type Declaration, GoFile } from './file.ts';
+import { parseDeclaration, type Syntax } from './syntax.ts';
+
+const MAX_FILE_BYTES = 20_000_000;
+
+export interface GoModule {
+  root: string;
+  path: string;
+}
+
+/** A package's declarations by name. */
+export type GoPackage = ReadonlyMap<string, Declaration>;
+
+function remember<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as V;
+}
+
+export class Sources {
+  readonly #parse: Parse;
+  readonly #files = new Map<string, GoFile>();
+  readonly #packages = new Map<string, GoPackage>();
+  readonly #modules = new Map<string, GoModule | undefined>();
+  readonly #syntax = new Map<Declaration, Syntax>();
+
+  constructor(parse: Parse) {
+    this.#parse = parse;
+  }
+
+  file(path: string): GoFile {
+    return remember(this.#files, path, () => {
+      if (statSync(path).size > MAX_FILE_BYTES) throw new UsageError(`${path}: a Go file over 20 MB is not read`);
+      return new GoFile(path, readText(path));
+    });
+  }
+
+  syntax(declaration: Declaration): Syntax {
+    return remember(this.#syntax, declaration, () => parseDeclaration(this.#parse, declaration));
+  }
+
+  /** Frees the syntax of a file's declarations. What is needed again is parsed again. */
+  release(file: GoFile): void {
+    for (const declaration of file.declarations.values()) this.#syntax.delete(declaration);
+  }
+
+  module(folder: string): GoModule | undefined {
+    return remember(this.#modules, folder, () => {
+      const manifest = join(folder, 'go.mod');
+      if (!existsSync(manifest)) return dirname(folder) === folder ? undefined : this.module(dirname(folder));
+      return { root: folder, path: /^\s*module\s+"?([^\s"]+)/m.exec(readText(manifest))?.[1] ?? basename(folder) };
+    });
+  }
+
+  /** A name of the package that `file` is in. */
+  find(file: GoFile, name: string): Declaration | undefined {
+    const packageName = file.isTest ? file.packageName : undefined;
+    return file.declarations.get(name) ?? this.#package(dirname(file.path), packageName).get(name);
+  }
+
+  /** Only packages of the file's own module are followed. */
+  imported(file: GoFile, importPath: string): GoPackage | undefined {
+    const module = this.module(dirname(file.path));
+    if (!module || !`${importPath}/`.startsWith(`${module.path}/`) || importPath.includes('..')) return undefined;
+    return this.#package(join(module.root, importPath.slice(module.path.length)));
+  }
+
+  /** With `testPackage`, what the tests of that package see; without, what an importer sees. */
+  #package(folder: string, testPackage?: string): GoPackage {
+    return remember(this.#packages, `${folder}\0${testPackage}`, () => {
+      const isVisible = (name: string): boolean =>
+        name.endsWith('_test.go') ? testPackage !== undefined : !testPackage?.endsWith('_test');
+      const files = (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
+        .filter((entry) => entry.isFile() && /^[^._].*\.go$/.test(entry.name) && isVisible(entry.name))
+        .map((entry) => this.file(join(folder, entry.name)))
+        .filter((file) => testPackage === undefined || file.packageName === testPackage);
+      return new Map(files.flatMap((file) => [...file.declarations]));
+    });
+  }
+}

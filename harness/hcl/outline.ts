@@ -1,0 +1,92 @@
+// What Terraform needs in order to run one module's files.
+import { isJsonObject, type Json, parseJson } from '../text/json.ts';
+import { type HclBlock, type HclExpression, HclSyntaxError, parseHcl } from './parse.ts';
+
+export interface Outline {
+  /** False where a file does not parse. Terraform has the better message for that. */
+  isWhole: boolean;
+  /** Each as `namespace/name`. */
+  providers: string[];
+  /** The provider of each `provider` block, as `namespace/name`, and whether the block has an alias. */
+  configurations: { provider: string; isAlias: boolean }[];
+  variables: string[];
+  hasModules: boolean;
+  hasBackend: boolean;
+  /** Version constraints, which only `init` checks. */
+  constraints: string[];
+}
+
+const USES_A_PROVIDER = ['resource', 'data', 'ephemeral'];
+const LABEL_COUNTS: Record<string, number> = {
+  resource: 2,
+  data: 2,
+  ephemeral: 2,
+  provider: 1,
+  variable: 1,
+  module: 1,
+};
+
+function expressionOf(value: Json): HclExpression {
+  const entries = isJsonObject(value) && Object.entries(value).map(([key, it]) => [key, expressionOf(it)] as const);
+  const string = typeof value === 'string' ? value : undefined;
+  return { text: string ?? JSON.stringify(value), line: 1, string, objects: entries ? [new Map(entries)] : undefined };
+}
+
+/** JSON does not tell blocks from attributes, so each object counts as both. */
+function blocksInJson(type: string, value: Json | undefined, labels: string[] = []): HclBlock[] {
+  if (Array.isArray(value)) return value.flatMap((item) => blocksInJson(type, item, labels));
+  if (!isJsonObject(value)) return [];
+  const entries = Object.entries(value);
+  if (labels.length < (LABEL_COUNTS[type] ?? 0)) {
+    return entries.flatMap(([label, body]) => blocksInJson(type, body, [...labels, label]));
+  }
+  const blocks = ['', 'terraform'].includes(type) ? entries.flatMap(([key, body]) => blocksInJson(key, body)) : [];
+  return [{ type, labels, line: 1, blocks, attributes: expressionOf(value).objects?.[0] ?? new Map() }];
+}
+
+async function blocksOf(text: string): Promise<HclBlock[] | undefined> {
+  const json = parseJson(text);
+  if (json !== undefined) return blocksInJson('', json)[0]?.blocks;
+  try {
+    return (await parseHcl(text)).blocks;
+  } catch (error) {
+    if (error instanceof HclSyntaxError) return undefined;
+    throw error;
+  }
+}
+
+function localProviderOf({ type, labels: [label = ''], attributes }: HclBlock): string | undefined {
+  if (type === 'provider') return label;
+  if (!USES_A_PROVIDER.includes(type)) return undefined;
+  return attributes.get('provider')?.text.match(/[\w-]+/)?.[0] ?? label.split('_')[0];
+}
+
+export async function outlineOf(texts: readonly string[]): Promise<Outline> {
+  const files = await Promise.all(texts.map(blocksOf));
+  const topLevel = files.flatMap((file) => file ?? []);
+  const blocks = [...topLevel, ...topLevel.flatMap((block) => (block.type === 'check' ? block.blocks : []))];
+  const ofType = (type: string): HclBlock[] => blocks.filter((block) => block.type === type);
+  const settings = ofType('terraform').flatMap((block) => block.blocks);
+  const required = new Map(settings.flatMap((it) => (it.type === 'required_providers' ? [...it.attributes] : [])));
+
+  function addressOf(localName: string): string {
+    const source = required.get(localName)?.objects?.[0]?.get('source')?.string ?? localName;
+    return ['hashicorp', ...source.toLowerCase().split('/')].slice(-2).join('/');
+  }
+  const localNames = [...required.keys(), ...blocks.flatMap((block) => localProviderOf(block) ?? [])];
+  return {
+    isWhole: !files.includes(undefined),
+    providers: [...new Set(localNames.filter((name) => name !== 'terraform').map(addressOf))],
+    configurations: ofType('provider').map(({ labels: [name = ''], attributes }) => ({
+      provider: addressOf(name),
+      isAlias: attributes.has('alias'),
+    })),
+    variables: ofType('variable').flatMap(({ labels }) => labels),
+    hasModules: ofType('module').length > 0,
+    hasBackend: settings.some(({ type }) => type === 'backend' || type === 'cloud'),
+    constraints: [
+      ...[...required.values()].map(({ text }) => text),
+      ...ofType('provider').flatMap(({ attributes }) => attributes.get('version')?.text ?? []),
+    ],
+  };
+}

@@ -1,0 +1,47 @@
+// The blocks that a report is made of. Apart from `fence` and `codeList`, they take Markdown.
+import { backticksAround, code } from '../../text/markdown.ts';
+
+/** A block, or nothing where a condition left it out. */
+export type Part = string | false | undefined;
+
+/** Blocks one after the other. Empty ones are left out. */
+export const paragraphs = (...parts: readonly Part[]): string => parts.filter(Boolean).join('\n\n');
+
+/** Nothing where every part is empty. */
+export function section(title: string, parts: readonly Part[], level = 2): string {
+  const body = paragraphs(...parts);
+  return body && `${'#'.repeat(level)} ${title}\n\n${body}`;
+}
+
+/** Users' lines, exactly as they are. */
+export function fence(content: string, language = ''): string {
+  const ticks = backticksAround(content, 3);
+  return `${ticks}${language}\n${content.replace(/\r\n?/g, '\n').trimEnd()}\n${ticks}`;
+}
+
+/** An item may hold several blocks. */
+export const bullets = (items: readonly string[]): string =>
+  items.map((item) => `- ${item.replace(/\n(?=[^\n])/g, '\n  ')}`).join('\n');
+
+/** Users' names, one a bullet. */
+export const codeList = (names: readonly string[]): string => bullets(names.map(code));
+
+/** Nothing where there are no rows. */
+export function table(head: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
+  if (rows.length === 0) return '';
+  const cell = (value: string | number): string => String(value).replaceAll('|', '\\|').replaceAll('\n', '<br>');
+  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n');
+}
+
+export type AlertKind = 'NOTE' | 'TIP' | 'IMPORTANT' | 'WARNING' | 'CAUTION';
+
+/** GitHub shows an alert only at the top level: not in a list or in `details`. */
+export const alert = (kind: AlertKind, ...parts: readonly Part[]): string =>
+  `[!${kind}]\n${paragraphs(...parts)}`
+    .split('\n')
+    .map((line) => (line === '' ? '>' : `> ${line}`))
+    .join('\n');
+
+/** Folded until it is clicked. Markdown does not work in `summary`, so it takes our own plain words only. */
+export const details = (summary: string, ...parts: readonly Part[]): string =>
+  paragraphs(`<details><summary>${summary}</summary>`, ...parts, '</details>');

@@ -1,0 +1,83 @@
+// The sections of a report that come from running tests.
+import { type Mode, needsRecording, type RunResult, type Scope, type TestResult } from '../../model/result.ts';
+import { compareTests } from '../../model/test-id.ts';
+import { code, counted, text } from '../../text/markdown.ts';
+import { describeEvidence, firstAttempt, hasPassed, totalsOf } from '../totals.ts';
+import { bullets, details, paragraphs, section, table } from './blocks.ts';
+import { recordingStep } from './recording.ts';
+import { endedAbruptly, failureDetails, nameOf, wireChanges } from './test-details.ts';
+
+const TITLES: Record<Mode, string> = { replay: 'Step 1: Replaying Mode', record: 'Recording Mode', live: 'Live Mode' };
+
+export function resultsSections({ mode, scope, tests: unordered }: RunResult): string {
+  const tests = unordered.toSorted(compareTests);
+  return paragraphs(
+    section('Analytics', [analyticsTable(tests), evidence(tests), affectedServices(tests, scope)]),
+    section(TITLES[mode], firstStep(tests.map(firstAttempt), mode)),
+    section('Step 2: Recording Mode', recordingStep(tests)),
+    section('Crashes and time-outs', tests.filter(endedAbruptly).map(failureDetails)),
+  );
+}
+
+/** The counts are those of the first step, so that what had to be recorded shows as affected. */
+function analyticsTable(tests: TestResult[]): string {
+  const { total, passed, partial, skipped, failed } = totalsOf(tests.map(firstAttempt));
+  const passes = partial > 0 ? `${passed + partial} (${partial} in part)` : passed;
+  return table(['Total tests', 'Passed tests', 'Skipped tests', 'Affected tests'], [[total, passes, skipped, failed]]);
+}
+
+function evidence(tests: TestResult[]): string {
+  const sentences = describeEvidence(totalsOf(tests)).join(' ');
+  return sentences && tests.some((test) => test.attempts) ? `After recording, ${sentences}` : sentences;
+}
+
+function affectedServices(tests: TestResult[], scope: Scope | undefined): string {
+  const services = scope?.services ?? [...new Set(tests.map(({ service }) => service))];
+  if (services.length === 0) return scope ? 'No service is affected: only documentation changed.' : '';
+  return paragraphs(
+    `**Affected service packages:** ${whyEverything(scope?.everything)}`.trimEnd(),
+    bullets(services.map(code)),
+    scope?.selection && `Only these tests were considered: ${code(scope.selection)}`,
+  );
+}
+
+function whyEverything(cause: Scope['everything']): string {
+  if (cause === undefined) return '';
+  if (cause === 'no-base') return 'all, as no base was given.';
+  if (cause === 'no-change') return 'all, as nothing differs from the base.';
+  return `all, as any of them may depend on ${code(cause.file)}.`;
+}
+
+function firstStep(tests: TestResult[], mode: Mode): string[] {
+  if (tests.length === 0) return [];
+  const withStatus = (status: TestResult['status']): TestResult[] => tests.filter((test) => test.status === status);
+  const unrecorded = ({ failure }: TestResult): boolean => failure?.kind === 'missing-cassette';
+  // What recording cannot mend comes first, so that it is the last to go when a comment is shortened.
+  const failures = withStatus('failed')
+    .filter((test) => !endedAbruptly(test) && !unrecorded(test))
+    .sort((a, b) => Number(needsRecording(a)) - Number(needsRecording(b)));
+  return [
+    outcomeOf(tests, mode),
+    ...failures.map(failureDetails),
+    reasons('without a cassette', tests.filter(unrecorded)),
+    reasons('passed in part', withStatus('partial')),
+    reasons('skipped', withStatus('skipped')),
+    wireChanges(tests, (test) => test.changes),
+  ];
+}
+
+function outcomeOf(tests: TestResult[], mode: Mode): string {
+  const passes = tests.filter(hasPassed).length;
+  const { failed } = totalsOf(tests);
+  if (failed > 0) return `🔴 ${counted(failed, 'test')} failed, and ${passes} passed.`;
+  if (passes === 0) return '⚪ No test ran.';
+  return `🟢 ${counted(passes, 'test')} passed, and none failed.${mode === 'replay' ? ' No recording is needed.' : ''}`;
+}
+
+function reasons(what: string, tests: TestResult[]): string {
+  const item = (test: TestResult): string => {
+    const command = test.status === 'skipped' && test.command ? `<br>${code(test.command)}` : '';
+    return `${nameOf(test)}: ${text(test.reason ?? test.failure?.message ?? '')}${command}`;
+  };
+  return tests.length > 0 ? details(`${counted(tests.length, 'test')} ${what}`, bullets(tests.map(item))) : '';
+}

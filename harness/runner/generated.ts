@@ -1,0 +1,48 @@
+// Gives `random` and `time` resources their recorded values, by putting them into the state before the apply.
+// The provider protocol carries no address, so only the state can tell two resources with the same arguments apart.
+import { isDeepStrictEqual } from 'node:util';
+import type { Secret } from '../model/cloud.ts';
+import { addressOf, type Resource, type State } from '../terraform/state.ts';
+import type { JsonObject } from '../text/json.ts';
+
+export const GENERATING_PROVIDERS = ['random', 'time'];
+
+export const SECRET_ATTRIBUTES: Record<string, readonly string[]> = {
+  random_password: ['result', 'bcrypt_hash'],
+  random_bytes: ['base64', 'hex'],
+};
+
+const isGenerated = ({ mode, provider }: Resource): boolean =>
+  mode === 'managed' && GENERATING_PROVIDERS.some((name) => provider.includes(`/hashicorp/${name}"`));
+
+/** Those that a step made or changed. */
+export function generatedBetween(before: State, after: State): Resource[] {
+  const valuesOf = ({ instances }: Resource): unknown => instances.map((it) => [it.index_key, it.attributes]);
+  const earlier = new Map(before.resources.map((resource) => [addressOf(resource), valuesOf(resource)]));
+  return after.resources.filter(
+    (it) => isGenerated(it) && !isDeepStrictEqual(earlier.get(addressOf(it)), valuesOf(it)),
+  );
+}
+
+export const secretsAmong = ({ resources }: State): Secret[] =>
+  resources.flatMap(({ type, instances }) =>
+    instances.flatMap(({ attributes }) =>
+      (SECRET_ATTRIBUTES[type] ?? []).map((name) => ({ value: String(attributes?.[name] ?? '') })),
+    ),
+  );
+
+/** `registry` is the host in the provider addresses of the Terraform that runs now, which need not be the recorded one. */
+export function withGenerated(state: State, recorded: readonly JsonObject[], registry: string): State {
+  const resources = (recorded as Resource[]).map((it) => ({
+    ...it,
+    provider: it.provider.replace(/"[^/]+/, `"${registry}`),
+  }));
+  const replaced = new Set(resources.map((resource) => addressOf(resource)));
+  return { ...state, resources: [...state.resources.filter((it) => !replaced.has(addressOf(it))), ...resources] };
+}
+
+/** A replay has nothing to wait for. */
+export const withoutSleeps = (state: State): State => ({
+  ...state,
+  resources: state.resources.filter((resource) => !(isGenerated(resource) && resource.type === 'time_sleep')),
+});

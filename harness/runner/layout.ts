@@ -1,0 +1,84 @@
+// Lays a step's files out in a temporary folder.
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { cloudOfProvider } from '../clouds/clouds.ts';
+import type { Outline } from '../hcl/outline.ts';
+import { folderOfStep, isTerraformFile } from '../hcl/step-files.ts';
+import type { ConfigStep, TestCase } from '../model/test.ts';
+import { levelsUpIn, shadowFolder } from '../terraform/shadow.ts';
+import { typeOf } from './providers.ts';
+
+export const STATE_FILE = 'terraform.tfstate';
+
+const RELATIVE_PATH = /"\.\.?[/"]|\bpath\.(module|root|cwd)\b|\b(template)?file\w*\(/;
+
+export class Layout {
+  readonly #home: string;
+  #shadowed: string | undefined;
+  #count = 0;
+  /** Where Terraform runs. */
+  cwd: string;
+
+  constructor(home: string) {
+    this.#home = home;
+    this.cwd = join(home, 'config');
+    mkdirSync(this.cwd, { recursive: true });
+  }
+
+  /** Whether the user's own files are in the folder. */
+  get hasUserFiles(): boolean {
+    return this.#shadowed !== undefined;
+  }
+
+  /** A config step gets the files beside its suite only where it refers to one. */
+  place(step: ConfigStep, test: TestCase, texts: readonly string[]): void {
+    const text = texts.join('\n');
+    const isModule = step.config === undefined;
+    const levelsUp = levelsUpIn(text);
+    const folder = isModule || RELATIVE_PATH.test(text) ? folderOfStep(step, test) : undefined;
+    const shadowed = folder && `${isModule} ${levelsUp} ${folder}`;
+    if (shadowed !== this.#shadowed) {
+      const next = join(this.#home, `config-${++this.#count}`);
+      const isWanted = (name: string): boolean => isModule || !(isTerraformFile(name) || /\.tfvars\b/.test(name));
+      mkdirSync(next);
+      this.#moveTo(folder ? shadowFolder(folder, next, { levelsUp, isWanted }) : next);
+      this.#shadowed = shadowed;
+    }
+    if (!isModule) this.#write('main.tf', step.config?.replace(/^\uFEFF/, ''));
+    // The last in the alphabet wins over a module's own variable files.
+    this.#write('zz-tfvcr.auto.tfvars.json', step.variables && JSON.stringify(step.variables));
+  }
+
+  /** Adds what a config may leave out, and keeps a module from its real backend. */
+  complete(root: Outline, modules: readonly Outline[]): void {
+    const configured = modules.flatMap(({ configurations }) => configurations.filter(({ isAlias }) => !isAlias));
+    const blocks = [...new Set(modules.flatMap(({ providers }) => providers))]
+      .filter((address) => !configured.some(({ provider }) => provider === address))
+      .flatMap((address) => cloudOfProvider(typeOf(address))?.providerBlock ?? []);
+    this.#write('tfvcr-providers.tf', blocks.join('\n') || undefined);
+    this.#write('tfvcr_override.tf', root.hasBackend ? 'terraform {\n  backend "local" {}\n}\n' : undefined);
+  }
+
+  /** After `terraform get`. */
+  childModuleFolders(): string[] {
+    const manifest = readFileSync(join(this.cwd, '.terraform', 'modules', 'modules.json'), 'utf8');
+    const { Modules } = JSON.parse(manifest) as { Modules: { Key: string; Dir: string }[] };
+    return [...new Set(Modules.filter(({ Key }) => Key !== '').map(({ Dir }) => resolve(this.cwd, Dir)))];
+  }
+
+  forgetProviders(): void {
+    rmSync(join(this.cwd, '.terraform.lock.hcl'), { force: true });
+    rmSync(join(this.cwd, '.terraform', 'providers'), { recursive: true, force: true });
+  }
+
+  #moveTo(cwd: string): void {
+    if (existsSync(join(this.cwd, STATE_FILE))) renameSync(join(this.cwd, STATE_FILE), join(cwd, STATE_FILE));
+    this.cwd = cwd;
+  }
+
+  #write(name: string, content: string | undefined): void {
+    // Removed first, since writing through a link would change the user's own file.
+    rmSync(join(this.cwd, name), { force: true });
+    if (content !== undefined) writeFileSync(join(this.cwd, name), content);
+  }
+}

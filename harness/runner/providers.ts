@@ -1,0 +1,92 @@
+// Which binary serves each provider that a config names.
+import { CLOUDS, cloudOfProvider } from '../clouds/clouds.ts';
+import { outlineOf } from '../hcl/outline.ts';
+import { configStepsOf, textsOfStep } from '../hcl/step-files.ts';
+import type { Cloud } from '../model/cloud.ts';
+import type { ConfigStep, ImportStep, TestCase } from '../model/test.ts';
+import { DEFAULT_PROVIDERS, type ProviderProgram } from '../terraform/install/programs.ts';
+import type { RunSettings } from './settings.ts';
+
+export interface ProviderChoice {
+  /** As the config names it: `namespace/name`. */
+  address: string;
+  /** What `--provider` would call it. It differs where a suite runs `google` configs on `google-beta`. */
+  name: string;
+  /** A version or a path. Undefined where none is configured. */
+  choice: string | undefined;
+}
+
+export const typeOf = (address: string): string => address.slice(address.lastIndexOf('/') + 1);
+
+export const addressOfProvider = (name: string): string => (name.includes('/') ? name : `hashicorp/${name}`);
+
+export function chooseProvider(
+  address: string,
+  test: Pick<TestCase, 'provider'>,
+  step: Pick<ConfigStep, 'providers'>,
+  settings: Pick<RunSettings, 'providers'>,
+): ProviderChoice {
+  const isStoodInFor = cloudOfProvider(test.provider)?.providers[0] === typeOf(address);
+  const wanted = (isStoodInFor ? test.provider : address).replace(/^hashicorp\//, '');
+  for (const given of [step.providers ?? {}, settings.providers]) {
+    const names = Object.keys(given);
+    const name = names.find((it) => it === wanted) ?? names.find((it) => typeOf(it.toLowerCase()) === typeOf(wanted));
+    if (name) return { address, name: name.includes('/') ? name : wanted, choice: given[name] };
+  }
+  return {
+    address,
+    name: wanted,
+    choice: Object.hasOwn(DEFAULT_PROVIDERS, wanted) ? DEFAULT_PROVIDERS[wanted] : undefined,
+  };
+}
+
+/** An import borrows an earlier step's config, but its versions only for providers that would have none. */
+export function configForImport(
+  applied: ConfigStep,
+  step: ImportStep,
+  settings: Pick<RunSettings, 'providers'>,
+): ConfigStep {
+  if (!applied.providers && !step.providers) return applied;
+  const borrowed = Object.entries(applied.providers ?? {}).filter(
+    ([name]) => chooseProvider(addressOfProvider(name), { provider: name }, {}, settings).choice === undefined,
+  );
+  return { ...applied, providers: { ...Object.fromEntries(borrowed), ...step.providers } };
+}
+
+/** A program under the name that the config knows it by. `label` is its own. */
+export type ChosenProgram = ProviderProgram & { label: string };
+
+export const versionOf = ({ version, isLocalBuild }: ProviderProgram): string =>
+  isLocalBuild ? 'local build' : version;
+
+export async function programFor(
+  { address, name, choice }: ProviderChoice,
+  { programs }: Pick<RunSettings, 'programs'>,
+): Promise<ChosenProgram> {
+  const program = await programs.provider(name, choice);
+  return { ...program, label: program.name, name: typeOf(address), sourceAddress: `registry.terraform.io/${address}` };
+}
+
+/** Those that can be known before it runs. A child module may name more. */
+export async function providersOfTest(
+  test: TestCase,
+  settings: Pick<RunSettings, 'providers'>,
+): Promise<ProviderChoice[]> {
+  const choices: ProviderChoice[] = [];
+  for (const step of configStepsOf(test)) {
+    const { providers, isWhole, hasModules } = await outlineOf(textsOfStep(step, test));
+    const addresses = isWhole && !hasModules ? providers : [...providers, addressOfProvider(test.provider)];
+    choices.push(...addresses.map((address) => chooseProvider(address, test, step, settings)));
+  }
+  return [...new Map(choices.map((it) => [`${it.name}=${it.choice}`, it])).values()];
+}
+
+/** The cloud of the test's own provider comes first. */
+export function cloudsOf(
+  test: Pick<TestCase, 'provider'>,
+  providers: readonly Pick<ProviderChoice, 'name'>[],
+): Cloud[] {
+  const names = providers.map(({ name }) => typeOf(name));
+  const used = CLOUDS.filter((cloud) => cloud.providers.some((name) => names.includes(name)));
+  return [...new Set([cloudOfProvider(test.provider), ...used].flatMap((cloud) => cloud ?? []))];
+}

@@ -1,0 +1,36 @@
+// Gives work a signal that ends it at a time limit, with a failure that says what it was waiting for.
+import { TestFailure } from '../model/errors.ts';
+import { describeRequest } from '../model/exchange.ts';
+import type { Recorder } from '../session/recorder.ts';
+
+/** A provider that is told to wait, as by a quota, says nothing until it gives up. */
+function lastTrouble({ sent, scrubber }: Recorder): string {
+  const { request, response } = sent.findLast((call) => call.response) ?? {};
+  if (!request || !response || response.status < 400 || response.status === 404) return '';
+  const body = scrubber.redact(response.body.toString()).replace(/\s+/g, ' ').slice(0, 500);
+  return `\nThe last answer, to ${describeRequest(request)}, was ${response.status}: ${body}`;
+}
+
+export async function withinLimit<T>(
+  seconds: number,
+  subject: string,
+  recorder: Recorder,
+  outer: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const limit = new AbortController();
+  const expire = (): void =>
+    limit.abort(
+      new TestFailure('timeout', `${subject} ran past its time limit of ${seconds} s${lastTrouble(recorder)}`),
+    );
+  const timer = setTimeout(expire, seconds * 1000);
+  const interrupt = (): void => limit.abort(outer?.reason);
+  outer?.addEventListener('abort', interrupt);
+  try {
+    outer?.throwIfAborted();
+    return await work(limit.signal);
+  } finally {
+    clearTimeout(timer);
+    outer?.removeEventListener('abort', interrupt);
+  }
+}

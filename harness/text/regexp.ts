@@ -1,0 +1,3 @@
+// Text that goes into a regular expression.
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -1,0 +1,170 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { searchGoTests } from '../../dist/analysis/tests/go-search.js';
+import {
+  block,
+  changeIn,
+  goFile,
+  goPool,
+  goTest,
+  makeRepository,
+  nested,
+  optional,
+  output,
+  reviewIn,
+} from '../support/review.js';
+
+const TESTS = 'services/pool/pool_test.go';
+const fieldsOf = (entries) => Object.fromEntries(entries.map(({ resource, fields }) => [resource, fields]));
+const reviewPool = (folder, members, options) => reviewIn(folder, { acme_pool: {} }, { acme_pool: members }, options);
+const pool = (settings) => `resource "acme_pool" "p" {\n${settings}\n}`;
+const suite = (...tests) => `export default ${JSON.stringify({ service: 'pool', tests })};`;
+
+t.test('a field is covered at the path where a config sets it', async (t) => {
+  const config = `
+    variable "disks" {}
+    module "network" { source = "./network" }
+    data "acme_pool" "other" { only_in_data = 1 }
+    ${pool(`
+      unset = null
+      # commented = 1
+      node_pool {
+        node_config { x = 1 }
+      }
+      dynamic "disk" {
+        for_each = var.disks
+        content { size = disk.value }
+      }
+      rules = [{ port = 1 }]
+      routes = { first = { to = "a" } }
+    `)}`;
+  const folder = makeRepository(t, { [TESTS]: goFile(goTest('TestAccPool', [`\`${config}\``, goPool('')])) });
+  const nodeConfig = block({ x: optional });
+  const found = await reviewPool(folder, {
+    node_config: nodeConfig,
+    node_pool: block({ node_config: nodeConfig }),
+    disk: block({ size: optional }),
+    rules: nested({ port: optional, host: optional }, 'list'),
+    routes: nested({ to: optional }, 'map'),
+    ...{ unset: optional, commented: optional, only_in_data: optional },
+    ...{ project: optional, deletion_policy: optional, status: output, timeouts: block({ create: optional }) },
+  });
+  t.same(fieldsOf(found.missingTests), {
+    acme_pool: ['commented', 'node_config.x', 'only_in_data', 'rules.host', 'unset'],
+  });
+  t.has(found.missingTests[0], { testCount: 1, stepCount: 2 });
+  t.same(found.unreadable, []);
+});
+
+t.test('helpers in other files and packages are followed, and unrelated tests are not read', async (t) => {
+  const folder = makeRepository(t, {
+    'go.mod': 'module example.com/terraform-provider-acme\n',
+    [TESTS]: goFile(goTest('TestAccWrapped', ['wrapped("a")']), goTest('TestAccOther', ['`resource "acme_disk" {`'])),
+    'services/pool/helpers_test.go': goFile(
+      'func wrapped(name string) string { return base(name + " = 1") }',
+      `func base(line string) string { return fmt.Sprintf(${goPool('%s')}, line) }`,
+    ),
+    'services/disk/disk_test.go': goFile(goTest('TestAccShared', ['acctest.Pool()'])),
+    'acctest/configs.go': `package acctest\n\nfunc Pool() string { return ${goPool('b = 1')} }\n`,
+    'vendor/x/x_test.go': goFile(goTest('TestAccVendored', [goPool('c = 1')])),
+  });
+  const found = await reviewPool(folder, { a: optional, b: optional, c: optional });
+  t.same([fieldsOf(found.missingTests), found.unreadable], [{ acme_pool: ['c'] }, []]);
+  const reach = await searchGoTests((await changeIn(folder)).repository, new Set(['acme_pool']));
+  t.same([...reach.values()].flatMap((tests) => [...tests.keys()]).sort(), ['TestAccShared', 'TestAccWrapped']);
+});
+
+t.test('a config that cannot be read is named with its line, and casts doubt on "untested"', async (t) => {
+  const folder = makeRepository(t, {
+    [TESTS]: goFile(goTest('TestAccBroken', [goPool('a = = 1')])),
+    'services/pool/no_package_test.go': goTest('TestAccNoPackage', [goPool('a = 1')]),
+  });
+  const { missingTests, unreadable } = await reviewPool(folder, { a: optional });
+  t.same(missingTests[0].unreadTests.sort(), ['TestAccBroken', 'TestAccNoPackage']);
+  t.match(unreadable, [
+    { test: 'TestAccNoPackage', file: 'services/pool/no_package_test.go', line: 1, message: /no package clause/ },
+    { test: 'TestAccBroken', file: TESTS, line: 15, message: /line 3 of the config: invalid HCL/ },
+  ]);
+});
+
+t.test('fields that only manual tests set, and manual tests that are new', async (t) => {
+  const moved = goTest('TestAccMoved', [goPool('old = 1')], 't.Skip("Old.")');
+  const oldGpu = { name: 'OldGpu', requires: ['gpu'], steps: [{ config: pool('') }] };
+  const folder = makeRepository(
+    t,
+    { 'services/pool/old_test.go': goFile(moved), 'suites/pool.suite.js': suite(oldGpu) },
+    {
+      [TESTS]: goFile(
+        moved,
+        goTest('TestAccSkipped', [goPool('skipped = 1\nboth = 1')], 't.Skip("Needs a TPU.")'),
+        goTest('TestAccLive', ['`resource "acme_disk" "d" {}`'], 'acctest.SkipIfVcr(t)'),
+        goTest('TestAccPlain', [goPool('both = 1')]),
+      ),
+      'suites/pool.suite.js': suite(oldGpu, { name: 'Gpu', requires: ['gpu'], steps: [{ config: pool('gpu = 1') }] }),
+    },
+  );
+  rmSync(join(folder, 'services/pool/old_test.go'));
+  const found = await reviewPool(folder, { both: optional, gpu: optional, old: optional, skipped: optional });
+  t.same(found.missingTests, []);
+  t.same(found.manualOnlyCoverage, [
+    { resource: 'acme_pool', fields: ['gpu', 'old', 'skipped'], tests: ['Gpu', 'TestAccMoved', 'TestAccSkipped'] },
+  ]);
+  t.same(found.manualVerification, ['Gpu', 'TestAccLive', 'TestAccSkipped']);
+  t.match(found.manualTests, [
+    {
+      name: 'Gpu',
+      reason: 'requires gpu',
+      command: "tfvcr run suites/pool.suite.js --grep '^Gpu$' --mode record --allow gpu",
+    },
+    { name: 'TestAccLive', reason: 'SkipIfVcr', command: /--mode live$/ },
+    { name: 'TestAccMoved' },
+    { name: 'TestAccSkipped', reason: 'Needs a TPU.', file: TESTS, command: /--allow skipped$/ },
+  ]);
+
+  const recorded = await reviewPool(
+    folder,
+    { gpu: optional },
+    { hasCloudCassette: () => true, newProvider: { choice: 'bin/new' } },
+  );
+  t.same(recorded.manualOnlyCoverage, [], 'a cassette from the cloud lets a manual-only test replay');
+  t.same(recorded.manualVerification, ['TestAccLive', 'TestAccSkipped']);
+  t.match(recorded.manualTests[0].command, /--provider acme=bin\/new$/, 'the command runs the new provider');
+});
+
+t.test('a step that expects an error covers nothing', async (t) => {
+  const refused = `{ config: ${JSON.stringify(pool('b = 1'))}, expectError: /GPU pools only/ }`;
+  const folder = makeRepository(t, {
+    [TESTS]: goFile(
+      goTest('TestAccRefused', [`${goPool('a = 1')}, ExpectError: regexp.MustCompile("no")`, goPool('c = 1')]),
+    ),
+    'suites/pool.suite.js': `export default { service: 'pool', tests: [{ name: 'Refused', steps: [${refused}] }] };`,
+  });
+  const found = await reviewPool(folder, { a: optional, b: optional, c: optional });
+  t.same([fieldsOf(found.missingTests), found.unreadable], [{ acme_pool: ['a', 'b'] }, []]);
+});
+
+t.test("a suite's module counts, with the local modules that it calls", async (t) => {
+  const folder = makeRepository(t, {
+    'suites/pool.suite.js': suite({ name: 'Example', steps: [{ directory: '../example' }] }),
+    'example/main.tf': 'module "pool" {\n  source = "../"\n}\n',
+    'main.tf': `${pool('a = var.a')}\nmodule "back" {\n  source = "./example"\n}\n`,
+  });
+  t.same(fieldsOf((await reviewPool(folder, { a: optional, b: optional })).missingTests), { acme_pool: ['b'] });
+});
+
+t.test('the coverage of a whole resource', async (t) => {
+  const folder = makeRepository(t, {
+    [TESTS]: goFile(goTest('TestAccA', [goPool('a = 1')]), goTest('TestAccB', [goPool('b = 1')], 't.Skip("No.")')),
+    'docs/resources/pool.md': '- `a` (String)\n- `status` (String)\n',
+  });
+  const schema = { acme_pool: { a: optional, b: optional, c: optional, status: output } };
+  t.same((await reviewIn(folder, schema, schema, { coverage: ['acme_pool'] })).coverage, [
+    {
+      resource: 'acme_pool',
+      tests: { total: 3, covered: 1, manualOnly: ['b'], untested: ['c'], unreadTests: [] },
+      docs: { total: 4, covered: 2, path: '/docs/resources/pool.md', byReference: [], undocumented: ['b', 'c'] },
+    },
+  ]);
+  await t.rejects(reviewIn(folder, schema, schema, { coverage: ['pool'] }), /no such resource. It has acme_pool/);
+});

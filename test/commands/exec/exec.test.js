@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { makeFolder, ROOT, tfvcr } from '../../support/cli.js';
+
+const RECORD = ['--mode', 'record', '--upstream', 'emulator'];
+const cwd = makeFolder(t);
+cpSync(join(ROOT, 'examples/gke-module'), cwd, { recursive: true });
+const exec = (name, flags, command, options) =>
+  tfvcr(['exec', '--cassette', name, ...flags, '--', ...command], { cwd, ...options });
+
+t.test('terraform test replays, and replay catches a fault that the mock passes', async (t) => {
+  const before = readdirSync(cwd);
+  t.match(await exec('workers', [], ['terraform', 'test']), {
+    exitCode: 0,
+    stdout: /1 passed, 0 failed/,
+    stderr: /source: emulator/,
+  });
+  t.same(readdirSync(cwd), before);
+
+  const main = join(cwd, 'main.tf');
+  writeFileSync(main, readFileSync(main, 'utf8').replace('e2-standard-4', 'e2-standard-32'));
+  const both = 'terraform test -test-directory=mocked && echo mock passed; terraform test; true';
+  t.match(await exec('workers', [], ['sh', '-c', both]), {
+    exitCode: 1,
+    stdout: /mock passed/,
+    stderr: /mismatch: [\s\S]*nodePool.config.machineType: recorded "e2-standard-4", sent "e2-standard-32"/,
+  });
+});
+
+t.test('a command that exits 0 without sending the recorded writes fails', async (t) => {
+  t.match(await exec('workers', [], ['true']), { exitCode: 1, stderr: /unplayed: [\s\S]*POST \S+\/clusters/ });
+  t.match(await exec('absent', [], ['true']), { exitCode: 1, stderr: /missing-cassette/ });
+});
+
+t.test('an SDK that asks the metadata server for a token is answered by tfvcr', async (t) => {
+  const script = `fetch('http://' + process.env.GCE_METADATA_HOST + '/computeMetadata/v1/instance/service-accounts/default/token')
+    .then((answer) => answer.text()).then(console.log)`;
+  t.match(await exec('token', RECORD, [process.execPath, '-e', script]), {
+    stdout: /"access_token":"tfvcr-redacted"/,
+    stderr: /sent no request/,
+  });
+});
+
+t.test('stdio, the exit code and signals pass through, and credentials do not', async (t) => {
+  const script = 'read word; echo "$word $GOOGLE_PROJECT $GOOGLE_CREDENTIALS$MINE"; echo err >&2; test "$word" = hello';
+  const env = { GOOGLE_CREDENTIALS: 'secret', MINE: 'mine' };
+  t.match(await exec('shell', RECORD, ['sh', '-c', script], { input: 'hello\n', env }), {
+    exitCode: 0,
+    stdout: /^hello tfvcr-project mine$/,
+    stderr: /^err\n/,
+  });
+  t.equal((await exec('failing', RECORD, ['sh', '-c', 'exit 7'])).exitCode, 7);
+  t.notOk(existsSync(join(cwd, 'cassettes/exec/failing.har')));
+
+  const waiting = exec('shell', [], ['sh', '-c', 'trap "exit 42" TERM; echo ready; sleep 100 & wait']);
+  await once(waiting.stdout, 'data');
+  waiting.kill('SIGTERM');
+  t.equal((await waiting).exitCode, 42);
+});

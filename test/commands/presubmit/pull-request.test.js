@@ -1,0 +1,128 @@
+// A pull request from its first push to its second, with the real terraform and provider and the action's own scripts.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import t from 'tap';
+import { parse } from 'tap-yaml';
+import { makeFolder, ROOT, tfvcr, writeFiles } from '../../support/cli.js';
+import { startGitHub } from '../../support/github.js';
+import { PROGRAMS_ENV } from '../../support/programs.js';
+import { commit, git, makeRepository } from '../../support/review.js';
+
+t.setTimeout(280_000);
+
+const cluster = (name, body, more = '') => `{
+  name: '${name}', ${more}
+  steps: ({ uniqueName, zone }) => [{ config: \`resource "google_container_cluster" "main" {
+    name = "\${uniqueName('cluster')}"
+    location = "\${zone}"
+    initial_node_count = 1
+    deletion_protection = false
+    ${body}
+  }\` }],
+}`;
+const disk = (size) => cluster('Cluster_disk', `node_config { disk_size_gb = ${size} }`);
+const suite = (service, ...tests) => `export default { service: '${service}', tests: [${tests}] };\n`;
+const SUITE = 'suites/container.suite.ts';
+
+const cwd = makeRepository(t, {
+  [SUITE]: suite('container', disk(100)),
+  // It has no cassette, so it would fail if it were run.
+  'suites/other.suite.ts': suite('other', cluster('Unaffected', '')),
+});
+const github = await startGitHub(t);
+const env = { ...PROGRAMS_ENV, ...github.env, GITHUB_TOKEN: '' };
+const { steps } = parse(readFileSync(join(ROOT, 'action.yml'), 'utf8')).runs;
+
+function actionStep(id, folder, temp, variables) {
+  const script = steps.find((step) => step.id === id).run;
+  const runner = { GITHUB_ACTION_PATH: ROOT, RUNNER_TEMP: temp, GITHUB_OUTPUT: join(temp, 'output'), ARGS: '' };
+  return execa('bash', ['-eo', 'pipefail', '-c', script], {
+    cwd: folder,
+    reject: false,
+    env: { ...env, ...runner, ...variables },
+  });
+}
+
+/** What the two workflows do for the newest commit. */
+async function push(t, args) {
+  github.head = git(cwd, 'rev-parse', 'HEAD');
+  const pull = {
+    number: 7,
+    head: { sha: github.head },
+    user: { login: 'author' },
+    requested_reviewers: [{ login: 'reviewer' }],
+  };
+  const run = { head_sha: github.head, head_branch: 'feature', head_repository: { owner: { login: 'fork' } } };
+  const temp = makeFolder(t, {
+    'pull.json': JSON.stringify({ pull_request: pull }),
+    'run.json': JSON.stringify({ workflow_run: run }),
+  });
+  const presubmit = await actionStep('run', cwd, temp, {
+    COMMAND: 'presubmit',
+    ARGS: `--base 'main'\n${args}`,
+    GITHUB_EVENT_PATH: join(temp, 'pull.json'),
+    GITHUB_STEP_SUMMARY: join(temp, 'summary.md'),
+    GITHUB_SERVER_URL: 'https://github.test',
+    GITHUB_RUN_ID: '41',
+  });
+  const variables = { COMMAND: 'comment', GITHUB_TOKEN: 'workflow-token', GITHUB_EVENT_PATH: join(temp, 'run.json') };
+  const post = () => actionStep('post', temp, temp, variables);
+  t.match(await post(), { exitCode: 0, stderr: /^$/ }, 'the report is posted', { presubmit: presubmit.stderr });
+  return { ...presubmit, post, summary: readFileSync(join(temp, 'summary.md'), 'utf8') };
+}
+
+t.test('the base has a cassette, and the change adds a manual-only test and alters a request', async (t) => {
+  const recording = await tfvcr(['run', SUITE, '--mode', 'record', '--upstream', 'emulator'], { cwd, env });
+  t.equal(recording.exitCode, 0, 'recorded', { stdout: recording.stdout });
+  commit(cwd);
+  git(cwd, 'switch', '--quiet', '--create', 'feature');
+  commit(cwd, { [SUITE]: suite('container', disk(50), cluster('Cluster_gpu', '', "requires: ['gpu'],")) });
+});
+
+let first;
+const CHANGE = /\| `cluster\.\S*diskSizeGb` \| `100` \| `50` \|/;
+
+t.test('the first push blocks, with the changed path and the command that records it', async (t) => {
+  first = await push(t, '');
+  t.equal(first.exitCode, 1);
+  const [{ body }] = github.comments;
+  t.match(body, /Manual Verification Required.*Cluster_gpu.*--allow gpu.*## Analytics/s);
+  t.match(body, '| 2 | 0 | 1 | 1 |');
+  t.notMatch(body, /Unaffected|`other`/);
+  t.match(body, `tfvcr run ${SUITE} --grep '^Cluster_disk$' --mode record\n\`\`\``);
+  t.match(body, CHANGE);
+  t.match(body, /\[!CAUTION].*\(https:\/\/github.test\/acme\/provider\/actions\/runs\/41\) · @author @reviewer$/s);
+  t.match(first.summary, CHANGE);
+  t.match(github.statuses, [{ sha: github.head, state: 'failure' }]);
+});
+
+t.test('the second push is recorded in shards, and its merged report replaces the first', async (t) => {
+  commit(cwd, { 'README.md': 'The disk is smaller now.\n' });
+  const flags = ['presubmit', '--base', 'main', '--upstream', 'emulator'];
+  for (const index of [1, 2]) {
+    const { exitCode, stdout } = await tfvcr([...flags, '--shard', `${index}/2`, '--json', `shards/${index}.json`], {
+      cwd,
+      env,
+    });
+    t.match({ exitCode, stdout }, { exitCode: 0, stdout: '"state":"pending"' });
+  }
+  t.equal((await push(t, '--results shards')).exitCode, 0);
+  t.equal(github.comments.length, 1);
+  const [{ body }] = github.comments;
+  t.match(body, '| `container/Cluster_disk` | 🟢 from the emulator | 🟢 passed |');
+  t.match(body, CHANGE);
+  t.match(body, /Manual Verification Required.*1 of 1 pass rests on the emulator/s);
+  t.match(github.statuses[1], { sha: github.head, state: 'success' });
+
+  await first.post();
+  t.equal(github.comments[0].body, body, 'a late run of the first push changes nothing');
+});
+
+t.test('results of another commit are refused, and leave no earlier report behind', async (t) => {
+  commit(cwd);
+  writeFiles(cwd, { 'report.md': github.comments[0].body });
+  const merge = await tfvcr(['presubmit', '--results', 'shards', '--output', 'report.md'], { cwd, env });
+  t.match(merge, { exitCode: 2, stderr: 'they are of commit' });
+  t.throws(() => readFileSync(join(cwd, 'report.md')), { code: 'ENOENT' });
+});
