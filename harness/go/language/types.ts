@@ -114,7 +114,10 @@ function buildStruct(type: Type, body: Syntax, scope: Scope): Value {
     const name = isKeyed ? child.get(0).text : order[index];
     const source = (isKeyed ? child.get(1) : child).get(0);
     if (name === undefined || source.type === 'literal_value') return scope.machine.unknown(body);
-    if (scope.machine.host.skipsField(struct.type, name)) continue;
+    if (scope.machine.host.skipsField(struct.type, name)) {
+      if (source.text !== 'nil') struct.unread.add(name);
+      continue;
+    }
     const value = copyOf(evaluate(source, scope));
     const isFloat = typeof struct.fields.get(name) === 'number' && typeof value === 'bigint';
     struct.fields.set(name, isFloat ? Number(value) : value);
