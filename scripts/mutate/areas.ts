@@ -1,0 +1,35 @@
+// The code that is held to mutation testing, and the tests that have to notice a change to it.
+import { readFileSync } from 'node:fs';
+
+export interface Area {
+  /** Globs, or `FILE:FIRST-LAST` for some lines of a file. */
+  code: string[];
+  /** Test files, or folders of them. They run in this order, so the quickest should come first. */
+  tests: string[];
+}
+
+function linesOfFunction(file: string, name: string): string {
+  const lines = readFileSync(file, 'utf8').split('\n');
+  const first = lines.findIndex((line) => line.startsWith(`export function ${name}(`));
+  if (first < 0) throw new Error(`${file} exports no function ${name}`);
+  return `${file}:${first + 1}-${lines.indexOf('}', first) + 1}`;
+}
+
+export const AREAS: Record<string, Area> = {
+  matching: { code: ['harness/cassette/match/*.ts'], tests: ['test/cassette/match'] },
+  scrubbing: {
+    code: ['harness/cassette/scrub/*.ts', 'harness/cassette/json-text.ts'],
+    tests: ['test/cassette/json-text.test.js', 'test/cassette/scrub'],
+  },
+  guard: {
+    code: [
+      'harness/session/guard.ts',
+      'harness/clouds/google/owners.ts',
+      linesOfFunction('harness/clouds/azure/traffic.ts', 'ownersOf'),
+    ],
+    tests: ['test/session/guard.test.js'],
+  },
+  pool: { code: ['harness/terraform/warm/*.ts'], tests: ['test/terraform/warm'] },
+  checks: { code: ['harness/runner/checks/*.ts'], tests: ['test/runner/checks'] },
+  verdict: { code: ['harness/verdict/*.ts'], tests: ['test/verdict'] },
+};
