@@ -1,7 +1,7 @@
 // Turns the state and plan checks of terraform-plugin-testing into those of a step.
 import type { Action, AttributeRef, ConfigStep, StateCheck } from '../model/test.ts';
+import type { Position } from './code/syntax.ts';
 import { Closure, dereference, GoMap, type Note, Struct, Unknown, type Value } from './language/values.ts';
-import type { Position } from './source/syntax.ts';
 
 /** Gives `undefined` where an argument is not what it should be. */
 type Translation<T> = (args: Value[]) => T | undefined;
@@ -56,10 +56,12 @@ function translate<T>(table: Record<string, Translation<T>>, check: Value): T | 
 
 /** Why a check is left out. */
 export function omission(check: Value, step: Position): Note {
-  if (check instanceof Closure) return { place: check.place, message: `${check.name} checks with Go code of its own` };
+  if (check instanceof Closure)
+    return { position: check.position, message: `${check.name} checks with Go code of its own` };
   const own = dereference(check);
-  if (own instanceof Struct) return { place: own.place ?? step, message: `${own.type} checks with Go code of its own` };
-  if (!(check instanceof Unknown)) return { place: step, message: 'a check is not understood' };
+  if (own instanceof Struct)
+    return { position: own.position ?? step, message: `${own.type} checks with Go code of its own` };
+  if (!(check instanceof Unknown)) return { position: step, message: 'a check is not understood' };
   const cause = argsOf(check).find((arg) => arg instanceof Unknown && !arg.symbol?.startsWith('plancheck.'));
   return cause instanceof Unknown ? { ...check.note, message: `${check.symbol}: ${cause.note.message}` } : check.note;
 }

@@ -1,7 +1,7 @@
 // The lenient reading of a Go test: its configs as far as they are known. It is for review, and is never run.
 import type { SourceNote, TestCase } from '../model/test.ts';
+import type { Position } from './code/syntax.ts';
 import { guessOf, isText, type Note, PLACEHOLDER, Struct, Unknown, type Value } from './language/values.ts';
-import type { Position } from './source/syntax.ts';
 import type { TracedTest } from './trace.ts';
 
 export interface OutlinedConfig {
@@ -27,21 +27,23 @@ export const locate = ({ file, start }: Position): { file: string; line: number 
   line: file.lineAt(start),
 });
 
-export const sourceNote = ({ place, message }: Note): SourceNote => ({ ...locate(place), message });
+export const sourceNote = ({ position, message }: Note): SourceNote => ({ ...locate(position), message });
 
 /** An unknown that starts a line and is no attribute's name or list's element stands for blocks or attributes. */
 const UNKNOWN_LINES = new RegExp(`^[ \\t]*(?:${PLACEHOLDER}[ \\t]*)+$`, 'gm');
 
-export function outlineConfigs(test: TracedTest, place: Position): Pick<GoTestOutline, 'configs' | 'unreadable'> {
+export function outlineConfigs(test: TracedTest, position: Position): Pick<GoTestOutline, 'configs' | 'unreadable'> {
   const configs: OutlinedConfig[] = [];
-  const unreadable: Note[] = test.testCase ? [] : [test.doubts[0] ?? { place, message: 'it returns before its steps' }];
+  const unreadable: Note[] = test.testCase
+    ? []
+    : [test.doubts[0] ?? { position, message: 'it returns before its steps' }];
   const steps = test.testCase?.fields.get('Steps') ?? [];
   for (const step of Array.isArray(steps) ? steps : [steps]) {
     if (step instanceof Unknown && !isImportCall(step)) unreadable.push(step.note);
     if (!(step instanceof Struct)) continue;
-    const at = step.place ?? place;
+    const at = step.position ?? position;
     const elsewhere = ['ConfigDirectory', 'ConfigFile'].find((name) => step.fields.get(name));
-    if (elsewhere) unreadable.push({ place: at, message: `${elsewhere} is not supported` });
+    if (elsewhere) unreadable.push({ position: at, message: `${elsewhere} is not supported` });
     const config: Value | undefined = step.fields.get('Config');
     if (!isText(config)) continue;
     const hcl = config instanceof Unknown ? config.guess.replace(UNKNOWN_LINES, '') : config;

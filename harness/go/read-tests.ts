@@ -3,10 +3,10 @@ import { basename, dirname, resolve } from 'node:path';
 import { codeOf, TestFailure, UsageError } from '../model/errors.ts';
 import { SAMPLE_CONTEXT, type SourceNote, type StepContext, type TestCase } from '../model/test.ts';
 import { loadGrammar, type Parse } from '../text/grammar.ts';
+import { Codebase } from './code/codebase.ts';
+import { type Declaration, GoFile } from './code/file.ts';
 import type { Note } from './language/values.ts';
 import { type GoTestOutline, locate, outlineConfigs, sourceNote } from './outline.ts';
-import { type Declaration, GoFile } from './source/file.ts';
-import { Sources } from './source/sources.ts';
 import { translateSteps } from './steps.ts';
 import { type TestFunction, type TracedTest, traceTest } from './trace.ts';
 
@@ -24,19 +24,19 @@ let grammar: Promise<Parse> | undefined;
 
 export async function openGoReader(): Promise<GoReader> {
   grammar ??= loadGrammar('tree-sitter-go/tree-sitter-go.wasm');
-  const sources = new Sources(await grammar);
+  const codebase = new Codebase(await grammar);
   const reader =
     <T>(withChecks: boolean, describe: (test: TracedTest, from: TestFunction, index: number) => T) =>
     (path: string, wanted: (name: string) => boolean = () => true): T[] => {
-      const file = openFile(sources, resolve(path));
+      const file = openFile(codebase, resolve(path));
       const tests = testFunctions(file)
         .filter(({ name }) => wanted(name))
         .flatMap((found) => {
-          const from = { ...found, sources };
+          const from = { ...found, codebase };
           const traced = traceTest(from, SAMPLE_CONTEXT, withChecks);
           return traced.flatMap((test, index) => (isAcceptanceTest(test, from) ? [describe(test, from, index)] : []));
         });
-      sources.release(file);
+      codebase.release(file);
       return tests;
     };
   return { tests: reader(true, toTestCase), outlines: reader(false, toOutline) };
@@ -48,9 +48,9 @@ export const readGoTests = async (file: string): Promise<TestCase[]> => (await o
 export const goTestNames = (text: string): string[] =>
   testFunctions(new GoFile('_test.go', text)).map(({ name }) => name);
 
-function openFile(sources: Sources, path: string): GoFile {
+function openFile(codebase: Codebase, path: string): GoFile {
   try {
-    const file = sources.file(path);
+    const file = codebase.file(path);
     if (!file.packageName)
       throw new UsageError(`${path}:1: this is not Go source, for it has no package clause on a line of its own`);
     return file;
@@ -66,7 +66,7 @@ const TEST_FUNCTION = /^func\s+Test(?![a-z])[^\s(]*\s*\(\s*(\w*)\s*\*\s*\w+\.T\b
 const sourceOf = ({ file, start, end }: Declaration): string => file.text.slice(start, end);
 
 /** A test with another name than `TestAcc…` may have steps too, if it hands its `t` on in a file that has some. */
-function testFunctions(file: GoFile): Omit<TestFunction, 'sources'>[] {
+function testFunctions(file: GoFile): Omit<TestFunction, 'codebase'>[] {
   const hasSteps = /\bTest(Step|Case)\{/.test(file.text);
   return [...file.declarations].flatMap(([name, declaration]) => {
     const source = sourceOf(declaration);
@@ -85,10 +85,10 @@ function isAcceptanceTest(test: TracedTest, { declaration }: TestFunction): bool
 
 function identify(
   test: TracedTest,
-  { sources, declaration }: TestFunction,
+  { codebase, declaration }: TestFunction,
 ): Omit<GoTestOutline, 'configs' | 'unreadable'> {
   const folder = dirname(declaration.file.path);
-  const origin = [sources.module(folder)?.path ?? '', ...declaration.file.imports.values()].join('\n');
+  const origin = [codebase.module(folder)?.path ?? '', ...declaration.file.imports.values()].join('\n');
   const provider = /terraform-provider-([\w-]+)/.exec(origin)?.[1] ?? 'google';
   return {
     name: test.name,

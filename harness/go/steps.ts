@@ -3,9 +3,9 @@
 import { type ConfigStep, type ImportStep, isImportStep, type Step } from '../model/test.ts';
 import { escapeRegExp } from '../text/regexp.ts';
 import { addPlanCheck, addressOf, isImpliedAfterApply, omission, stateChecks } from './checks.ts';
+import type { Position } from './code/syntax.ts';
 import { GoMap, type Note, Struct, Unknown, type Value } from './language/values.ts';
 import { areStrings } from './library/standard.ts';
-import type { Position } from './source/syntax.ts';
 import type { TracedTest } from './trace.ts';
 
 export interface Translation {
@@ -20,13 +20,13 @@ const DATA_FILE = /"(\.\/)?(test-fixtures|testdata)\//;
 
 /** Hands out the fields of a struct, and knows which were never asked for. */
 class Fields {
-  readonly place: Position;
+  readonly position: Position;
   readonly #left: Map<string, Value>;
   readonly #result: Translation;
 
   constructor(value: Value, outer: Position, result: Translation) {
     const struct = value instanceof Struct ? value : undefined;
-    this.place = struct?.place ?? outer;
+    this.position = struct?.position ?? outer;
     this.#left = new Map(struct?.fields);
     this.#result = result;
     if (!struct && value !== null) this.doubt(value, 'a step');
@@ -49,16 +49,16 @@ class Fields {
   text = (name: string): string => this.required(name, (value) => typeof value === 'string') ?? '';
   flag = (name: string): boolean => this.required(name, (value) => typeof value === 'boolean') ?? false;
   list = (name: string): Value[] => this.required(name, (value) => Array.isArray(value)) ?? [];
-  nested = (value: Value): Fields => new Fields(value, this.place, this.#result);
-  omitCheck = (check: Value): void => void this.#result.omitted.push(omission(check, this.place));
+  nested = (value: Value): Fields => new Fields(value, this.position, this.#result);
+  omitCheck = (check: Value): void => void this.#result.omitted.push(omission(check, this.position));
 
   doubt(value: Value, what: string): void {
-    const note = { place: this.place, message: `${what} is not supported` };
+    const note = { position: this.position, message: `${what} is not supported` };
     this.#result.doubts.push(value instanceof Unknown ? value.note : note);
   }
 
   omit(message: string): void {
-    this.#result.omitted.push({ place: this.place, message });
+    this.#result.omitted.push({ position: this.position, message });
   }
 
   omitTheRest(): void {
@@ -160,9 +160,9 @@ function renamed<T>(value: T, renames: ReadonlyMap<string, string>): T {
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, renamed(inner, renames)])) as T;
 }
 
-export function translateSteps(test: TracedTest, place: Position): Translation {
+export function translateSteps(test: TracedTest, position: Position): Translation {
   const result: Translation = { steps: [], omitted: [...test.omitted], doubts: [...test.doubts] };
-  const testCase = new Fields(test.testCase ?? null, place, result);
+  const testCase = new Fields(test.testCase ?? null, position, result);
   const providers = pinnedProviders(testCase);
   for (const value of testCase.list('Steps')) {
     const fields = testCase.nested(value);
@@ -185,6 +185,6 @@ export function translateSteps(test: TracedTest, place: Position): Translation {
   }
   testCase.take('PreCheck');
   testCase.omitTheRest();
-  if (result.steps.length === 0) result.doubts.push({ place, message: 'it has no Terraform steps' });
+  if (result.steps.length === 0) result.doubts.push({ position, message: 'it has no Terraform steps' });
   return { ...result, steps: renamed(result.steps, test.renames) };
 }

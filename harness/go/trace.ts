@@ -1,5 +1,8 @@
 // Interprets one Go test function, and notes each TestCase that it would hand to terraform-plugin-testing.
 import type { StepContext } from '../model/test.ts';
+import type { Codebase } from './code/codebase.ts';
+import type { Declaration } from './code/file.ts';
+import { type Position, UnreadableCode } from './code/syntax.ts';
 import { invoke } from './language/calls.ts';
 import { type Host, Machine } from './language/machine.ts';
 import { declaredValue } from './language/names.ts';
@@ -8,9 +11,6 @@ import { bootstrapNatives, type Surroundings } from './library/bootstrap.ts';
 import { environmentNatives, randomNatives } from './library/environment.ts';
 import { STANDARD_LIBRARY } from './library/standard.ts';
 import { T, testingNatives } from './library/testing.ts';
-import type { Declaration } from './source/file.ts';
-import type { Sources } from './source/sources.ts';
-import { type Position, UnreadableCode } from './source/syntax.ts';
 
 /** A test or subtest, as far as it has run. */
 interface Progress extends Surroundings {
@@ -117,7 +117,7 @@ export class Tracer implements Host {
   }
 
   /** Runs a test function. One that stops short of any TestCase is kept, so that it does not vanish. */
-  runFunction(progress: Progress, place: Position, run: () => Value): void {
+  runFunction(progress: Progress, position: Position, run: () => Value): void {
     const [parent, finished, count] = [this.current, this.#finished, this.tests.length];
     [this.current, this.#finished] = [progress, []];
     try {
@@ -127,7 +127,7 @@ export class Tracer implements Host {
       // A RangeError is a number, a text or a stack beyond what JavaScript holds.
       if (!(error instanceof UnreadableCode || error instanceof RangeError)) throw error;
       progress.lostTrack = true;
-      this.doubt({ place: error instanceof UnreadableCode ? error.place : place, message: error.message });
+      this.doubt({ position: error instanceof UnreadableCode ? error.position : position, message: error.message });
     }
     if (this.tests.length === count) this.tests.push({ ...progress, importIgnores: [] });
     else if (this.#finished.length === 0) {
@@ -137,25 +137,25 @@ export class Tracer implements Host {
     [this.current, this.#finished] = [parent, finished];
   }
 
-  runSubtest(name: string, place: Position, run: () => Value): void {
+  runSubtest(name: string, position: Position, run: () => Value): void {
     // The name becomes part of a cassette's path.
     const part = name.replace(/^\.|[^\p{L}\p{N}.,=+-]/gu, '_');
-    this.runFunction(fork(this.current, `${this.current.name}/${part}`), place, run);
+    this.runFunction(fork(this.current, `${this.current.name}/${part}`), position, run);
   }
 }
 
 export interface TestFunction {
-  sources: Sources;
+  codebase: Codebase;
   name: string;
   declaration: Declaration;
 }
 
 export function traceTest(test: TestFunction, context: StepContext, withChecks: boolean): TracedTest[] {
-  const { sources, name, declaration } = test;
+  const { codebase, name, declaration } = test;
   const tracer = new Tracer(name, context, withChecks);
-  const machine = new Machine(sources, tracer);
+  const machine = new Machine(codebase, tracer);
   tracer.runFunction(tracer.current, declaration, () => {
-    const site = sources.syntax(declaration);
+    const site = codebase.syntax(declaration);
     return invoke(declaredValue(declaration, name, machine) ?? null, [T], { machine, site, discarded: true });
   });
   return tracer.tests;

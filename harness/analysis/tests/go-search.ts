@@ -1,7 +1,7 @@
 // Finds, by text alone, the Go tests that can reach a resource type. Reading all tests of a large provider takes minutes.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Declaration, GoFile } from '../../go/source/file.ts';
+import { type Declaration, GoFile } from '../../go/code/file.ts';
 import { readText } from '../../text/file.ts';
 import type { Repository } from '../git/repository.ts';
 

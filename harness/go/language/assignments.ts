@@ -1,5 +1,5 @@
 // Declares variables and stores values in them.
-import type { Syntax } from '../source/syntax.ts';
+import type { Syntax } from '../code/syntax.ts';
 import { combine, evaluate, evaluateList, unknownFrom } from './expressions.ts';
 import type { Scope } from './machine.ts';
 import { findCell } from './names.ts';

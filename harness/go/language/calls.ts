@@ -1,5 +1,5 @@
 // Calls Go's built-in functions, interpreted functions and natives.
-import { type Syntax, UnreadableCode } from '../source/syntax.ts';
+import { type Syntax, UnreadableCode } from '../code/syntax.ts';
 import { evaluate, unknownFrom } from './expressions.ts';
 import { type Frame, LimitExceeded, type Scope } from './machine.ts';
 import { executeAll } from './statements.ts';
@@ -51,7 +51,7 @@ export function evaluateCall(site: Syntax, scope: Scope, discarded = false): Val
 }
 
 function isTypeName(name: string, { types, machine, file }: Scope): boolean {
-  return isBasicType(name) || Boolean(types?.has(name)) || machine.sources.find(file, name)?.keyword === 'type';
+  return isBasicType(name) || Boolean(types?.has(name)) || machine.codebase.find(file, name)?.keyword === 'type';
 }
 
 /** Evaluates the function and its arguments now, as `defer` does. */
@@ -93,7 +93,7 @@ function runGuarded(closure: Closure, args: Value[], call: Call): Value {
     return run(closure, args);
   } catch (error) {
     if (!(error instanceof UnreadableCode) || error instanceof LimitExceeded) throw error;
-    const note = machine.note(error.place, error.message);
+    const note = machine.note(error.position, error.message);
     machine.host.doubt(note);
     machine.host.unknownCall(args, note, call);
     return new Unknown(note);

@@ -1,5 +1,5 @@
 // Evaluates Go expressions.
-import type { Syntax } from '../source/syntax.ts';
+import type { Syntax } from '../code/syntax.ts';
 import { evaluateCall } from './calls.ts';
 import { integerOf, unquote } from './literals.ts';
 import type { Scope } from './machine.ts';

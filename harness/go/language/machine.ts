@@ -1,7 +1,8 @@
 // The state of one interpretation: its variables, its limits, and what it could not be sure of.
-import type { Declaration, GoFile } from '../source/file.ts';
-import type { Sources } from '../source/sources.ts';
-import { type Position, type Syntax, UnreadableCode } from '../source/syntax.ts';
+
+import type { Codebase } from '../code/codebase.ts';
+import type { Declaration, GoFile } from '../code/file.ts';
+import { type Position, type Syntax, UnreadableCode } from '../code/syntax.ts';
 import {
   type Call,
   copyOf,
@@ -39,48 +40,49 @@ export interface Host {
 }
 
 export class Machine {
-  readonly sources: Sources;
+  readonly codebase: Codebase;
   readonly host: Host;
   readonly globals = new Map<Declaration, Scope>();
   readonly #callSites: Syntax[] = [];
   #operations = 0;
   #volume = 0;
 
-  constructor(sources: Sources, host: Host) {
-    this.sources = sources;
+  constructor(codebase: Codebase, host: Host) {
+    this.codebase = codebase;
     this.host = host;
   }
 
-  /** A place in a shared helper means little to the author of a test, so it gives way to the test's call of it. */
-  blame(place: Position): Position {
-    return place.file.isTest ? place : (this.#callSites.findLast((site) => site.file.isTest) ?? place);
+  /** A position in a shared helper means little to the author of a test, so it gives way to the test's call of it. */
+  blame(position: Position): Position {
+    return position.file.isTest ? position : (this.#callSites.findLast((site) => site.file.isTest) ?? position);
   }
 
-  note(place: Position, message: string): Note {
-    return { place: this.blame(place), message };
+  note(position: Position, message: string): Note {
+    return { position: this.blame(position), message };
   }
 
   unknown(node: Syntax, message = `${excerpt(node)} cannot be worked out`): Unknown {
     return new Unknown(this.note(node, message));
   }
 
-  count(place: Position): void {
-    if (++this.#operations > MAX_OPERATIONS) throw new LimitExceeded(`over ${MAX_OPERATIONS} operations`, place);
+  count(position: Position): void {
+    if (++this.#operations > MAX_OPERATIONS) throw new LimitExceeded(`over ${MAX_OPERATIONS} operations`, position);
   }
 
   /** Call it before making a value of this many characters, where that is known. */
-  reserve(length: number, place: Position): void {
+  reserve(length: number, position: Position): void {
     this.#volume += length;
-    if (length > MAX_TEXT_LENGTH || this.#volume > MAX_VOLUME) throw new LimitExceeded('a value is too large', place);
+    if (length > MAX_TEXT_LENGTH || this.#volume > MAX_VOLUME)
+      throw new LimitExceeded('a value is too large', position);
   }
 
-  reserveElements(count: number, place: Position): void {
-    this.reserve(count * ELEMENT_VOLUME, place);
+  reserveElements(count: number, position: Position): void {
+    this.reserve(count * ELEMENT_VOLUME, position);
   }
 
-  measured(value: Value, place: Position): Value {
-    if (isText(value)) this.reserve(guessOf(value).length, place);
-    else if (Array.isArray(value)) this.reserveElements(value.length, place);
+  measured(value: Value, position: Position): Value {
+    if (isText(value)) this.reserve(guessOf(value).length, position);
+    else if (Array.isArray(value)) this.reserveElements(value.length, position);
     return value;
   }
 

@@ -1,6 +1,6 @@
 // Finds what a name stands for: a variable, a function, a field, a method, or something of another package.
-import { type Declaration, defaultImportName } from '../source/file.ts';
-import type { Syntax } from '../source/syntax.ts';
+import { type Declaration, defaultImportName } from '../code/file.ts';
+import type { Syntax } from '../code/syntax.ts';
 import { declareSpec } from './assignments.ts';
 import { type Machine, Scope } from './machine.ts';
 import { Closure, dereference, type Native, type Pointer, Struct, Unknown, type Value } from './values.ts';
@@ -10,7 +10,7 @@ function globalCell(declaration: Declaration, name: string, machine: Machine): P
   const scope = machine.globals.get(declaration) ?? new Scope(machine, declaration.file);
   machine.globals.set(declaration, scope);
   if (!scope.cell(name)) {
-    const group = machine.sources.syntax(declaration);
+    const group = machine.codebase.syntax(declaration);
     const index = group.children.findIndex((spec) => spec.all('name').some((node) => node.text === name));
     const spec = group.children[index];
     if (spec && declaration.keyword === 'var' && !spec.optional('value')) {
@@ -26,13 +26,13 @@ export function declaredValue(declaration: Declaration, name: string, machine: M
   if (isVariable(declaration)) return globalCell(declaration, name, machine)?.value;
   if (declaration.keyword !== 'func') return undefined;
   const scope = new Scope(machine, declaration.file);
-  return new Closure(name, scope, declaration, () => machine.sources.syntax(declaration));
+  return new Closure(name, scope, declaration, () => machine.codebase.syntax(declaration));
 }
 
 export function findCell(name: string, scope: Scope): Pointer | undefined {
   const local = scope.cell(name);
   if (local) return local;
-  const declaration = scope.machine.sources.find(scope.file, name);
+  const declaration = scope.machine.codebase.find(scope.file, name);
   return declaration && isVariable(declaration) ? globalCell(declaration, name, scope.machine) : undefined;
 }
 
@@ -41,7 +41,7 @@ export function evaluateName(node: Syntax, scope: Scope): Value {
   const name = node.text;
   const local = scope.cell(name);
   if (local) return local.value;
-  const declaration = machine.sources.find(file, name);
+  const declaration = machine.codebase.find(file, name);
   const native = declaration && isVariable(declaration) ? undefined : machine.host.native(name);
   if (native) return native;
   const value = declaration && declaredValue(declaration, name, machine);
@@ -60,8 +60,8 @@ export function evaluateImported(node: Syntax, path: string, scope: Scope): Valu
   const symbol = `${defaultImportName(path)}.${name}`;
   const isStandard = !path.split('/', 1)[0]?.includes('.') && !path.includes('terraform');
   const native = machine.host.native(symbol) ?? (isStandard ? undefined : machine.host.native(name));
-  if (native) return (args, call) => native(args, { ...call, home: () => machine.sources.imported(file, path) });
-  const declaration = machine.sources.imported(file, path)?.get(name);
+  if (native) return (args, call) => native(args, { ...call, home: () => machine.codebase.imported(file, path) });
+  const declaration = machine.codebase.imported(file, path)?.get(name);
   const value = declaration && declaredValue(declaration, name, machine);
   return value === undefined ? new Unknown(machine.note(node, `${symbol} is not supported`), { symbol }) : value;
 }
@@ -75,12 +75,12 @@ export function memberOf(owner: Value, name: string, machine: Machine): Value | 
   const methodName = `${target.type}.${name}`;
   const native = bind(machine.host.native(methodName));
   if (native) return native;
-  const declaration = target.home && machine.sources.find(target.home, methodName);
+  const declaration = target.home && machine.codebase.find(target.home, methodName);
   const method = declaration && declaredValue(declaration, methodName, machine);
   if (method instanceof Closure) return Object.assign(method, { receiver: owner });
   for (const embedded of target.embedded) {
     const promoted = memberOf(target.fields.get(embedded) ?? null, name, machine);
     if (promoted !== undefined) return promoted;
   }
-  return target.place && !target.home ? null : undefined;
+  return target.position && !target.home ? null : undefined;
 }

@@ -1,5 +1,5 @@
 // Executes Go statements. Where a condition is unknown, it raises a doubt and goes on along the likelier path.
-import type { Syntax } from '../source/syntax.ts';
+import type { Syntax } from '../code/syntax.ts';
 import { assign, declareSpec, defineAll, discard, executeAssignment } from './assignments.ts';
 import { evaluateCall, prepareCall } from './calls.ts';
 import { combine, evaluate, evaluateList, unknownFrom } from './expressions.ts';

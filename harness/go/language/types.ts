@@ -1,6 +1,6 @@
 // What the interpreter needs of Go's types: zero values, conversions and composite literals.
-import { type Declaration, defaultImportName } from '../source/file.ts';
-import type { Syntax } from '../source/syntax.ts';
+import { type Declaration, defaultImportName } from '../code/file.ts';
+import type { Syntax } from '../code/syntax.ts';
 import { evaluate } from './expressions.ts';
 import { Scope } from './machine.ts';
 import { copyOf, GoMap, Pointer, Struct, Unknown, type Value } from './values.ts';
@@ -25,13 +25,13 @@ function resolve(node: Syntax, scope: Scope): Type {
   if (node.type === 'qualified_type') {
     const path = file.imports.get(node.get('package').text) ?? '';
     name = node.get('name').text;
-    declaration = machine.sources.imported(file, path)?.get(name);
+    declaration = machine.codebase.imported(file, path)?.get(name);
     if (!declaration) return { name: `${defaultImportName(path)}.${name}`, scope };
   } else if (!node.type.endsWith('identifier')) return { name: '', shape: node, scope };
-  else if (!isBasicType(name) && !scope.types?.has(name)) declaration = machine.sources.find(file, name);
+  else if (!isBasicType(name) && !scope.types?.has(name)) declaration = machine.codebase.find(file, name);
 
   const spec = declaration
-    ? machine.sources.syntax(declaration).children.find((child) => child.optional('name')?.text === name)
+    ? machine.codebase.syntax(declaration).children.find((child) => child.optional('name')?.text === name)
     : scope.types?.get(name);
   if (!spec?.type.startsWith('type_')) return { name, scope };
   const home = declaration ? new Scope(machine, declaration.file) : scope;
@@ -107,7 +107,7 @@ function build(type: Type, body: Syntax, scope: Scope): Value {
 function buildStruct(type: Type, body: Syntax, scope: Scope): Value {
   const zero = zeroOfType(type);
   const struct = zero instanceof Struct ? zero : new Struct(type.name);
-  struct.place = scope.machine.blame(body);
+  struct.position = scope.machine.blame(body);
   const order = [...struct.fields.keys()];
   for (const [index, child] of body.children.entries()) {
     const isKeyed = child.type === 'keyed_element';

@@ -1,7 +1,8 @@
 // Go's values while a test is interpreted. Integers are bigints, floats are numbers, and nil is null.
-import type { GoFile } from '../source/file.ts';
-import type { GoPackage } from '../source/sources.ts';
-import type { Position, Syntax } from '../source/syntax.ts';
+
+import type { GoPackage } from '../code/codebase.ts';
+import type { GoFile } from '../code/file.ts';
+import type { Position, Syntax } from '../code/syntax.ts';
 import type { Machine, Scope } from './machine.ts';
 
 export type Value =
@@ -21,7 +22,7 @@ export type Value =
   | Unknown;
 
 export interface Note {
-  place: Position;
+  position: Position;
   message: string;
 }
 
@@ -57,7 +58,7 @@ export class Struct {
   readonly type: string;
   readonly fields: Map<string, Value>;
   /** The literal that made it. */
-  place?: Position;
+  position?: Position;
   /** The file that declares the type. Without one, an absent field is nil. */
   home?: GoFile;
   embedded: string[] = [];
@@ -91,15 +92,15 @@ export class Tuple {
 export class Closure {
   readonly name: string;
   readonly scope: Scope;
-  readonly place: Position;
+  readonly position: Position;
   /** Parses on first use, so that a function which is only passed around costs nothing. */
   readonly syntax: () => Syntax;
   receiver?: Value;
 
-  constructor(name: string, scope: Scope, place: Position, syntax: () => Syntax) {
+  constructor(name: string, scope: Scope, position: Position, syntax: () => Syntax) {
     this.name = name;
     this.scope = scope;
-    this.place = place;
+    this.position = position;
     this.syntax = syntax;
   }
 }

@@ -1,8 +1,8 @@
 // Stands in for the google provider's helpers that make shared infrastructure through the API.
 import type { StepContext } from '../../model/test.ts';
+import { UnreadableCode } from '../code/syntax.ts';
 import { declaredValue } from '../language/names.ts';
 import { type Call, GoMap, type Native, type Note, Struct, type Value } from '../language/values.ts';
-import { UnreadableCode } from '../source/syntax.ts';
 import { quote } from './format.ts';
 import { areStrings } from './standard.ts';
 
@@ -77,7 +77,7 @@ function networkNatives(context: StepContext, around: () => Surroundings): Recor
 const struct = (fields: Record<string, Value>): Struct => new Struct('', Object.entries(fields));
 
 function constant(name: string, { machine, site, home }: Call): string {
-  const declaration = home?.()?.get(name) ?? machine.sources.find(site.file, name);
+  const declaration = home?.()?.get(name) ?? machine.codebase.find(site.file, name);
   const value = declaration && declaredValue(declaration, name, machine);
   if (typeof value !== 'string') throw new UnreadableCode(`the constant ${name} is not found`, site);
   return value;

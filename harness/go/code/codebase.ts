@@ -22,7 +22,7 @@ function remember<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
   return cache.get(key) as V;
 }
 
-export class Sources {
+export class Codebase {
   readonly #parse: Parse;
   readonly #files = new Map<string, GoFile>();
   readonly #packages = new Map<string, GoPackage>();

@@ -17,11 +17,11 @@ export interface Position {
 
 /** Go that is wrong, or beyond what is interpreted. It makes the call that holds it unknown. */
 export class UnreadableCode extends Error {
-  readonly place: Position;
+  readonly position: Position;
 
-  constructor(message: string, place: Position) {
+  constructor(message: string, position: Position) {
     super(message);
-    this.place = place;
+    this.position = position;
   }
 }
 
