@@ -25,9 +25,10 @@ const isKilled = ({ status }: Pick<Mutant, 'status'>): boolean =>
 function testFilesIn(path: string): string[] {
   if (!existsSync(path)) return [];
   if (path.endsWith('.test.js')) return [path];
-  return readdirSync(path)
-    .filter((name) => name.endsWith('.test.js'))
-    .map((name) => join(path, name));
+  const names = readdirSync(path).filter((name) => name.endsWith('.test.js'));
+  // Property tests take longest, and most mutants are killed before they start.
+  const isSlow = (name: string): number => Number(name === 'properties.test.js');
+  return names.sort((a, b) => isSlow(a) - isSlow(b)).map((name) => join(path, name));
 }
 
 /** Stryker reuses each result in this file whose code is unchanged, and tests all other mutants. */

@@ -3,63 +3,61 @@ import { TestFailure } from '../../model/errors.ts';
 import { describeRequest, type HttpRequest } from '../../model/exchange.ts';
 import type { WireChange } from '../../model/result.ts';
 import { describePhase, type Recorded, type RulesOf } from '../cassette.ts';
-import { keyOf, partsOf } from './identity.ts';
+import { keyOf } from './identity.ts';
+import { nearestTo } from './nearest.ts';
 import type { Playback } from './playback.ts';
 
 const MOST_LINES = 25;
 
-function changesBetween(recorded: HttpRequest, sent: HttpRequest, rulesOf: RulesOf): WireChange[] {
-  const [before, after] = [partsOf(recorded, rulesOf(recorded)), partsOf(sent, rulesOf(sent))];
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .filter((path) => before.get(path) !== after.get(path))
-    .map((path) => ({ request: describeRequest(sent), path, recorded: before.get(path), sent: after.get(path) }));
+// A change without a path is about a whole request, which only one side sent.
+const addedWrite = ({ request }: Recorded): WireChange => ({
+  request: describeRequest(request),
+  path: '',
+  sent: 'sent',
+});
+const droppedWrite = ({ request }: Recorded): WireChange => ({
+  request: describeRequest(request),
+  path: '',
+  recorded: 'sent',
+});
+
+const withSameMethodAndPath = (entries: Iterable<Recorded>, request: HttpRequest): Recorded[] =>
+  [...entries].filter((entry) => describeRequest(entry.request) === describeRequest(request));
+
+function indentedList(lines: readonly string[]): string {
+  const shown = lines.slice(0, MOST_LINES);
+  if (lines.length > MOST_LINES) shown.push(`and ${lines.length - MOST_LINES} more`);
+  return shown.map((line) => `\n  ${line}`).join('');
 }
 
-/** A request to another address is farther than any change to a body. */
-const distanceOf = (changes: readonly WireChange[]): number =>
-  changes.reduce((sum, { path }) => sum + (/^\((method|host|path)\)$/.test(path) ? 10_000 : 1), 0);
+const describeChange = ({ path, recorded = 'nothing', sent = 'nothing' }: WireChange): string =>
+  `${path}: recorded ${recorded}, sent ${sent}`;
 
-function nearestTo(
-  request: HttpRequest,
-  candidates: readonly Recorded[],
-  rulesOf: RulesOf,
-): { entry: Recorded; changes: WireChange[] } | undefined {
-  const segments = new Set(request.url.split(/[/?:]/));
-  const strangeSegments = ({ request: { url } }: Recorded): number =>
-    url.split(/[/?:]/).filter((segment) => !segments.has(segment)).length;
-  return candidates
-    .map((entry) => ({ entry, changes: changesBetween(entry.request, request, rulesOf) }))
-    .map((it) => ({ ...it, distance: distanceOf(it.changes) + strangeSegments(it.entry) }))
-    .sort((a, b) => a.distance - b.distance)[0];
-}
-
-function listed(lines: readonly string[]): string {
-  const rest = lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more`] : [];
-  return [...lines.slice(0, MOST_LINES), ...rest].map((line) => `\n  ${line}`).join('');
-}
-
-function whyNotAnswered(twin: Recorded, playback: Playback): string {
-  if (playback.hasPlayed(twin)) return 'It has been played already, and a write plays once.';
-  if (twin.phase !== playback.phase) return `It was recorded in ${describePhase(twin.phase)}.`;
+/** Why a recorded request that equals the one that was sent could not answer it. */
+function whyNotAnswered(equal: Recorded, playback: Playback): string {
+  if (playback.hasPlayed(equal)) return 'It has been played already, and a write plays once.';
+  if (equal.phase !== playback.phase) return `It was recorded in ${describePhase(equal.phase)}.`;
   return 'It was recorded, but not after the writes that have been played so far.';
+}
+
+/** A read is compared with reads and a write with writes. Those that this step still expects come first. */
+function candidatesFor(request: HttpRequest, playback: Playback, rulesOf: RulesOf): Recorded[] {
+  const isRead = (it: HttpRequest): boolean => rulesOf(it).isRead(it);
+  const sameKind = playback.entries.filter((entry) => isRead(entry.request) === isRead(request));
+  const expected = sameKind.filter((entry) => entry.phase === playback.phase && !playback.hasPlayed(entry));
+  const expectedHere = withSameMethodAndPath(expected, request);
+  return expectedHere.length > 0 ? expectedHere : [...expected, ...sameKind];
 }
 
 /** The request must be scrubbed. */
 export function explainMiss(request: HttpRequest, playback: Playback, rulesOf: RulesOf): TestFailure {
-  const isRead = (it: HttpRequest): boolean => rulesOf(it).isRead(it);
-  const sameKind = playback.entries.filter((entry) => isRead(entry.request) === isRead(request));
-  const due = sameKind.filter((entry) => entry.phase === playback.phase && !playback.hasPlayed(entry));
-  const dueHere = due.filter((entry) => describeRequest(entry.request) === describeRequest(request));
-  const nearest = nearestTo(request, dueHere.length > 0 ? dueHere : [...due, ...sameKind], rulesOf);
+  const nearest = nearestTo(request, candidatesFor(request, playback, rulesOf), rulesOf);
   const miss = `the cassette has no answer to ${request.method} ${request.url}`;
   if (nearest === undefined) return new TestFailure('mismatch', `${miss}\nIt holds no request of this kind.`);
   const { entry, changes } = nearest;
   if (changes.length === 0) return new TestFailure('mismatch', `${miss}\n${whyNotAnswered(entry, playback)}`);
-  const lines = changes.map(
-    ({ path, recorded, sent }) => `${path}: recorded ${recorded ?? 'nothing'}, sent ${sent ?? 'nothing'}`,
-  );
   const heading = `The nearest recorded request is ${describeRequest(entry.request)}, from ${describePhase(entry.phase)}:`;
-  return new TestFailure('mismatch', `${miss}\n${heading}${listed(lines)}`, { changes });
+  return new TestFailure('mismatch', `${miss}\n${heading}${indentedList(changes.map(describeChange))}`, { changes });
 }
 
 export function explainUnplayed(writes: readonly Recorded[], rulesOf: RulesOf): TestFailure {
@@ -67,30 +65,39 @@ export function explainUnplayed(writes: readonly Recorded[], rulesOf: RulesOf): 
     const name = rulesOf(request).resourceOf(request).split('/').at(-1);
     return `${describeRequest(request)} (${name}, recorded in ${describePhase(phase)})`;
   });
-  const changes = writes.map(({ request }) => ({ request: describeRequest(request), path: '', recorded: 'sent' }));
-  return new TestFailure('unplayed', `the cassette holds writes that were never sent:${listed(lines)}`, { changes });
+  const message = `the cassette holds writes that were never sent:${indentedList(lines)}`;
+  return new TestFailure('unplayed', message, { changes: writes.map(droppedWrite) });
+}
+
+/** The writes that only the old recording has, and those that only the new one has. */
+function unmatchedWrites(
+  old: readonly Recorded[],
+  fresh: readonly Recorded[],
+  rulesOf: RulesOf,
+): { onlyOld: Set<Recorded>; onlyFresh: Recorded[] } {
+  const isWrite = ({ request }: Recorded): boolean => !rulesOf(request).isRead(request);
+  const keyOfEntry = ({ request }: Recorded): string => keyOf(request, rulesOf(request));
+  const oldKeys = new Map(old.filter(isWrite).map((entry) => [entry, keyOfEntry(entry)]));
+  const onlyFresh: Recorded[] = [];
+  for (const entry of fresh.filter(isWrite)) {
+    const key = keyOfEntry(entry);
+    const equal = [...oldKeys.keys()].find((oldEntry) => oldKeys.get(oldEntry) === key);
+    if (equal) oldKeys.delete(equal);
+    else onlyFresh.push(entry);
+  }
+  return { onlyOld: new Set(oldKeys.keys()), onlyFresh };
 }
 
 /** How the writes of a new recording differ from those of the old one. Both must use the same names. */
 export function changedWrites(old: readonly Recorded[], fresh: readonly Recorded[], rulesOf: RulesOf): WireChange[] {
-  const writesOf = (entries: readonly Recorded[]): Map<Recorded, string> =>
-    new Map(
-      entries
-        .filter(({ request }) => !rulesOf(request).isRead(request))
-        .map((entry) => [entry, keyOf(entry.request, rulesOf(entry.request))]),
-    );
-  const [gone, added] = [writesOf(old), writesOf(fresh)];
-  for (const [entry, key] of added) {
-    const [twin] = [...gone].find(([, oldKey]) => oldKey === key) ?? [];
-    if (twin && gone.delete(twin)) added.delete(entry);
+  const { onlyOld, onlyFresh } = unmatchedWrites(old, fresh, rulesOf);
+  const changes: WireChange[] = [];
+  for (const entry of onlyFresh) {
+    const candidates = withSameMethodAndPath(onlyOld, entry.request);
+    const inSameStep = candidates.filter(({ phase }) => phase === entry.phase);
+    const replaced = nearestTo(entry.request, inSameStep.length > 0 ? inSameStep : candidates, rulesOf);
+    if (replaced) onlyOld.delete(replaced.entry);
+    changes.push(...(replaced?.changes ?? [addedWrite(entry)]));
   }
-  const changes = [...added.keys()].flatMap(({ request, phase }): WireChange[] => {
-    const sameAddress = [...gone.keys()].filter((entry) => describeRequest(entry.request) === describeRequest(request));
-    const samePhase = sameAddress.filter((entry) => entry.phase === phase);
-    const nearest = nearestTo(request, samePhase.length > 0 ? samePhase : sameAddress, rulesOf);
-    if (nearest) gone.delete(nearest.entry);
-    return nearest?.changes ?? [{ request: describeRequest(request), path: '', sent: 'sent' }];
-  });
-  const dropped = [...gone.keys()].map(({ request }) => describeRequest(request));
-  return [...changes, ...dropped.map((request) => ({ request, path: '', recorded: 'sent' }))];
+  return [...changes, ...[...onlyOld].map(droppedWrite)];
 }

@@ -7,60 +7,90 @@ import { isJsonObject, type Json, parseJson } from '../../text/json.ts';
 import { editJsonText } from '../json-text.ts';
 
 /** Deeper JSON is compared as text. */
-export const MAX_JSON_DEPTH = 200;
+const MAX_JSON_DEPTH = 200;
+/** JSON.parse may round a longer number, and so take two 64-bit ids for one. */
+const LONGEST_EXACT_NUMBER = 15;
+/** A longer text is shown by its size and digest. */
+const LONGEST_SHOWN_TEXT = 200;
 
+/** The names of the parts that say where a request goes. */
+export const ADDRESS_PARTS = { method: '(method)', host: '(host)', path: '(path)' };
+
+/** Values by names that a user can read, such as `?alt` or `nodePool.config.tags[0]`. */
 type Parts = Map<string, string>;
 
 const digestOf = (data: Buffer | string): string => createHash('sha256').update(data).digest('hex');
 
-function addJson(parts: Parts, value: Json, path: string, unordered: readonly string[], depth: number): void {
-  if (depth > MAX_JSON_DEPTH) throw new RangeError('JSON is nested too deeply');
-  if (Array.isArray(value) && value.length > 0) {
-    for (const [index, item] of value.entries()) addJson(parts, item, `${path}[${index}]`, unordered, depth + 1);
-  } else if (isJsonObject(value) && Object.keys(value).length > 0) {
-    for (const [key, child] of Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) {
-      const childPath = /^[\w-]+$/.test(key) ? `${path}${path && '.'}${key}` : `${path}[${JSON.stringify(key)}]`;
-      const isSet = Array.isArray(child) && unordered.includes(key);
-      addJson(parts, isSet ? child.toSorted() : child, childPath, unordered, depth + 1);
-    }
-  } else {
-    parts.set(path || '(body)', JSON.stringify(value));
-  }
+function pathToKey(parent: string, key: string): string {
+  const isPlainKey = /^[\w-]+$/.test(key);
+  if (!isPlainKey) return `${parent}[${JSON.stringify(key)}]`;
+  return parent === '' ? key : `${parent}.${key}`;
 }
 
-function bodyParts(body: Buffer, unordered: readonly string[]): Parts {
+/** What a list or an object holds, each with its path, in an order that does not depend on the order of keys. */
+function childrenOf(value: Json, path: string, rules: TrafficRules): [path: string, child: Json][] {
+  if (Array.isArray(value)) return value.map((item, index) => [`${path}[${index}]`, item]);
+  if (!isJsonObject(value)) return [];
+  const keys = Object.keys(value).sort();
+  return keys.map((key) => {
+    const child = value[key] as Json;
+    const isSet = Array.isArray(child) && rules.unorderedKeys?.includes(key);
+    return [pathToKey(path, key), isSet ? child.toSorted() : child];
+  });
+}
+
+/** Undefined where the text is not JSON, or is nested too deeply. */
+function jsonParts(text: string, rules: TrafficRules): Parts | undefined {
+  if (parseJson(text) === undefined) return undefined;
+  const exactText = editJsonText(text, {
+    number: (digits) => (digits.length > LONGEST_EXACT_NUMBER ? `"${digits} (number)"` : digits),
+  });
   const parts: Parts = new Map();
-  if (body.length === 0) return parts;
-  const text = body.toString();
-  if (isUtf8(body) && parseJson(text) !== undefined) {
-    // JSON.parse would round 64-bit numbers, and so take two of them for one.
-    const exact = editJsonText(text, {
-      string: (it) => it,
-      number: (it) => (it.length > 15 ? `"${it} (number)"` : it),
-    });
-    try {
-      addJson(parts, JSON.parse(exact) as Json, '', unordered, 0);
-      return parts;
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-    }
+  const addLeaves = (value: Json, path: string, depth: number): void => {
+    if (depth > MAX_JSON_DEPTH) throw new RangeError();
+    const children = childrenOf(value, path, rules);
+    if (children.length === 0) parts.set(path || '(body)', JSON.stringify(value));
+    for (const [childPath, child] of children) addLeaves(child, childPath, depth + 1);
+  };
+  try {
+    addLeaves(JSON.parse(exactText) as Json, '', 0);
+  } catch {
+    return undefined;
   }
-  const isShortText = isUtf8(body) && text.length <= 200;
-  return new Map([['(text)', isShortText ? JSON.stringify(text) : `${body.length} bytes, sha256 ${digestOf(body)}`]]);
+  return parts;
 }
 
-/** Everything that counts in a match, by a name that a user can read. Headers do not count. */
+function bodyParts(body: Buffer, rules: TrafficRules): Parts {
+  if (body.length === 0) return new Map();
+  const asDigest = (): Parts => new Map([['(text)', `${body.length} bytes, sha256 ${digestOf(body)}`]]);
+  if (!isUtf8(body)) return asDigest();
+  const text = body.toString();
+  const parts = jsonParts(text, rules);
+  if (parts) return parts;
+  return text.length <= LONGEST_SHOWN_TEXT ? new Map([['(text)', JSON.stringify(text)]]) : asDigest();
+}
+
+function queryParts(query: URLSearchParams): Parts {
+  const parts: Parts = new Map();
+  for (const name of [...query.keys()].sort()) {
+    const values = query.getAll(name).map((value) => JSON.stringify(value));
+    parts.set(`?${name}`, values.join(','));
+  }
+  return parts;
+}
+
+/** Everything that counts in a match. Headers do not count. */
 export function partsOf({ method, url, body }: HttpRequest, rules: TrafficRules): Parts {
   const { host, pathname, searchParams } = new URL(url);
-  const query = [...new Set(searchParams.keys())].sort();
   return new Map([
-    ['(method)', method],
-    ['(host)', host],
-    ['(path)', pathname],
-    ...query.map((name) => [`?${name}`, JSON.stringify(searchParams.getAll(name)).slice(1, -1)] as const),
-    ...bodyParts(body, rules.unorderedKeys ?? []),
+    [ADDRESS_PARTS.method, method],
+    [ADDRESS_PARTS.host, host],
+    [ADDRESS_PARTS.path, pathname],
+    ...queryParts(searchParams),
+    ...bodyParts(body, rules),
   ]);
 }
 
+/** Two requests match if they have the same key. */
 export const keyOf = (request: HttpRequest, rules: TrafficRules): string =>
   digestOf(JSON.stringify([...partsOf(request, rules)]));

@@ -1,46 +1,53 @@
 // Drops from a recording what would only make a replay wait, or what a replay can never be asked for.
 import { isDeepStrictEqual } from 'node:util';
+import type { TrafficRules } from '../../model/cloud.ts';
 import type { Recorded, RulesOf } from '../cassette.ts';
 import { keyOf } from './identity.ts';
 
 interface Keyed {
   entry: Recorded;
   key: string;
+  rules: TrafficRules;
 }
 
-/** Unfinished polls and refusals that the provider asked again after. A last one stays: the test ended on it. */
-function withoutWaiting(entries: readonly Keyed[], rulesOf: RulesOf): Keyed[] {
-  const lastAsked = new Map(entries.map(({ entry, key }) => [`${entry.phase} ${key}`, entry]));
-  return entries.filter(
-    ({ entry, key }) => lastAsked.get(`${entry.phase} ${key}`) === entry || !rulesOf(entry.request).isTransient(entry),
-  );
+/** Drops unfinished polls and refusals after which the provider asked again. If a step ended on one, that one stays. */
+function withoutWaiting(calls: readonly Keyed[]): Keyed[] {
+  const stepAndKey = ({ entry, key }: Keyed): string => `${entry.phase} ${key}`;
+  const lastAsked = new Map(calls.map((call) => [stepAndKey(call), call]));
+  return calls.filter((call) => !call.rules.isTransient(call.entry) || lastAsked.get(stepAndKey(call)) === call);
 }
 
-/** Between two writes a read needs one answer in each step, the last; and none where an earlier step's is the same. */
-function withoutRepeats(entries: readonly Keyed[], rulesOf: RulesOf): Recorded[] {
+/** Drops the polls of an operation that was seen finished before. Its write took effect where that was first seen. */
+function withoutLatePolls(calls: readonly Keyed[]): Keyed[] {
+  const finished = new Set<string>();
+  const kept: Keyed[] = [];
+  for (const call of calls) {
+    if (finished.has(call.key)) continue;
+    kept.push(call);
+    if (call.rules.isPoll(call.entry.request) && !call.rules.isTransient(call.entry)) finished.add(call.key);
+  }
+  return kept;
+}
+
+/** Between two writes, keeps a read's last answer in each step, unless it only repeats the answer of an earlier step. */
+function withoutRepeatedReads(calls: readonly Keyed[]): Recorded[] {
   const kept = new Set<Recorded>();
-  const sinceWrite = new Map<string, Recorded>();
-  const polled = new Set<string>();
-  for (const { entry, key } of entries) {
-    const rules = rulesOf(entry.request);
-    const earlier = sinceWrite.get(key);
-    if (!rules.isRead(entry.request)) {
-      sinceWrite.clear();
-    } else if (rules.isPoll(entry.request)) {
-      // Where an operation was first seen finished is where its write took effect.
-      if (polled.has(key)) continue;
-      if (!rules.isTransient(entry)) polled.add(key);
-    } else {
-      if (earlier?.phase === entry.phase) kept.delete(earlier);
-      else if (earlier && isDeepStrictEqual(earlier.response, entry.response)) continue;
-      sinceWrite.set(key, entry);
-    }
+  const readSinceWrite = new Map<string, Recorded>();
+  for (const { entry, key, rules } of calls) {
+    const earlier = readSinceWrite.get(key);
+    if (earlier?.phase === entry.phase) kept.delete(earlier);
+    else if (isDeepStrictEqual(earlier?.response, entry.response)) continue;
     kept.add(entry);
+    if (!rules.isRead(entry.request)) readSinceWrite.clear();
+    else if (!rules.isPoll(entry.request)) readSinceWrite.set(key, entry);
   }
   return [...kept];
 }
 
 export function prune(entries: readonly Recorded[], rulesOf: RulesOf): Recorded[] {
-  const keyed = entries.map((entry) => ({ entry, key: keyOf(entry.request, rulesOf(entry.request)) }));
-  return withoutRepeats(withoutWaiting(keyed, rulesOf), rulesOf);
+  const calls = entries.map((entry) => {
+    const rules = rulesOf(entry.request);
+    return { entry, key: keyOf(entry.request, rules), rules };
+  });
+  return withoutRepeatedReads(withoutLatePolls(withoutWaiting(calls)));
 }

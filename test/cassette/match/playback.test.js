@@ -1,198 +1,184 @@
 import t from 'tap';
-import { changedWrites, explainMiss } from '../../../dist/cassette/match/explain.js';
-import { keyOf } from '../../../dist/cassette/match/identity.js';
 import { Playback } from '../../../dist/cassette/match/playback.js';
-import { prune } from '../../../dist/cassette/match/prune.js';
 import { trafficRulesOf } from '../../../dist/clouds/clouds.js';
-import { seededRandom } from '../../support/random.js';
 import { CLUSTERS, entry, OPERATIONS, request } from '../../support/traffic.js';
 
-const get = request('GET', `${CLUSTERS}/c`);
-const put = (size) => request('PUT', `${CLUSTERS}/c`, { update: { size } });
-const key = (sent) => keyOf(sent, trafficRulesOf(sent));
+const MISS = undefined;
+const POOL = `${CLUSTERS}/c/nodePools/p`;
 
-function playbackOf(entries) {
-  const playback = new Playback(prune(entries, trafficRulesOf), trafficRulesOf);
+const get = request('GET', POOL);
+const put = (size) => request('PUT', POOL, { size });
+const putCluster = (version) => request('PUT', `${CLUSTERS}/c`, { version });
+const create = (name) => request('POST', `${CLUSTERS}/c/nodePools`, { nodePool: { name } });
+const poll = request('GET', `${OPERATIONS}/op`);
+/** Making a pool changes this list, though nothing in the two URLs says so. */
+const list = request('GET', 'https://compute.googleapis.com/compute/v1/projects/p/zones/z/instanceGroupManagers');
+
+function replayOf(...entries) {
+  const playback = new Playback(entries, trafficRulesOf);
   const answer = (sent) => {
     const found = playback.play(sent);
     return found && JSON.parse(found.response.body);
   };
-  return { playback, answer, explain: (sent) => explainMiss(sent, playback, trafficRulesOf).failure };
+  return { playback, answersTo: (...requests) => requests.map(answer) };
 }
 
 const TWO_STEPS = [
-  entry(1, get, 'old'),
+  entry(1, get, 'size 1'),
   entry(1, put(2), 'ok'),
-  entry(1, get, 'new'),
+  entry(1, get, 'size 2'),
   entry(2, put(3), 'ok'),
-  entry(2, get, 'newest'),
+  entry(2, get, 'size 3'),
 ];
 
 t.test("a read follows the writes played so far, and an extra one never takes a later step's answer", async (t) => {
-  const { playback, answer } = playbackOf(TWO_STEPS);
-  t.same([get, get, put(2), get, get].map(answer), ['old', 'old', 'ok', 'new', 'new']);
+  const { playback, answersTo } = replayOf(...TWO_STEPS);
+  t.strictSame(answersTo(get, get, put(2), get, get), ['size 1', 'size 1', 'ok', 'size 2', 'size 2']);
   playback.enter(2);
-  t.same([get, put(3), get].map(answer), ['new', 'ok', 'newest']);
+  t.strictSame(answersTo(get, put(3), get), ['size 2', 'ok', 'size 3']);
+});
+
+t.test('a request that was never recorded is a miss', async (t) => {
+  t.strictSame(replayOf(...TWO_STEPS).answersTo(put(4), list), [MISS, MISS]);
+  t.strictSame(replayOf().answersTo(get, put(2)), [MISS, MISS]);
 });
 
 t.test('a write plays once, in its own step', async (t) => {
-  const { playback, answer, explain } = playbackOf(TWO_STEPS);
-  t.equal(playback.unplayedThrough(1).length, 1);
-  t.equal(answer(put(3)), undefined);
-  t.equal(answer(put(2)), 'ok');
-  t.equal(answer(put(2)), undefined);
-  t.match(explain(put(2)).message, /played already/);
-  t.match(explain(put(3)).message, /recorded in step 2/);
-  t.same(playback.unplayedThrough(1), []);
-  t.equal(playback.unplayedThrough('destroy').length, 1);
+  const { playback, answersTo } = replayOf(...TWO_STEPS);
+  t.strictSame(answersTo(put(3), put(2), put(2)), [MISS, 'ok', MISS]);
+  const late = replayOf(...TWO_STEPS);
+  late.playback.enter(2);
+  t.strictSame(late.answersTo(put(2)), [MISS]);
+  playback.enter('destroy');
+  t.strictSame(answersTo(put(3)), [MISS]);
 });
 
-t.test('a read sees neither a write that was not played nor the time before one that was', async (t) => {
-  t.equal(playbackOf([entry(1, put(2), 'ok'), entry(1, get, 'new')]).answer(get), undefined);
-  const { answer } = playbackOf([entry(1, get, 'old'), entry(1, put(2), 'ok')]);
-  t.same([put(2), get].map(answer), ['ok', undefined]);
+t.test('equal writes get their answers in the recorded order', async (t) => {
+  const { answersTo } = replayOf(entry(1, put(2), 'first'), entry(1, put(2), 'second'), entry(2, put(2), 'third'));
+  t.strictSame(answersTo(put(2), put(2), put(2)), ['first', 'second', MISS]);
 });
 
-t.test('waiting is dropped, but a refusal that the test ended on stays', async (t) => {
-  const poll = request('GET', `${OPERATIONS}/op`);
-  const busy = { error: { message: 'Cluster is running incompatible operation op.' } };
-  const entries = [
-    entry(1, put(2), {}, 429),
-    entry(1, put(2), {}, 503),
-    entry(1, put(2), busy, 400),
+t.test('the writes that are still owed are those of this step and earlier ones, and never reads', async (t) => {
+  const { playback, answersTo } = replayOf(...TWO_STEPS);
+  const [, first, , second] = TWO_STEPS;
+  t.strictSame(playback.unplayedThrough(1), [first]);
+  t.strictSame(playback.unplayedThrough(2), [first, second]);
+  answersTo(put(2));
+  t.strictSame(playback.unplayedThrough(1), []);
+  t.strictSame(playback.unplayedThrough('destroy'), [second]);
+});
+
+t.test('a read or a poll of a later step is a miss until that step', async (t) => {
+  const { playback, answersTo } = replayOf(
+    entry(1, get, 'here'),
+    entry(2, poll, 'done'),
+    entry('destroy', get, 'gone'),
+  );
+  t.strictSame(answersTo(get, poll), ['here', MISS]);
+  playback.enter(2);
+  t.strictSame(answersTo(get, poll), ['here', 'done']);
+  playback.enter('destroy');
+  t.strictSame(answersTo(get), ['gone']);
+});
+
+t.test('a read never sees a write to its resource that was not played', async (t) => {
+  t.strictSame(replayOf(entry(1, put(2), 'ok'), entry(1, get, 'size 2')).answersTo(get), [MISS]);
+  const { answersTo } = replayOf(entry(1, create('p'), 'ok'), entry(1, create('q'), 'ok'), entry(1, get, 'made'));
+  t.strictSame(answersTo(create('q'), get, create('p'), get), ['ok', MISS, 'ok', 'made']);
+});
+
+t.test('an answer from before a played write to its resource is out of date', async (t) => {
+  const afterWrite = (...entries) => replayOf(entry(1, get, 'size 1'), ...entries).answersTo(put(2), get)[1];
+  t.equal(afterWrite(entry(1, put(2), 'ok')), MISS);
+  t.equal(afterWrite(entry(1, put(2), 'ok'), entry(2, put(3), 'ok')), MISS);
+  t.equal(afterWrite(entry(1, put(2), 'refused', 400)), 'size 1', 'unless the write was refused');
+  t.equal(afterWrite(entry(1, put(2), 'ok'), entry(1, put(3), 'ok')), 'size 1', 'or the step is still writing to it');
+});
+
+t.test('after two writes to one resource in the other order, a read has seen both', async (t) => {
+  const { answersTo } = replayOf(
     entry(1, put(2), 'ok'),
-    entry(1, poll, { status: 'RUNNING' }),
-    entry(1, get, { status: 'RECONCILING' }),
-    entry(1, poll, { status: 'DONE' }),
-    entry(1, get, { status: 'RUNNING' }),
-    entry(2, put(3), {}, 429),
-  ];
-  t.same(
-    prune(entries, trafficRulesOf),
-    [3, 6, 7, 8].map((index) => entries[index]),
+    entry(1, get, 'one write'),
+    entry(1, list, 'one write'),
+    entry(1, put(3), 'ok'),
+    entry(1, get, 'both'),
+    entry(1, list, 'both'),
   );
+  t.strictSame(answersTo(put(3), put(2), get, list), ['ok', 'ok', 'both', 'both']);
 });
 
-t.test('a miss names the nearest request and each path with both values', async (t) => {
-  const create = (name, diskSizeGb) =>
-    request('POST', `${CLUSTERS}/c/nodePools`, { nodePool: { name, config: { diskSizeGb } } });
-  const { explain } = playbackOf([
+t.test('a list gets the earliest answer that has seen all played writes', async (t) => {
+  const entries = ['a', 'ab', 'abc'].flatMap((names) => [entry(1, create(names.at(-1)), 'ok'), entry(1, list, names)]);
+  const listsAfter = (...names) =>
+    replayOf(...entries)
+      .answersTo(...names.flatMap((name) => [create(name), list]))
+      .filter((answer) => answer !== 'ok');
+  t.strictSame(listsAfter('a', 'b', 'c'), ['a', 'ab', 'abc']);
+  t.strictSame(listsAfter('b', 'a', 'c'), ['ab', 'ab', 'abc']);
+  t.strictSame(listsAfter('c', 'a', 'b'), ['abc', 'abc', 'abc']);
+});
+
+t.test('of several answers with no write between them, a read gets the last', async (t) => {
+  const { answersTo } = replayOf(entry(1, get, 'starting'), entry(1, get, 'ready'), entry(1, put(2), 'ok'));
+  t.strictSame(answersTo(get), ['ready']);
+});
+
+t.test('a finished operation moves later reads on, and an ordinary read does not', async (t) => {
+  const { answersTo } = replayOf(
+    entry(1, create('a'), 'ok'),
+    entry(1, list, 'empty'),
+    entry(1, create('b'), 'ok'),
+    entry(1, get, 'another pool'),
+    entry(1, poll, 'a is made'),
+    entry(1, list, 'a'),
+  );
+  t.strictSame(answersTo(create('a'), get, list, poll, list), ['ok', 'another pool', 'empty', 'a is made', 'a']);
+});
+
+t.test("until a step has written, a read gets the earlier step's answer", async (t) => {
+  const { playback, answersTo } = replayOf(
+    entry(1, create('a'), 'ok'),
+    entry(1, list, 'a'),
     entry(1, put(2), 'ok'),
-    entry(1, create('a', 10), 'ok'),
-    entry(1, create('b', 50), 'ok'),
-  ]);
-  const { kind, message, changes } = explain(create('b', 60));
-  t.equal(kind, 'mismatch');
-  t.match(
-    message,
-    /nearest recorded request is POST \S+\/nodePools, from step 1:\n {2}nodePool.config.diskSizeGb: recorded 50, sent 60$/,
+    entry(2, create('b'), 'ok'),
+    entry(2, list, 'ab'),
   );
-  t.match(changes, [{ path: 'nodePool.config.diskSizeGb', recorded: '50', sent: '60' }]);
+  answersTo(create('a'), put(2));
+  playback.enter(2);
+  t.strictSame(answersTo(list, create('b'), list), ['a', 'ok', 'ab']);
 });
 
-t.test('two recordings differ by changed, added and dropped writes', async (t) => {
-  const [remove, create] = [request('DELETE', `${CLUSTERS}/c`), request('POST', CLUSTERS, { cluster: { name: 'c' } })];
-  const recording = (...requests) => requests.map((sent) => entry(1, sent, {}));
-  t.same(changedWrites(recording(put(1), get), recording(put(1)), trafficRulesOf), []);
-  t.match(changedWrites(recording(put(1), remove), recording(put(2), create), trafficRulesOf), [
-    { path: 'update.size', recorded: '1', sent: '2' },
-    { request: /^POST/, path: '', sent: 'sent' },
-    { request: /^DELETE/, path: '', recorded: 'sent' },
-  ]);
+t.test("a read that was recorded after another resource's write may come before that write", async (t) => {
+  t.strictSame(replayOf(entry(1, create('a'), 'ok'), entry(1, get, 'size 1')).answersTo(get), ['size 1']);
+  const { answersTo } = replayOf(entry(1, put(2), 'ok'), entry(1, putCluster(2), 'ok'), entry(1, get, 'size 2'));
+  t.strictSame(answersTo(put(2), get), ['ok', 'size 2']);
 });
 
-t.test('values that only look alike do not match', async (t) => {
-  const bodies = [
-    '{}',
-    '{"a":null}',
-    '{"a":0}',
-    '{"a":"0"}',
-    '{"a":[]}',
-    '{"a":{}}',
-    '{"a":{"b":1}}',
-    '{"a.b":1}',
-    '{"a":[1,2]}',
-    '{"a":[2,1]}',
-    '{"a":9007199254740992}',
-    '{"a":9007199254740993}',
-    '',
-    `${'['.repeat(5000)}${']'.repeat(5000)}`,
-  ];
-  t.equal(new Set(bodies.map((body) => key(request('PUT', CLUSTERS, Buffer.from(body))))).size, bodies.length);
-  const urls = ['?a=1', '?a=2', '?a=1&a=2', '/x', ''].map((end) => CLUSTERS + end);
-  t.equal(new Set([...urls, CLUSTERS.replace('container', 'other')].map((url) => key(request('GET', url)))).size, 6);
-  t.equal(
-    key(request('GET', `${CLUSTERS}?a=1&b=2`)),
-    key(request('GET', `${CLUSTERS}?b=2&a=1`, undefined, { x: 'y' })),
+t.test("a pool does not show its cluster's upgrade before that is played", async (t) => {
+  const { answersTo } = replayOf(
+    entry(1, get, 'version 1'),
+    entry(1, create('a'), 'ok'),
+    entry(1, putCluster(2), 'ok'),
+    entry(1, get, 'version 2'),
   );
+  t.strictSame(answersTo(create('a'), get, putCluster(2), get), ['ok', 'version 1', 'ok', 'version 2']);
 });
 
-t.test('property: the order of keys never counts, and a changed value always does', async (t) => {
-  const random = seededRandom(1);
-  const objectOf = (depth) =>
-    Object.fromEntries(
-      ['a', 'b', 'c.d', 'é'].map((name) => [
-        name,
-        depth > 0 && random.next() < 0.4 ? objectOf(depth - 1) : random.pick([1, 'x', true, null, [1, 2]]),
-      ]),
-    );
-  const isObject = (value) => value?.constructor === Object;
-  const shuffled = (value) =>
-    isObject(value)
-      ? Object.fromEntries(random.shuffle(Object.entries(value)).map(([name, it]) => [name, shuffled(it)]))
-      : value;
-  const altered = (value) => {
-    const name = isObject(value) && random.pick(Object.keys(value));
-    return name ? { ...value, [name]: altered(value[name]) } : 'other';
-  };
-  const keyOfBody = (body) => key(request('PUT', CLUSTERS, body));
-  const bodies = Array.from({ length: 200 }, () => objectOf(3));
-  t.same(
-    bodies.filter(
-      (body) => keyOfBody(body) !== keyOfBody(shuffled(body)) || keyOfBody(body) === keyOfBody(altered(body)),
-    ),
-    [],
+t.test("a pool's own played write counts for more than an unplayed one to its cluster", async (t) => {
+  const before = replayOf(
+    entry(1, get, 'size 1'),
+    entry(1, put(2), 'ok'),
+    entry(1, putCluster(2), 'ok'),
+    entry(1, get, 'size 2'),
   );
-});
-
-t.test('property: pools made in one order replay in any other', async (t) => {
-  const list = request('GET', 'https://compute.googleapis.com/compute/v1/projects/p/zones/z/instanceGroupManagers');
-  const callsFor = (name) => [
-    request('GET', `${CLUSTERS}/c/nodePools/${name}`),
-    request('POST', `${CLUSTERS}/c/nodePools`, { nodePool: { name } }),
-    request('GET', `${OPERATIONS}/${name}`),
-    request('GET', `${CLUSTERS}/c/nodePools/${name}`),
-    list,
-  ];
-  function* interleaved(random) {
-    const running = [...'abcdefgh'].map((name) => ({ name, at: 0 }));
-    while (running.length > 0) {
-      const pool = random.pick(running);
-      yield { ...pool, sent: callsFor(pool.name)[pool.at] };
-      if (++pool.at === 5) running.splice(running.indexOf(pool), 1);
-    }
-  }
-  const wrong = [];
-  for (let seed = 1; seed <= 60; seed++) {
-    const random = seededRandom(seed);
-    const finished = [];
-    const recorded = [...interleaved(random)].map(({ name, at, sent }) => {
-      if (at === 2) finished.push(name);
-      return entry(1, sent, ['absent', 'ok', { status: 'DONE' }, 'present', [...finished]][at], at === 0 ? 404 : 200);
-    });
-    const { playback, answer } = playbackOf(recorded);
-    for (const { name, at, sent } of interleaved(random)) {
-      const got = answer(sent);
-      const isRight = [
-        got === 'absent',
-        got === 'ok',
-        got?.status === 'DONE',
-        got === 'present',
-        got?.includes?.(name),
-      ][at];
-      if (!isRight) wrong.push({ seed, name, at, got });
-    }
-    wrong.push(...playback.unplayedThrough(1));
-  }
-  t.same(wrong, []);
+  t.strictSame(before.answersTo(put(2), get), ['ok', 'size 2']);
+  const around = replayOf(
+    entry(1, putCluster(2), 'ok'),
+    entry(1, put(2), 'ok'),
+    entry(1, get, 'version 2'),
+    entry(1, create('a'), 'ok'),
+    entry(1, putCluster(3), 'ok'),
+    entry(1, get, 'version 3'),
+  );
+  t.strictSame(around.answersTo(put(2), create('a'), get), ['ok', 'ok', 'version 2']);
 });
