@@ -4,77 +4,84 @@ import type { Secret } from '../../model/cloud.ts';
 import type { Exchange, Headers, HttpRequest, HttpResponse } from '../../model/exchange.ts';
 import { parseJson } from '../../text/json.ts';
 import { REDACTED, standInFor } from '../../text/redacted.ts';
-import { editJsonText } from '../json-text.ts';
+import { editJsonText, forEachJsonString } from '../json-text.ts';
+import { secretsInBody, secretsInHeaders, secretsInText, secretsInTokenTraffic } from './find-secrets.ts';
 import { Replacer } from './replacer.ts';
-import { type Rules, ruleForField } from './secret-rules.ts';
+import { type Rules, standInByField } from './secret-rules.ts';
 
 /** A shorter value is replaced only in the field that gave it away: everywhere, it would mangle ordinary words. */
 const SHORTEST_SECRET = 8;
-const SECRET_HEADER = /authorization|cookie|token|api-?key|secret/;
-const SECRET_IN_TOKEN_TRAFFIC = /token$|secret|assertion$|email$|^value$/i;
 /** No other header is stored. Without Retry-After, a replay never sleeps. */
 const STORED_HEADER =
   /^(content-(type|range|disposition)|etag|last-modified|link|(.*-)?(location|asyncoperation)|x-.*-(page|total|count|hash))$/;
 
 export class Scrubber {
   readonly #rules: Rules;
-  /** Secrets and account ids, for cassettes. */
-  readonly #stored: Replacer;
-  /** Secrets alone, for messages. */
-  readonly #shown: Replacer;
-  /** Known values alone, for the last guard. */
-  readonly #known = new Replacer();
-  /** What the provider last sent in place of each stand-in. */
-  readonly #sent = new Map<string, string>();
-  readonly #identifierCounts = new Map<RegExp, number>();
-  #ownText = '';
+  /** Replaces known secrets, patterns and account ids. */
+  readonly #forCassettes: Replacer;
+  /** Replaces known secrets and patterns. */
+  readonly #forMessages: Replacer;
+  /** Replaces known secrets only. */
+  readonly #knownSecrets = new Replacer();
+  /** For each stand-in, the secret that the provider last sent in its place. */
+  readonly #sentSecrets = new Map<string, string>();
+  /** How many ids each of the rules' patterns has found, so that each id gets a placeholder of its own. */
+  readonly #idCounts = new Map<RegExp, number>();
+  /** The configs of the test. */
+  #testText = '';
 
   constructor(rules: Rules) {
     this.#rules = rules;
-    this.#stored = new Replacer(rules.patterns);
-    this.#shown = new Replacer(rules.patterns);
+    this.#forCassettes = new Replacer(rules.patterns);
+    this.#forMessages = new Replacer(rules.patterns);
   }
 
   addSecret({ value, replacement = standInFor(value), isId }: Secret): void {
-    if (value.length < SHORTEST_SECRET || value === replacement || value.startsWith(REDACTED)) return;
-    if (isId) this.addIdentifier(value, replacement);
-    else for (const replacer of [this.#stored, this.#shown, this.#known]) replacer.add(value, replacement);
+    const isStandIn = value === replacement || value.startsWith(REDACTED);
+    if (value.length < SHORTEST_SECRET || isStandIn) return;
+    if (isId) {
+      this.addIdentifier(value, replacement);
+      return;
+    }
+    for (const replacer of [this.#forCassettes, this.#forMessages, this.#knownSecrets])
+      replacer.add(value, replacement);
   }
 
   /** Ids that stand in the test's own text are sent as they are in every replay, so they are stored as they are. */
-  keepIdsIn(ownText: string): void {
-    this.#ownText = ownText;
+  keepIdsIn(testText: string): void {
+    this.#testText = testText;
   }
 
   addIdentifier(id: string, placeholder: string): void {
-    this.#stored.add(placeholder, placeholder);
-    for (const word of this.#ownText.match(/[a-z\d-]+/gi) ?? []) if (word.includes(id)) this.#stored.add(word, word);
-    if (id.length < SHORTEST_SECRET) this.#stored.addWord(id, placeholder);
-    else this.#stored.add(id, placeholder);
+    // The id may be a part of its own placeholder, or of a name that the test spells out. Both must stay whole.
+    const words = [...this.#testText.matchAll(/[a-z\d-]+/gi)].map(([word]) => word);
+    for (const kept of [placeholder, ...words.filter((word) => word.includes(id))]) this.#forCassettes.add(kept, kept);
+    if (id.length < SHORTEST_SECRET) this.#forCassettes.addWord(id, placeholder);
+    else this.#forCassettes.add(id, placeholder);
   }
 
   learnRequest(request: HttpRequest): void {
-    for (const secret of this.#secretsInText(request.url)) this.addSecret(secret);
+    this.#addSecrets(secretsInText(request.url, this.#rules));
     this.#learnMessage(request);
   }
 
+  /** Learns the answer's secrets and the account's ids. The request's secrets are for `learnRequest`. */
   learnExchange({ request, response }: Exchange): void {
     this.#learnMessage(response);
     this.#learnIdentifiers([request.url, ...Object.values(response.headers), response.body].join('\n'));
   }
 
   learnTokenTraffic({ body }: HttpRequest | HttpResponse): void {
-    const text = body.toString();
-    const learn = (key: string, value: string): string => {
-      if (SECRET_IN_TOKEN_TRAFFIC.test(key)) this.addSecret({ value });
-      return value;
-    };
-    if (parseJson(text) === undefined) for (const [key, value] of new URLSearchParams(text)) learn(key, value);
-    else editJsonText(text, { string: (value, path) => learn(path.at(-1) ?? '', value) });
+    this.#addSecrets(secretsInTokenTraffic(body));
   }
 
   scrubRequest({ method, url, headers, body }: HttpRequest): HttpRequest {
-    return { method, url: this.#stored.replace(url), headers: this.#scrubHeaders(headers), body: this.scrubBody(body) };
+    return {
+      method,
+      url: this.#forCassettes.replace(url),
+      headers: this.#scrubHeaders(headers),
+      body: this.scrubBody(body),
+    };
   }
 
   scrubResponse({ status, headers, body }: HttpResponse): HttpResponse {
@@ -82,94 +89,75 @@ export class Scrubber {
   }
 
   scrubBody(body: Buffer): Buffer {
+    // Latin-1 has a character for every byte, so binary data comes back as it was.
     const encoding = isUtf8(body) ? 'utf8' : 'latin1';
     const text = body.toString(encoding);
-    const replace = (value: string): string => this.#stored.replace(value);
-    if (parseJson(text) === undefined) return Buffer.from(replace(text), encoding);
-    const edited = editJsonText(text, {
-      string: (value, path) => (value && ruleForField(this.#rules, path)?.replace(value)) || replace(value),
-      key: (key) => this.#stored.replace(key, 0),
-      number: (digits) => (/^\d+$/.test(replace(digits)) ? replace(digits) : digits),
-    });
-    return Buffer.from(edited, encoding);
+    const scrubbed = parseJson(text) === undefined ? this.#forCassettes.replace(text) : this.#scrubJson(text);
+    return Buffer.from(scrubbed, encoding);
   }
 
   /** Notes the secrets that a config sends, since the provider expects to read the same ones back. */
   rememberSent({ body }: HttpRequest): void {
-    const note = (value: string, standIn: string): void => void (value !== standIn && this.#sent.set(standIn, value));
     if (parseJson(body) === undefined) return;
-    editJsonText(body.toString(), {
-      string: (value, path) => {
-        note(value, (value && ruleForField(this.#rules, path)?.replace(value)) || this.#shown.replace(value));
-        return value;
-      },
+    forEachJsonString(body.toString(), (value, path) => {
+      const standIn = standInByField(value, path, this.#rules) ?? this.#forMessages.replace(value);
+      if (standIn !== value) this.#sentSecrets.set(standIn, value);
     });
   }
 
+  /** Puts the secrets that `rememberSent` noted into a recorded answer, in place of their stand-ins. */
   restoreSent(response: HttpResponse): HttpResponse {
-    if (this.#sent.size === 0 || parseJson(response.body) === undefined) return response;
-    const text = editJsonText(response.body.toString(), { string: (value) => this.#sent.get(value) ?? value });
+    if (this.#sentSecrets.size === 0 || parseJson(response.body) === undefined) return response;
+    const text = editJsonText(response.body.toString(), { string: (value) => this.#sentSecrets.get(value) ?? value });
     return { ...response, body: Buffer.from(text) };
   }
 
   /** For logs, results and reports. Project ids stay, because the user needs them to find a resource. */
   redact(text: string): string {
-    return this.#shown.replace(text);
+    return this.#forMessages.replace(text);
   }
 
   holdsKnownSecret(text: string): boolean {
-    return this.#known.replace(text) !== text;
+    return this.#knownSecrets.replace(text) !== text;
+  }
+
+  #scrubJson(text: string): string {
+    const replacer = this.#forCassettes;
+    return editJsonText(text, {
+      string: (value, path) => standInByField(value, path, this.#rules) ?? replacer.replace(value),
+      // Keys are many and are not base64, so they are not decoded.
+      key: (key) => replacer.replace(key, 0),
+      number(digits) {
+        const replaced = replacer.replace(digits);
+        // Anything but digits in the place of a number would not be JSON.
+        return /^\d+$/.test(replaced) ? replaced : digits;
+      },
+    });
   }
 
   #scrubHeaders(headers: Headers): Headers {
     const stored = Object.entries(headers).filter(([name]) => STORED_HEADER.test(name));
-    return Object.fromEntries(stored.map(([name, value]) => [name, this.#stored.replace(value)]));
+    return Object.fromEntries(stored.map(([name, value]) => [name, this.#forCassettes.replace(value)]));
+  }
+
+  #addSecrets(secrets: readonly Secret[]): void {
+    for (const secret of secrets) this.addSecret(secret);
   }
 
   #learnMessage(message: HttpRequest | HttpResponse): void {
-    this.#learnHeaders(message.headers);
-    for (const secret of [...this.#secretsInBody(message.body), ...this.#rules.encodedIn(message)])
-      this.addSecret(secret);
-  }
-
-  #learnHeaders(headers: Headers): void {
-    for (const [name, text] of Object.entries(headers)) {
-      if (!SECRET_HEADER.test(name)) continue;
-      const values = name.endsWith('cookie')
-        ? [...text.matchAll(name === 'cookie' ? /=([^;]+)/g : /(?:^|, )[\w.-]+=([^;,]+)/g)].map(([, value]) => value)
-        : [text.replace(/^\w+ /, '')];
-      for (const value of values) this.addSecret({ value: value ?? '' });
-    }
+    this.#addSecrets(secretsInHeaders(message.headers));
+    this.#addSecrets(secretsInBody(message.body, this.#rules));
+    this.#addSecrets(this.#rules.encodedIn(message));
   }
 
   #learnIdentifiers(text: string): void {
     for (const { pattern, placeholder } of this.#rules.identifiers) {
-      for (const [, id] of text.matchAll(new RegExp(pattern, `${pattern.flags.replace('g', '')}g`))) {
-        if (id === undefined || this.#stored.has(id) || this.#ownText.includes(id)) continue;
-        const index = this.#identifierCounts.get(pattern) ?? 0;
-        this.#identifierCounts.set(pattern, index + 1);
-        this.addIdentifier(id, placeholder(index));
+      for (const [, id] of text.matchAll(pattern)) {
+        if (id === undefined || this.#forCassettes.has(id) || this.#testText.includes(id)) continue;
+        const count = this.#idCounts.get(pattern) ?? 0;
+        this.#idCounts.set(pattern, count + 1);
+        this.addIdentifier(id, placeholder(count));
       }
     }
-  }
-
-  #secretsInText(text: string): Secret[] {
-    return this.#rules.patterns.flatMap(({ pattern, replace }) =>
-      (text.match(pattern) ?? []).map((value) => ({ value, replacement: replace(value) })),
-    );
-  }
-
-  #secretsInBody(body: Buffer): Secret[] {
-    const text = body.toString();
-    if (parseJson(text) === undefined) return this.#secretsInText(text);
-    const secrets: Secret[] = [];
-    editJsonText(text, {
-      string: (value, path) => {
-        const rule = value === '' ? undefined : ruleForField(this.#rules, path);
-        secrets.push(...(rule ? [{ value, replacement: rule.replace(value) }] : this.#secretsInText(value)));
-        return value;
-      },
-    });
-    return secrets;
   }
 }

@@ -9,6 +9,7 @@ export interface FieldRule {
   replace(value: string): string;
 }
 
+/** Every pattern here has the flag `g`. */
 export interface Rules {
   fields: readonly FieldRule[];
   patterns: readonly PatternRule[];
@@ -37,7 +38,7 @@ const COMMON_PATTERNS = [
   /(?<=\bBearer )[\w.~+/=-]{16,}/,
   // Signed URLs, and credentials in a query or a form.
   /(?<=(?:[?&]|\\u0026)(?:x-(?:goog|amz)-(?:signature|credential|security-token)|signature|sig|googleaccessid|access_token|client_secret|api_?key)=)[^&\s"'\\]+/i,
-  // A kubeconfig.
+  // The credentials in a kubeconfig.
   /(?<=\b(?:client-key-data|client-certificate-data|token): )[\w.+/=-]{16,}/,
 ];
 
@@ -48,39 +49,48 @@ export function labelledStandIn(label: string, secret: string): string {
 }
 
 function fieldRule(path: string, replace?: (value: string) => string): FieldRule {
-  const keys = path.split('.');
-  return { keys, replace: replace ?? ((value) => labelledStandIn(keys.at(-1) ?? '', value)) };
+  const lastKey = path.slice(path.lastIndexOf('.') + 1);
+  return { keys: path.split('.'), replace: replace ?? ((value) => labelledStandIn(lastKey, value)) };
 }
 
-function patternRule(pattern: RegExp, replace: (match: string) => string): PatternRule {
-  return { pattern: new RegExp(pattern, `${pattern.flags.replace(/[gy]/g, '')}g`), replace };
-}
+/** The same pattern, but it finds every match wherever it stands. */
+const everywhere = (pattern: RegExp): RegExp => new RegExp(pattern, `${pattern.flags.replace(/[gy]/g, '')}g`);
 
-export function compileRules(clouds: readonly SecretRules[], user: readonly ScrubRule[] = []): Rules {
+/** Where two rules describe one value the first wins: the user's, then a cloud's, then a common one. */
+export function compileRules(clouds: readonly SecretRules[], userRules: readonly ScrubRule[] = []): Rules {
   const fields: FieldRule[] = [];
   const patterns: PatternRule[] = [];
-  user.forEach((rule, index) => {
+  const addPattern = (pattern: RegExp, replace: PatternRule['replace']): void => {
+    patterns.push({ pattern: everywhere(pattern), replace });
+  };
+  for (const [index, rule] of userRules.entries()) {
     const { replacement } = rule;
-    if ('field' in rule) fields.push(fieldRule(rule.field, replacement === undefined ? undefined : () => replacement));
-    if ('pattern' in rule) {
-      patterns.push(patternRule(rule.pattern, (match) => replacement ?? labelledStandIn(String(index + 1), match)));
-    }
-  });
-  for (const cloud of clouds) {
-    fields.push(...cloud.fields.map(({ path, replace }) => fieldRule(path, replace)));
-    for (const { pattern, replacement } of cloud.patterns) {
-      patterns.push(patternRule(pattern, (match) => replacement ?? standInFor(match)));
-    }
+    const fixed = replacement === undefined ? undefined : () => replacement;
+    if ('field' in rule) fields.push(fieldRule(rule.field, fixed));
+    if ('pattern' in rule) addPattern(rule.pattern, fixed ?? ((match) => labelledStandIn(String(index + 1), match)));
   }
-  fields.push(...COMMON_FIELDS.map((path) => fieldRule(path)));
-  patterns.push(...COMMON_PATTERNS.map((pattern) => patternRule(pattern, standInFor)));
+  for (const cloud of clouds) {
+    for (const { path, replace } of cloud.fields) fields.push(fieldRule(path, replace));
+    for (const { pattern, replacement } of cloud.patterns)
+      addPattern(pattern, (match) => replacement ?? standInFor(match));
+  }
+  for (const path of COMMON_FIELDS) fields.push(fieldRule(path));
+  for (const pattern of COMMON_PATTERNS) addPattern(pattern, standInFor);
+  const identifiers = clouds.flatMap((cloud) => cloud.identifiers);
   return {
     fields,
     patterns,
-    identifiers: clouds.flatMap(({ identifiers }) => identifiers),
+    identifiers: identifiers.map(({ pattern, placeholder }) => ({ pattern: everywhere(pattern), placeholder })),
     encodedIn: (message) => clouds.flatMap((cloud) => cloud.encodedIn?.(message) ?? []),
   };
 }
 
-export const ruleForField = ({ fields }: Rules, path: readonly string[]): FieldRule | undefined =>
-  fields.find(({ keys }) => keys.every((key, index) => (path.at(index - keys.length) ?? '') === key));
+/** Before its first key a path has an empty one, so that a rule such as `.secret` matches only at the top. */
+const endsWithKeys = (path: readonly string[], keys: readonly string[]): boolean =>
+  keys.every((key, index) => (path.at(index - keys.length) ?? '') === key);
+
+/** The stand-in for a JSON string that its field makes a secret. Undefined for any other, and for an empty one. */
+export function standInByField(value: string, path: readonly string[], { fields }: Rules): string | undefined {
+  if (value === '') return undefined;
+  return fields.find(({ keys }) => endsWithKeys(path, keys))?.replace(value);
+}
