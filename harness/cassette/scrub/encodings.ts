@@ -3,15 +3,35 @@
 /** encodeURIComponent throws on half of a surrogate pair. */
 const urlEncoded = (value: string): string => encodeURIComponent(Buffer.from(value).toString());
 
-/** Each writes a value in the same way wherever it stands, so that a search for the result finds it. */
-export const SPELLINGS: Record<string, (value: string) => string> = {
+const hexOf = (character: string): string => character.charCodeAt(0).toString(16);
+
+const jsonEscaped = (value: string): string => JSON.stringify(value).slice(1, -1);
+
+/** Go escapes five characters that encodeURIComponent leaves. */
+const strictlyUrlEncoded = (value: string): string =>
+  urlEncoded(value).replace(/[!'()*]/g, (character) => `%${hexOf(character).toUpperCase()}`);
+
+/** Each writes a value in the same way wherever it stands. Go's are those of providers, `jsonencode` and `urlencode`. */
+const SPELLINGS: Record<string, (value: string) => string> = {
   plain: (value) => value,
-  json: (value) => JSON.stringify(value).slice(1, -1),
+  json: jsonEscaped,
   form: (value) => new URLSearchParams({ v: value }).toString().slice('v='.length),
   url: urlEncoded,
   lowerCaseUrl: (value) => urlEncoded(value).replace(/%../g, (code) => code.toLowerCase()),
-  inBinaryData: (value) => Buffer.from(value).toString('latin1'),
+  strictUrl: strictlyUrlEncoded,
+  goJson: (value) => jsonEscaped(value).replace(/[<>&\u2028\u2029]/g, (it) => `\\u${hexOf(it).padStart(4, '0')}`),
+  goQuery: (value) => strictlyUrlEncoded(value).replaceAll('%20', '+'),
+  goPath: (value) => strictlyUrlEncoded(value).replace(/%(24|26|2B|3A|3D|40)/g, (code) => decodeURIComponent(code)),
 };
+
+/** Binary data and decoded base64 are searched as Latin-1, in which each byte of UTF-8 is a character. */
+const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
+
+/** What to search for to find a value, each with the same spelling of its replacement. The plain one is first. */
+export function spellingsOf(value: string, replacement: string): [value: string, replacement: string][] {
+  const inText = Object.values(SPELLINGS).map((spell): [string, string] => [spell(value), spell(replacement)]);
+  return [...inText, ...inText.map(([from, to]): [string, string] => [asBytes(from), asBytes(to)])];
+}
 
 /** Base64 in either alphabet, perhaps URL-encoded, perhaps wrapped into lines. */
 const BASE64_RUN = /(?:[\w+/-]{60,76}\r?\n){0,10000}[\w+/-]+(?:%2[BF][\w+/-]*){0,10000}(?:=|%3D){0,2}/gi;

@@ -1,6 +1,6 @@
 // Replaces values and patterns in text, whether they stand there plain, URL-encoded, JSON-escaped or in base64.
 import { escapeRegExp } from '../../text/regexp.ts';
-import { editInsideBase64, SPELLINGS } from './encodings.ts';
+import { editInsideBase64, spellingsOf } from './encodings.ts';
 
 export interface PatternRule {
   pattern: RegExp;
@@ -52,9 +52,8 @@ export class Replacer {
    */
   add(value: string, replacement: string): void {
     if (value === '' || this.has(value)) return;
-    for (const spell of Object.values(SPELLINGS)) {
-      const spelling = spell(value);
-      if (!this.has(spelling)) this.#replacements.set(spelling, spell(replacement));
+    for (const [from, to] of spellingsOf(value, replacement)) {
+      if (!this.has(from)) this.#replacements.set(from, to);
     }
     this.#index = undefined;
   }

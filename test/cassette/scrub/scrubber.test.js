@@ -1,142 +1,206 @@
-import { X509Certificate } from 'node:crypto';
 import t from 'tap';
-import { createScrubber } from '../../../dist/session/session.js';
-import { seededRandom } from '../../support/random.js';
+import { encodeJwt } from '../../../dist/text/jwt.js';
+import { base64, exchangeWith, newScrubber, REDACTED, stored } from '../../support/scrubbing.js';
 import { CLUSTERS, entry, request } from '../../support/traffic.js';
 
-const base64 = (text) => Buffer.from(text).toString('base64');
-const pem = (label) => `-----BEGIN ${label}-----\n${base64(`the contents of a ${label}`)}\n-----END ${label}-----\n`;
+const SECRET = 'some-secret-value';
 
-function scrubbed(answer, scrubber = createScrubber({}, {}), headers = {}) {
-  const exchange = entry(1, request('GET', CLUSTERS), answer);
-  Object.assign(exchange.response.headers, headers);
-  scrubber.learnExchange(exchange);
-  const response = scrubber.scrubResponse(exchange.response);
-  return { ...response, json: JSON.parse(response.body) };
+function knowing(...values) {
+  const scrubber = newScrubber();
+  for (const value of values) scrubber.addSecret({ value });
+  return scrubber;
 }
 
-t.test('masterAuth is replaced by values of the same form, wherever else they appear too', async (t) => {
-  const clientKey = base64(pem('RSA PRIVATE KEY'));
-  const masterAuth = { clientKey, clusterCaCertificate: base64(pem('CERTIFICATE')) };
-  const { json } = scrubbed({ copy: `key=${clientKey}`, masterAuth, name: 'c' });
-  t.match(Buffer.from(json.masterAuth.clientKey, 'base64').toString(), /^-----BEGIN RSA PRIVATE KEY-----\n/);
-  t.not(json.masterAuth.clientKey, clientKey);
-  t.equal(json.copy, `key=${json.masterAuth.clientKey}`);
-  t.equal(
-    new X509Certificate(Buffer.from(json.masterAuth.clusterCaCertificate, 'base64')).subject,
-    'CN=tfvcr-redacted',
-  );
-  t.same(scrubbed(json).json, json, 'scrubbing again changes nothing');
-});
+/** Those of the candidates that the scrubber would now replace anywhere. */
+const knownAmong = (scrubber, candidates) => candidates.filter((value) => scrubber.holdsKnownSecret(value));
 
-t.test('cookies, signed URLs, kubeconfigs and tokens that were never announced', async (t) => {
-  const { body, headers } = scrubbed(
-    {
-      link: 'https://storage.googleapis.com/b/o?X-Goog-Credential=me%40x.com&X-Goog-Signature=SECRET1abc&a=1',
-      file: base64('users:\n- user:\n    token: SECRET2-0123456789abcdef\n'),
-      note: 'saw ya29.SECRET3-0123456789 and SECRET4-cookie',
-      password: 'SECRET5',
-    },
-    undefined,
-    { 'set-cookie': 'sid=SECRET4-cookie; Path=/', 'retry-after': '30', etag: 'e' },
-  );
-  t.notMatch(`${body} ${Buffer.from(JSON.parse(body).file, 'base64')}`, /SECRET|me%40x/);
-  t.match(JSON.parse(body).link, /&a=1$/);
-  t.same(Object.keys(headers), ['content-type', 'etag']);
-});
-
-t.test('the project and its number become placeholders, but a longer name in the test stays', async (t) => {
-  const scrubber = createScrubber({}, {});
-  scrubber.keepIdsIn('project = "acme-ci-shared"');
-  scrubber.addIdentifier('acme-ci', 'tfvcr-project');
-  const answer = {
-    projectNumber: '482910375561',
-    names: [
-      'projects%2Facme-ci',
-      'acme-ci.svc.id.goog',
-      'acme-ci-shared',
-      'service-482910375561@x',
-      base64('in acme-ci now'),
-    ],
-    byProject: { 'acme-ci': 482910375561 },
+t.test('a secret leaves the URL, the headers and the body, and a message', async (t) => {
+  const scrubber = knowing(SECRET);
+  const holding = (value) => {
+    const headers = { location: `/to/${value}` };
+    const sent = request('POST', `${CLUSTERS}/${value}`, { [value]: `é ${value}` }, headers);
+    return { sent, answer: { status: 201, headers, body: Buffer.from(`é ${value}`) } };
   };
-  t.same(scrubbed(answer, scrubber).json, {
-    projectNumber: '100000000001',
-    names: [
-      'projects%2Ftfvcr-project',
-      'tfvcr-project.svc.id.goog',
-      'acme-ci-shared',
-      'service-100000000001@x',
-      base64('in tfvcr-project now'),
-    ],
-    byProject: { 'tfvcr-project': 100000000001 },
-  });
-  t.equal(scrubber.redact('acme-ci'), 'acme-ci', 'messages keep the project');
+  t.strictSame(scrubber.scrubRequest(holding(SECRET).sent), holding(REDACTED).sent);
+  t.strictSame(scrubber.scrubResponse(holding(SECRET).answer), holding(REDACTED).answer);
+  t.equal(scrubber.redact(`saw ${SECRET}`), `saw ${REDACTED}`);
 });
 
-t.test('a short project id is replaced only as a whole word', async (t) => {
-  const scrubber = createScrubber({}, {});
-  scrubber.addIdentifier('proj', 'P');
-  const answer = { projectId: 'proj', links: 'projects/proj/x projects%2Fproj%2Fx proj-bucket myproj' };
-  t.same(scrubbed(answer, scrubber).json, { projectId: 'P', links: 'projects/P/x projects%2FP%2Fx P-bucket myproj' });
+t.test('a secret leaves binary data, and the other bytes stay', async (t) => {
+  const holding = (value) => Buffer.concat([Buffer.of(0xff, 0), Buffer.from(value), Buffer.of(0xfe)]);
+  t.strictSame(knowing('sécret-value').scrubBody(holding('sécret-value')), holding(REDACTED));
 });
 
-t.test("a user's rules apply, and replay gives a config's own value back", async (t) => {
-  const scrub = [{ field: 'labels.owner' }, { pattern: /corp-\d+/, replacement: 'corp-0' }, { env: 'LICENCE' }];
-  const scrubber = createScrubber({ scrub }, { LICENCE: 'licence-key-123' });
-  const given = { labels: { owner: 'someone' }, owner: 'kept', a: 'in corp-42', b: 'licence-key-123' };
-  const stored = scrubbed(given, scrubber);
-  t.same(stored.json, {
-    labels: { owner: 'tfvcr-redacted-owner' },
-    owner: 'kept',
-    a: 'in corp-0',
-    b: 'tfvcr-redacted-LICENCE',
-  });
-  scrubber.rememberSent(request('POST', CLUSTERS, given));
-  t.same(JSON.parse(scrubber.restoreSent(stored).body), given);
+t.test('a secret leaves JSON however it is escaped there, and JSON inside a string', async (t) => {
+  const scrubber = knowing('sécret&value');
+  const body = '["s\\u00e9cret&value", "{\\"pw\\":\\"sécret\\\\u0026value\\"}"]';
+  t.strictSame(JSON.parse(scrubber.scrubBody(Buffer.from(body))), [REDACTED, `{"pw":"${REDACTED}"}`]);
 });
 
 t.test('what holds no secret keeps every byte', async (t) => {
-  const scrubber = createScrubber({}, {});
-  scrubber.addSecret({ value: 'some-secret-value' });
   const json = Buffer.from('{\n  "a": 1.0, "b": 12345678901234567890, "c": "\\u003c\\"{" }');
-  for (const body of [json, Buffer.from(Array.from({ length: 256 }, (_, byte) => byte)), Buffer.alloc(2 ** 22, 'A')]) {
-    t.ok(scrubber.scrubBody(body).equals(body));
+  for (const body of [json, Buffer.from(Array.from({ length: 256 }, (_, byte) => byte))]) {
+    t.ok(knowing(SECRET).scrubBody(body).equals(body));
   }
 });
 
-t.test('property: a known secret is removed in every encoding and position', async (t) => {
-  const random = seededRandom(7);
-  const text = (alphabet, length) => Array.from({ length }, () => random.pick([...alphabet])).join('');
-  const url64 = (value) => Buffer.from(value).toString('base64url');
-  const encodings = {
-    plain: [(value) => value, (value) => value],
-    url: [encodeURIComponent, decodeURIComponent],
-    base64: [base64, (value) => Buffer.from(value, 'base64').toString()],
-    base64url: [url64, (value) => Buffer.from(value, 'base64url').toString()],
-    wrapped: [(value) => base64(value).replace(/.{64}/g, '$&\n'), (value) => Buffer.from(value, 'base64').toString()],
-    urlOfBase64: [
-      (value) => encodeURIComponent(base64(value)),
-      (value) => Buffer.from(decodeURIComponent(value), 'base64').toString(),
-    ],
-    twice: [
-      (value) => base64(base64(value)),
-      (value) => Buffer.from(Buffer.from(value, 'base64').toString(), 'base64').toString(),
-    ],
+t.test('a number stays a number', async (t) => {
+  const scrubber = knowing('12345678');
+  t.strictSame(stored([12345678, 912345678, 123456789], scrubber), [12345678, 912345678, 123456789]);
+});
+
+t.test('a value of under 8 characters is replaced only in its own field', async (t) => {
+  t.strictSame(stored({ password: 'short-7', copy: 'short-7' }), { password: `${REDACTED}-password`, copy: 'short-7' });
+  t.equal(stored({ password: 'longer-8', copy: 'longer-8' }).copy, `${REDACTED}-password`);
+});
+
+t.test('the last guard knows learned secrets, but neither stand-ins nor ids', async (t) => {
+  const scrubber = knowing(SECRET, `${REDACTED}-password`, 'me@acme.example');
+  scrubber.addSecret({ value: 'tenant-1234', replacement: 'tenant-0000', isId: true });
+  const candidates = [SECRET, base64(SECRET), `${REDACTED}-password`, 'tenant-1234', 'ya29.a-0123456789'];
+  t.strictSame(knownAmong(scrubber, candidates), [SECRET, base64(SECRET)]);
+  t.equal(scrubber.redact('tenant-1234'), 'tenant-1234', 'a message shows an id');
+  t.equal(stored('tenant-1234', scrubber), 'tenant-0000', 'a cassette does not');
+});
+
+t.test('a value that a rule lets stay does not hide a secret inside it', async (t) => {
+  const scrubber = knowing(SECRET);
+  stored({ systemData: { createdBy: `app ${SECRET}` } }, scrubber);
+  t.equal(scrubber.redact(`app ${SECRET}`), `app ${REDACTED}`);
+});
+
+t.test('only headers that describe content, locations and paging are stored', async (t) => {
+  const kept =
+    'content-type content-range content-disposition etag last-modified link location content-location azure-asyncoperation x-next-page x-items-total x-total-count x-goog-hash'.split(
+      ' ',
+    );
+  const dropped =
+    'authorization cookie set-cookie retry-after date x-goog-api-key if-etag link-token geolocation'.split(' ');
+  const headers = Object.fromEntries([...kept, ...dropped].map((name) => [name, 'x']));
+  t.strictSame(Object.keys(newScrubber().scrubRequest(request('GET', CLUSTERS, undefined, headers)).headers), kept);
+});
+
+t.test('a request gives away the secrets in its headers, its URL and its body', async (t) => {
+  const scrubber = newScrubber();
+  const headers = {
+    authorization: 'Basic secret-01',
+    'x-auth-token': 'secret-02 with more',
+    'x-api-key': 'secret-03',
+    apikey: 'secret-04',
+    'x-client-secret': 'secret-05',
+    cookie: 'a=secret-06; b=secret-07',
+    'user-agent': 'public-01',
   };
-  const kept = [];
-  for (let round = 0; round < 100; round++) {
-    const secret = text('abcXYZ019+/=-_.~ "é', 12 + random.below(60));
-    const [before, after] = [text('pq:', random.below(7)), text('rs;', random.below(7))];
-    const scrubber = createScrubber({}, {});
-    scrubber.addSecret({ value: secret, replacement: 'GONE' });
-    for (const [name, [encode, decode]] of Object.entries(encodings)) {
-      const encoded = encode(before + secret + after);
-      const stored = JSON.parse(scrubber.scrubBody(Buffer.from(JSON.stringify({ encoded })))).encoded;
-      const isGone = [stored, scrubber.redact(encoded)].every((it) => decode(it) === `${before}GONE${after}`);
-      if (!isGone || !scrubber.holdsKnownSecret(encoded) || scrubber.holdsKnownSecret(stored))
-        kept.push({ name, secret });
-    }
+  scrubber.learnRequest(request('POST', `${CLUSTERS}?sig=secret-08&a=public-02`, { password: 'secret-09' }, headers));
+  scrubber.learnRequest(request('POST', CLUSTERS, Buffer.from('a=public-03&client_secret=secret-10')));
+  scrubber.learnRequest(request('POST', CLUSTERS, { link: '/?sig=secret-11', name: 'public-04' }, { cookie: 'none' }));
+  const secrets = ['01', '02 with more', '03', '04', '05', '06', '07', '08', '09', '10', '11'].map(
+    (it) => `secret-${it}`,
+  );
+  const others = ['public-01', 'public-02', 'public-03', 'public-04', 'with more'];
+  t.strictSame(knownAmong(scrubber, [...secrets, ...others]), secrets);
+});
+
+t.test("an answer gives away its cookies, but not the cookies' attributes", async (t) => {
+  const scrubber = newScrubber();
+  const exchange = exchangeWith({});
+  exchange.response.headers['set-cookie'] = 'sid=secret-01; Domain=public.example, my.id=secret-02; Path=/public/path';
+  scrubber.learnExchange(exchange);
+  const candidates = ['secret-01', 'secret-02', 'public.example', '/public/path'];
+  t.strictSame(knownAmong(scrubber, candidates), ['secret-01', 'secret-02']);
+});
+
+t.test('a token gives away the claims that its cloud says are secret', async (t) => {
+  const scrubber = newScrubber();
+  const authorization = `Bearer ${encodeJwt({ upn: 'me@acme.example' }, 'signature')}`;
+  scrubber.learnRequest(request('GET', 'https://management.azure.com/', undefined, { authorization }));
+  t.equal(scrubber.redact('by me@acme.example'), 'by tfvcr-caller@example.com');
+});
+
+t.test('token traffic gives away its tokens and its caller, as JSON or as a form', async (t) => {
+  const secrets = {
+    subject_token: 'secret-01',
+    secret_key: 'secret-02',
+    assertion: 'secret-03',
+    Email: 'secret-04',
+    value: 'secret-05',
+  };
+  const others = {
+    token_type: 'public-01',
+    assertion_type: 'public-02',
+    email_verified: 'public-03',
+    values: 'public-04',
+    max_value: 'public-05',
+  };
+  const pairs = { ...secrets, ...others };
+  for (const body of [JSON.stringify({ inner: pairs }), new URLSearchParams(pairs).toString()]) {
+    const scrubber = newScrubber();
+    scrubber.learnTokenTraffic({ body: Buffer.from(body) });
+    scrubber.learnTokenTraffic({ body: Buffer.from('"public-01"') });
+    t.strictSame(knownAmong(scrubber, Object.values(pairs)), Object.values(secrets));
   }
-  t.same(kept, []);
+});
+
+t.test('the project and its number become placeholders, but a longer name in the test stays', async (t) => {
+  const scrubber = newScrubber();
+  scrubber.keepIdsIn('project = "acme-dev-shared"\nprefix = "my-acme"');
+  scrubber.addIdentifier('acme-dev', 'tfvcr-project');
+  const answerFor = (id, number) => ({
+    projectNumber: String(number),
+    names: [
+      `projects%2F${id}`,
+      `${id}.svc.id.goog`,
+      `x${id}x`,
+      `my-${id}`,
+      `service-${number}@x`,
+      base64(`in ${id} now`),
+    ],
+    shared: 'acme-dev-shared',
+    byProject: { [id]: number },
+  });
+  t.strictSame(stored(answerFor('acme-dev', 482910375561), scrubber), answerFor('tfvcr-project', 100000000001));
+  t.equal(scrubber.redact('acme-dev'), 'acme-dev', 'messages keep the project');
+});
+
+t.test('a short project id is replaced only as a whole word, and not inside its placeholder', async (t) => {
+  const scrubber = newScrubber();
+  scrubber.addIdentifier('tfvcr', 'tfvcr-project');
+  t.equal(stored('tfvcr mytfvcr tfvcr-project', scrubber), 'tfvcr-project mytfvcr tfvcr-project');
+});
+
+t.test('each project number gets a placeholder of its own, unless the test spells it out', async (t) => {
+  const scrubber = newScrubber();
+  scrubber.keepIdsIn('number = 99999999');
+  const exchange = entry(1, request('GET', 'https://example.googleapis.com/v1/projects/11111111'), [
+    'projects/99999999',
+    'projects/11111111',
+    'projects/33333333',
+  ]);
+  exchange.response.headers.location = '/v1/projects/22222222';
+  scrubber.learnExchange(exchange);
+  t.strictSame(
+    stored([11111111, 22222222, 33333333, 99999999], scrubber),
+    [100000000001, 100000000002, 100000000003, 99999999],
+  );
+});
+
+t.test("a replay gives a config's own secrets back, and no others", async (t) => {
+  const scrubber = newScrubber([{ pattern: /corp-\d/ }]);
+  const config = { password: 'short', note: 'in corp-4', name: 'c' };
+  const { response } = exchangeWith(stored({ ...config, privateKey: 'from the cloud' }, scrubber));
+  t.strictSame(scrubber.restoreSent(response), response);
+
+  scrubber.rememberSent(request('POST', CLUSTERS, config));
+  scrubber.rememberSent(request('POST', CLUSTERS, { echo: `${REDACTED}-password` }));
+  const restored = scrubber.restoreSent(response);
+  t.strictSame(JSON.parse(restored.body), { ...config, privateKey: `${REDACTED}-privateKey` });
+  t.strictSame([restored.status, restored.headers], [response.status, response.headers]);
+});
+
+t.test('giving secrets back leaves a body that is not JSON alone', async (t) => {
+  const scrubber = newScrubber();
+  const body = Buffer.concat([Buffer.from('"\\x" '), Buffer.of(0xff)]);
+  scrubber.rememberSent(request('POST', CLUSTERS, body));
+  scrubber.rememberSent(request('POST', CLUSTERS, { password: 'short' }));
+  t.strictSame(scrubber.restoreSent(exchangeWith(body).response).body, body);
 });
