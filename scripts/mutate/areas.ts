@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 export interface Area {
   /** Globs, or `FILE:FIRST-LAST` for some lines of a file. */
   code: string[];
-  /** Test files, or folders of them. They run in this order, so the quickest should come first. */
+  /** Test files, or folders of them. Each runs once, in this order, so the quickest should come first. */
   tests: string[];
 }
 
@@ -29,7 +29,10 @@ export const AREAS: Record<string, Area> = {
     ],
     tests: ['test/session/guard.test.js'],
   },
-  pool: { code: ['harness/terraform/warm/*.ts'], tests: ['test/terraform/warm'] },
+  pool: {
+    code: ['harness/terraform/warm/*.ts'],
+    tests: ['protobuf.test.js', 'relay.test.js', 'provider.test.js', '.'].map((it) => `test/terraform/warm/${it}`),
+  },
   checks: { code: ['harness/runner/checks/*.ts'], tests: ['test/runner/checks'] },
   verdict: { code: ['harness/verdict/*.ts'], tests: ['test/verdict'] },
 };

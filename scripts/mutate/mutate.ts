@@ -15,8 +15,9 @@ interface Results {
 
 const REQUIRED_PERCENT = 85;
 /** Far more than any area's tests need, so that a busy machine does not make a mutant look as if it hung. */
-const TIMEOUT_MS = 20_000;
+const TIMEOUT_MS = 10_000;
 const LONGEST_SNIPPET = 70;
+const TEMPORARY_FOLDER = tmpdir();
 
 /** A `RuntimeError` is a test process that crashed, for instance while it imported the mutant. */
 const isKilled = ({ status }: Pick<Mutant, 'status'>): boolean =>
@@ -42,7 +43,9 @@ function keepOnlyKilled(resultsFile: string): void {
 async function testMutants(area: Area, resultsFile: string): Promise<Mutant[]> {
   const testFiles = area.tests.flatMap(testFilesIn);
   if (testFiles.length === 0) throw new Error(`there are no tests in ${area.tests.join(', ')}`);
-  const copy = mkdtempSync(join(tmpdir(), 'tfvcr-mutate-'));
+  const copy = mkdtempSync(join(TEMPORARY_FOLDER, 'tfvcr-mutate-'));
+  // A test that is stopped at its first failure does not remove its own temporary files.
+  process.env.TMPDIR = copy;
   // Stryker would link node_modules only after the build, which needs it.
   symlinkSync(resolve('node_modules'), join(copy, 'node_modules'), 'junction');
   try {

@@ -1,76 +1,82 @@
 // The providers that one worker keeps running. Each serves one test at a time.
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { ProviderProgram } from '../install/programs.ts';
 import type { Janitor } from '../janitor.ts';
 import { startWarmProvider, type WarmProvider } from './provider.ts';
 
-/** A Go process gives little memory back, so a provider is replaced now and then. */
+/** A Go process gives little memory back, so a provider is replaced after this many tests. */
 const MOST_TESTS = 100;
 
 interface Member {
   name: string;
   cwd: string;
   provider: Promise<WarmProvider | undefined>;
-  tests: number;
-  isInUse: boolean;
+  testsServed: number;
 }
 
 export class ProviderPool {
   readonly #folder: string;
   readonly #janitor: Janitor;
   readonly #members = new Map<string, Member>();
-  #started = 0;
+  readonly #usedByThisTest = new Set<Member>();
+  #socketCount = 0;
 
   constructor(folder: string, janitor: Janitor) {
     this.#folder = folder;
     this.#janitor = janitor;
   }
 
-  /** A provider reads its variables once, so another project, other credentials or another folder get another process. */
+  /**
+   * A running provider, which is started again if it has ended. Undefined where Terraform has to start it.
+   * A provider reads its variables once, so another project, other credentials or another folder get another process.
+   */
   async get(
     program: ProviderProgram,
     env: Record<string, string>,
     cwd = this.#folder,
   ): Promise<WarmProvider | undefined> {
     const key = JSON.stringify([program.sourceAddress, program.path, env, cwd]);
-    if ((await this.#members.get(key)?.provider)?.hasEnded()) await this.#stop(([it]) => it === key);
-    const member = this.#members.get(key) ?? {
-      name: program.name,
-      cwd,
-      tests: 0,
-      isInUse: true,
-      provider: startWarmProvider(program.path, {
-        env,
-        cwd,
-        socket: join(this.#folder, `${this.#started++}.sock`),
-        janitor: this.#janitor,
-      }),
-    };
-    member.isInUse = true;
+    const earlier = this.#members.get(key);
+    const earlierProvider = await earlier?.provider;
+    if (earlierProvider?.hasEnded()) await this.#stopWhere((member) => member === earlier);
+    const member = this.#members.get(key) ?? this.#start(program, env, cwd);
     this.#members.set(key, member);
+    this.#usedByThisTest.add(member);
     return member.provider;
   }
 
-  /** Between tests. Only a provider that the last test used, and that is known to keep nothing of it, stays. */
+  /** Call it between tests. A provider stays only if the last test used it, and it is known to keep nothing of a test. */
   async tidy(startsAfresh: (name: string) => boolean): Promise<void> {
-    await this.#stop(([, member]) => !member.isInUse || !startsAfresh(member.name) || ++member.tests >= MOST_TESTS);
-    for (const member of this.#members.values()) member.isInUse = false;
+    for (const member of this.#usedByThisTest) member.testsServed += 1;
+    const mayStay = (member: Member): boolean =>
+      this.#usedByThisTest.has(member) && startsAfresh(member.name) && member.testsServed < MOST_TESTS;
+    await this.#stopWhere((member) => !mayStay(member));
+    this.#usedByThisTest.clear();
   }
 
-  /** Before a test's own folder is removed. */
+  /** Stops the providers that work in a folder or below it, so that the folder can be removed. */
   stopInside(folder: string): Promise<void> {
-    return this.#stop(([, { cwd }]) => cwd.startsWith(folder));
+    return this.#stopWhere(({ cwd }) => join(cwd, sep).startsWith(join(folder, sep)));
   }
 
-  /** After a command that was cut short, a provider may still be at work on it. */
+  /** For the end of a run, and after a command that was cut short, on which a provider may still be at work. */
   stopAll(): Promise<void> {
-    return this.#stop(() => true);
+    return this.#stopWhere(() => true);
   }
 
-  async #stop(chosen: (member: [key: string, member: Member]) => boolean): Promise<void> {
-    for (const [key, { provider }] of [...this.#members].filter(chosen)) {
+  #start({ name, path }: ProviderProgram, env: Record<string, string>, cwd: string): Member {
+    const socket = join(this.#folder, `${this.#socketCount}.sock`);
+    this.#socketCount += 1;
+    const provider = startWarmProvider(path, { env, cwd, socket, janitor: this.#janitor });
+    return { name, cwd, provider, testsServed: 0 };
+  }
+
+  async #stopWhere(shouldStop: (member: Member) => boolean): Promise<void> {
+    const chosen = [...this.#members].filter(([, member]) => shouldStop(member));
+    for (const [key, member] of chosen) {
       this.#members.delete(key);
-      await (await provider)?.stop();
+      const provider = await member.provider;
+      await provider?.stop();
     }
   }
 }

@@ -1,52 +1,52 @@
-// Just enough of gRPC and protobuf to drop entries from a map in a message, leaving all other bytes as they are.
+// Just enough of protobuf to drop entries from a map in a message, leaving all other bytes as they are.
 
-const FRAME_HEADER_BYTES = 5;
-const LENGTH_DELIMITED = 2;
+const WIRE_TYPE = { varint: 0, fixed64: 1, lengthDelimited: 2, fixed32: 5 };
+/** A tag is a field's number followed by this many bits of wire type. */
+const WIRE_TYPE_BITS = 3;
+/** A map is sent as one field for each entry. An entry is a message with the key in this field. */
+const MAP_KEY_FIELD = 1;
 
-export interface Field {
+export interface ProtobufField {
   number: number;
-  /** With its tag, ready to be put in a message again. */
+  /** The whole field with its tag, ready to be put in a message again. */
   encoded: Buffer;
   /** The contents of a length-delimited field. */
   payload: Buffer;
 }
 
-export function fieldsOf(message: Buffer): Field[] {
-  let at = 0;
-  const varint = (): number => {
-    for (let value = 0, scale = 1; ; scale *= 128) {
-      const byte = message.readUInt8(at++);
-      value += (byte & 0x7f) * scale;
-      if (byte < 0x80) return value;
-    }
-  };
-  const fields: Field[] = [];
-  while (at < message.length) {
-    const start = at;
-    const tag = varint();
-    const type = tag & 7;
-    if (type === 0) varint();
-    const length = type === LENGTH_DELIMITED ? varint() : ({ 1: 8, 5: 4 }[type] ?? 0);
-    at += length;
-    fields.push({
-      number: tag >>> 3,
-      encoded: message.subarray(start, at),
-      payload: message.subarray(at - length, at),
-    });
+export function fieldsOf(message: Buffer): ProtobufField[] {
+  let offset = 0;
+  /** Each byte holds seven bits, the lowest first. Its top bit says that another byte follows. */
+  function readVarint(): number {
+    const byte = message.readUInt8(offset);
+    offset += 1;
+    return byte < 0x80 ? byte : byte - 0x80 + 0x80 * readVarint();
+  }
+  /** Moves past what stands between a tag and its payload, and gives the payload's length. */
+  function readPayloadLength(wireType: number): number {
+    if (wireType === WIRE_TYPE.lengthDelimited) return readVarint();
+    if (wireType === WIRE_TYPE.fixed64) return 8;
+    if (wireType === WIRE_TYPE.fixed32) return 4;
+    if (wireType === WIRE_TYPE.varint) readVarint();
+    return 0;
+  }
+
+  const fields: ProtobufField[] = [];
+  while (offset < message.length) {
+    const start = offset;
+    const tag = readVarint();
+    const length = readPayloadLength(tag % 2 ** WIRE_TYPE_BITS);
+    const payload = message.subarray(offset, offset + length);
+    offset += length;
+    fields.push({ number: tag >>> WIRE_TYPE_BITS, encoded: message.subarray(start, offset), payload });
   }
   return fields;
 }
 
-/** The key of a map's entry is its field 1. */
-export const keyOfEntry = ({ payload }: Field): string =>
-  fieldsOf(payload)
-    .find(({ number }) => number === 1)
-    ?.payload.toString() ?? '';
-
-export const unframe = (frame: Buffer): Buffer => frame.subarray(FRAME_HEADER_BYTES);
-
-export function frame(fields: readonly Field[]): Buffer {
-  const framed = Buffer.concat([Buffer.alloc(FRAME_HEADER_BYTES), ...fields.map(({ encoded }) => encoded)]);
-  framed.writeUInt32BE(framed.length - FRAME_HEADER_BYTES, 1);
-  return framed;
+export function keyOfMapEntry(entry: ProtobufField): string {
+  const key = fieldsOf(entry.payload).find(({ number }) => number === MAP_KEY_FIELD);
+  return key?.payload.toString() ?? '';
 }
+
+export const joinFields = (fields: readonly ProtobufField[]): Buffer =>
+  Buffer.concat(fields.map(({ encoded }) => encoded));

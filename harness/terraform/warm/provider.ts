@@ -1,30 +1,35 @@
 // A provider that keeps running from one Terraform command to the next.
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { type Janitor, killGroup, OWN_GROUP } from '../janitor.ts';
 import { REGISTRY_HOSTS } from '../mirror.ts';
-import { type ApplyHook, startRelay } from './relay.ts';
+import { type ApplyHook, type Relay, startRelay } from './relay.ts';
 
-/** What Terraform tells a provider that it starts, silence from the SDK's own logs, and less collecting of garbage. */
 const PLUGIN_VARIABLES = {
+  // A provider refuses to start without the two that Terraform would set.
   TF_PLUGIN_MAGIC_COOKIE: 'd602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2',
   PLUGIN_PROTOCOL_VERSIONS: '5,6',
+  // The rest save time: Go collects garbage less often, and the SDKs write no logs of their own.
   GOGC: '250',
-  ...Object.fromEntries(
-    ['', '_PROTO', '_FRAMEWORK', '_HELPER_SCHEMA', '_MUX'].map((part) => [`TF_LOG_SDK${part}`, 'off']),
-  ),
+  TF_LOG_SDK: 'off',
+  TF_LOG_SDK_PROTO: 'off',
+  TF_LOG_SDK_FRAMEWORK: 'off',
+  TF_LOG_SDK_HELPER_SCHEMA: 'off',
+  TF_LOG_SDK_MUX: 'off',
 };
+/** A provider's first line, with its protocol version and socket. A certificate at its end would mean that it wants TLS. */
 const HANDSHAKE = /^1\|([56])\|unix\|([^|]+)\|grpc\|?$/;
 const HANDSHAKE_TIMEOUT_MS = 60_000;
 const PANIC = /^(panic|fatal error|SIG[A-Z]+): /m;
 const PANIC_CHARACTERS = 4000;
 
 export interface WarmProvider {
-  /** Its value in TF_REATTACH_PROVIDERS. */
+  /** This provider's value in TF_REATTACH_PROVIDERS. */
   attachment: object;
-  showOnly(words: ReadonlySet<string>): void;
-  /** Settles when it has ended, with its panic or else how it ended. */
+  showOnly: Relay['showOnly'];
+  /** Settles when the process has ended, with its panic, or else with its signal or exit code. */
   ended: Promise<string>;
   hasEnded(): boolean;
   stop(): Promise<void>;
@@ -33,18 +38,40 @@ export interface WarmProvider {
 export interface WarmOptions {
   env: Record<string, string>;
   cwd: string;
-  /** Where Terraform reaches it. */
+  /** The path of the socket at which Terraform is to reach the provider. */
   socket: string;
   janitor: Janitor;
   onApply?: ApplyHook;
 }
 
-/** For TF_REATTACH_PROVIDERS, from providers by source address. */
-export function reattachment(providers: ReadonlyMap<string, WarmProvider>): string {
-  const pairs = [...providers].flatMap(([source, { attachment }]) =>
-    REGISTRY_HOSTS.map((host) => [source.replace(/^[^/]+/, host), attachment]),
+/** The value of TF_REATTACH_PROVIDERS. Each provider is named under Terraform's registry and under OpenTofu's. */
+export function reattachment(providersByAddress: ReadonlyMap<string, WarmProvider>): string {
+  const pairs = [...providersByAddress].flatMap(([address, { attachment }]) =>
+    REGISTRY_HOSTS.map((host) => [host + address.slice(address.indexOf('/')), attachment]),
   );
   return JSON.stringify(Object.fromEntries(pairs));
+}
+
+/** Keeps the start of a panic. The rest of a provider's log holds requests with their secrets, and is dropped. */
+function watchForPanic(log: Readable): () => string {
+  let panic = '';
+  log.on('data', (chunk: Buffer) => {
+    const text = chunk.toString();
+    const start = panic === '' ? text.search(PANIC) : 0;
+    if (start >= 0) panic = (panic + text.slice(start)).slice(0, PANIC_CHARACTERS);
+  });
+  return () => panic.trim();
+}
+
+/** Undefined where the provider ends first, stays silent, or offers something that the relay does not speak. */
+async function readHandshake(
+  output: Readable,
+  ended: Promise<unknown>,
+): Promise<{ protocolVersion: number; socket: string } | undefined> {
+  const lines = createInterface({ input: output });
+  const firstLine = once(lines, 'line', { signal: AbortSignal.timeout(HANDSHAKE_TIMEOUT_MS) }).catch(() => undefined);
+  const [, version, socket] = HANDSHAKE.exec(String(await Promise.race([firstLine, ended]))) ?? [];
+  return socket === undefined ? undefined : { protocolVersion: Number(version), socket };
 }
 
 /** Undefined where the provider cannot be attached to, so that Terraform has to start it. */
@@ -52,42 +79,35 @@ export async function startWarmProvider(
   binary: string,
   { env, cwd, socket, janitor, onApply }: WarmOptions,
 ): Promise<WarmProvider | undefined> {
-  const options = {
+  const child = execa(binary, {
+    ...OWN_GROUP,
     cwd,
     env: { ...env, ...PLUGIN_VARIABLES },
     extendEnv: false,
+    stdin: 'ignore',
     buffer: false,
     reject: false,
-  } as const;
-  const child = execa(binary, { ...OWN_GROUP, ...options, stdin: 'ignore' });
-  janitor.watch(child);
-  // The rest of its log holds requests with their secrets, and is dropped.
-  let panic = '';
-  child.stderr.on('data', (chunk: Buffer) => {
-    if (panic.length >= PANIC_CHARACTERS) return;
-    const text = chunk.toString();
-    const start = panic === '' ? text.search(PANIC) : 0;
-    if (start >= 0) panic += text.slice(start);
   });
-  const ended = child.then(
-    ({ exitCode, signal }) =>
-      panic.slice(0, PANIC_CHARACTERS).trim() || `It ended with ${signal ?? `exit code ${exitCode}`}.`,
-  );
+  janitor.watch(child);
+  const panic = watchForPanic(child.stderr);
+  const ended = child.then(({ exitCode, signal }) => panic() || `It ended with ${signal ?? `exit code ${exitCode}`}.`);
   const kill = async (): Promise<void> => {
     killGroup(child.pid);
     await ended;
   };
 
-  const lines = createInterface({ input: child.stdout });
-  const firstLine = once(lines, 'line', { signal: AbortSignal.timeout(HANDSHAKE_TIMEOUT_MS) }).catch(() => []);
-  const [, version, providerSocket] = HANDSHAKE.exec(String(await Promise.race([firstLine, ended]))) ?? [];
-  const relay = providerSocket && (await startRelay(socket, providerSocket, onApply).catch(() => undefined));
-  if (!relay) return kill().then(() => undefined);
+  const handshake = await readHandshake(child.stdout, ended);
+  const relay = handshake && (await startRelay(socket, handshake.socket, onApply).catch(() => undefined));
+  if (!relay) {
+    await kill();
+    return undefined;
+  }
   return {
     attachment: {
       Protocol: 'grpc',
-      ProtocolVersion: Number(version),
+      ProtocolVersion: handshake.protocolVersion,
       Pid: child.pid,
+      // With this flag Terraform leaves the process running when its command ends.
       Test: true,
       Addr: { Network: 'unix', String: socket },
     },

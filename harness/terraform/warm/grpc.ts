@@ -1,0 +1,87 @@
+// Just enough of gRPC over HTTP/2 to make a call, answer one, or pass one on. A message is protobuf.
+import { once } from 'node:events';
+import type { ClientHttp2Session, IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
+
+/** A frame starts with a byte that says whether it is compressed, and four that give the message's length. */
+const FRAME_HEADER_BYTES = 5;
+const FRAME_LENGTH_OFFSET = 1;
+const CONTENT_TYPE = { 'content-type': 'application/grpc' };
+
+/** How a call ended: `grpc-status`, and for a failure `grpc-message`. */
+export type Status = IncomingHttpHeaders;
+
+export const OK: Status = { 'grpc-status': '0' };
+/** The status of a call that ended without giving one. */
+const UNAVAILABLE: Status = { 'grpc-status': '14' };
+
+export const isOk = (status: Status): boolean => status['grpc-status'] === OK['grpc-status'];
+
+/** A status comes in the trailers, or in the headers of an answer that has nothing else. */
+function statusIn(headers: IncomingHttpHeaders): Status | undefined {
+  if (!('grpc-status' in headers)) return undefined;
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => name.startsWith('grpc-')));
+}
+
+function frame(message: Buffer): Buffer {
+  const header = Buffer.alloc(FRAME_HEADER_BYTES);
+  header.writeUInt32BE(message.length, FRAME_LENGTH_OFFSET);
+  return Buffer.concat([header, message]);
+}
+
+const unframe = (chunks: readonly Buffer[]): Buffer => Buffer.concat(chunks).subarray(FRAME_HEADER_BYTES);
+
+export async function call(
+  server: ClientHttp2Session,
+  path: string,
+  request: Buffer,
+): Promise<{ status: Status; message: Buffer }> {
+  const stream = server.request({ ':method': 'POST', ':path': path, te: 'trailers', ...CONTENT_TYPE });
+  let status = UNAVAILABLE;
+  const noteStatus = (headers: IncomingHttpHeaders): void => {
+    status = statusIn(headers) ?? status;
+  };
+  stream.on('response', noteStatus);
+  stream.on('trailers', noteStatus);
+  stream.end(frame(request));
+  const message = unframe(await stream.toArray());
+  return { status, message };
+}
+
+export async function readRequest(stream: ServerHttp2Stream): Promise<Buffer> {
+  // Iterating over the stream would close it before it is answered.
+  const chunks: Buffer[] = [];
+  stream.on('data', (chunk: Buffer) => chunks.push(chunk));
+  await once(stream, 'end');
+  return unframe(chunks);
+}
+
+/** The message is sent only with the status OK. */
+export function reply(stream: ServerHttp2Stream, status: Status, message: Buffer = Buffer.alloc(0)): void {
+  if (stream.destroyed) return;
+  stream.respond({ ':status': 200, ...CONTENT_TYPE }, { waitForTrailers: true });
+  stream.once('wantTrailers', () => stream.sendTrailers(status));
+  stream.end(isOk(status) ? frame(message) : undefined);
+}
+
+/** Joins a caller's stream to a new one to the server, so that streamed calls work too. If one breaks, so does the other. */
+export function passOn(server: ClientHttp2Session, caller: ServerHttp2Stream, headers: IncomingHttpHeaders): void {
+  const stream = server.request(headers);
+  let trailers = UNAVAILABLE;
+  stream.on('trailers', (given: IncomingHttpHeaders) => {
+    trailers = given;
+  });
+  stream.on('response', (given) => {
+    if (caller.destroyed) return;
+    const earlyStatus = statusIn(given);
+    if (earlyStatus) return reply(caller, earlyStatus);
+    caller.respond(given, { waitForTrailers: true });
+    caller.once('wantTrailers', () => caller.sendTrailers(trailers));
+    stream.pipe(caller);
+  });
+  stream.on('error', () => caller.destroy());
+  stream.on('close', () => {
+    if (!caller.headersSent) caller.destroy();
+  });
+  caller.on('close', () => stream.destroy());
+  caller.pipe(stream);
+}

@@ -1,0 +1,176 @@
+// The provider here is a server in this process, so that a test can see its calls and make it fail.
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { constants } from 'node:http2';
+import { connect } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import t from 'tap';
+import { startRelay } from '../../../dist/terraform/warm/relay.js';
+import { answer, callWith, connectTo, field, framed, openCall, outcomeOf, startServer } from '../../support/grpc.js';
+import { isListening } from '../../support/warm.js';
+
+const pathOf = (method) => `/tfplugin5.Provider/${method}`;
+const [PLAN, APPLY, SCHEMA] = ['PlanResourceChange', 'ApplyResourceChange', 'GetSchema'].map(pathOf);
+const REFUSED = { 'grpc-status': '3', 'grpc-message': 'refused' };
+
+const echo = (stream, { body }) => answer(stream, body.subarray(5));
+
+async function relayTo(t, serve, onApply) {
+  const folder = mkdtempSync(join(tmpdir(), 'relay-'));
+  t.teardown(() => rmSync(folder, { recursive: true }));
+  const socket = join(folder, 'relay');
+  const provider = await startServer(t, join(folder, 'provider'), serve);
+  const relay = await startRelay(socket, join(folder, 'provider'), onApply);
+  t.teardown(() => relay.close());
+  const terraform = connectTo(t, socket);
+  return { provider, relay, socket, terraform, call: (path, message) => callWith(terraform, path, message) };
+}
+
+t.test('an ordinary call reaches the provider each time, and its answer comes back whole', async (t) => {
+  const { provider, call } = await relayTo(t, echo);
+  const large = Buffer.alloc(200_000, 'x');
+  for (const path of [PLAN, PLAN, APPLY]) {
+    const { status, body } = await call(path, large);
+    t.ok(status === '0' && body.equals(framed(large)), path);
+  }
+  t.strictSame(
+    provider.calls.map(({ headers }) => headers[':path']),
+    [PLAN, PLAN, APPLY],
+  );
+});
+
+t.test('a schema shows only the types in use, and all that is no type', async (t) => {
+  const type = (number, name) => field(number, field(1, name), field(2, 'its schema'));
+  const maps = { GetSchema: [2, 3, 8, 9, 11], GetProviderSchema: [2, 3, 8, 9, 11], GetResourceIdentitySchemas: [1] };
+  const functionsField = 7;
+  for (const [method, numbers] of Object.entries(maps)) {
+    const schemaWith = (...names) =>
+      Buffer.concat([
+        type(functionsField, 'a_function'),
+        ...numbers.flatMap((it) => names.map((name) => type(it, name))),
+      ]);
+    const { provider, relay, call } = await relayTo(t, (stream) => answer(stream, schemaWith('a', 'b')));
+    const shown = async () => (await call(pathOf(method))).body;
+    t.strictSame(await shown(), framed(schemaWith('a', 'b')), `${method} shows every type at first`);
+    relay.showOnly(new Set(['a', 'other']));
+    t.strictSame(await shown(), framed(schemaWith('a')));
+    relay.showOnly(new Set(['b']));
+    t.strictSame(await shown(), framed(schemaWith('b')), 'a hidden type can come back');
+    t.equal(provider.calls.length, 1, 'the provider is asked once');
+  }
+});
+
+t.test("each provider configuration is validated once, and never gets another's answer", async (t) => {
+  const { provider, relay, call } = await relayTo(t, echo);
+  relay.showOnly(new Set());
+  for (const method of ['PrepareProviderConfig', 'ValidateProviderConfig']) {
+    for (const project of ['a', 'b', 'a']) {
+      t.strictSame((await call(pathOf(method), field(1, project))).body, framed(field(1, project)));
+    }
+  }
+  t.equal(provider.calls.length, 4);
+});
+
+t.test('both sides of a remembered call see well-formed gRPC', async (t) => {
+  const { provider, call } = await relayTo(t, echo);
+  const { headers, status } = await call(SCHEMA, field(1, 'a'));
+  t.hasStrict({ ...headers, status }, { ':status': 200, 'content-type': 'application/grpc', status: '0' });
+  t.hasStrict(provider.calls[0], {
+    headers: { ':method': 'POST', ':path': SCHEMA, te: 'trailers', 'content-type': 'application/grpc' },
+    body: framed(field(1, 'a')),
+  });
+});
+
+for (const path of [PLAN, SCHEMA]) {
+  t.test(`a failure of ${path} reaches Terraform as a failure`, async (t) => {
+    const outcomeWhere = async (serve) => (await relayTo(t, serve)).call(path);
+    const early = await outcomeWhere((stream) => answer(stream, undefined, REFUSED));
+    t.strictSame([Object.entries(early.trailers), early.body.length], [Object.entries(REFUSED), 0]);
+    const late = await outcomeWhere((stream) => answer(stream, '', REFUSED));
+    t.hasStrict(late.trailers, REFUSED);
+    const withoutStatus = await outcomeWhere((stream) => stream.respond({}, { endStream: true }));
+    t.equal(withoutStatus.status, '14');
+  });
+
+  t.test(`${path} ends without a status where the provider breaks off or is gone`, async (t) => {
+    for (const code of [constants.NGHTTP2_INTERNAL_ERROR, constants.NGHTTP2_CANCEL]) {
+      const { call } = await relayTo(t, (stream) => stream.close(code));
+      t.not((await call(path)).status, '0');
+    }
+    const { provider, call } = await relayTo(t, () => provider.sessions[0].destroy(new Error('crashed')));
+    t.equal((await call(path)).status, undefined);
+    t.equal((await call(PLAN)).status, undefined);
+  });
+}
+
+t.test('an answer that breaks off halfway ends the call', async (t) => {
+  const streams = [];
+  const { terraform } = await relayTo(t, (stream) => {
+    streams.push(stream);
+    stream.write('half');
+  });
+  const call = openCall(terraform, PLAN).end();
+  const outcome = outcomeOf(call);
+  await once(call, 'data');
+  streams[0].destroy(new Error('crashed'));
+  t.not((await outcome).status, '0');
+});
+
+t.test('a call that Terraform gives up is given up at the provider too, and the next one works', async (t) => {
+  let arrived;
+  const arrival = new Promise((resolve) => {
+    arrived = resolve;
+  });
+  const { terraform, call } = await relayTo(t, (stream, sent) =>
+    sent.body.length ? echo(stream, sent) : arrived(stream),
+  );
+  const abandoned = openCall(terraform, PLAN).end();
+  abandoned.on('error', () => {});
+  const closed = once(await arrival, 'close');
+  abandoned.close(constants.NGHTTP2_INTERNAL_ERROR);
+  await closed;
+  t.equal((await call(PLAN, 'next')).status, '0');
+});
+
+t.test("Terraform's order to shut down is answered, and never reaches the provider", async (t) => {
+  const { provider, call } = await relayTo(t, echo);
+  t.hasStrict(await call('/plugin.GRPCController/Shutdown'), { status: '0', body: framed('') });
+  t.strictSame(provider.calls, []);
+});
+
+t.test('a hook answers applies, with or without the provider, and no other call', async (t) => {
+  const onApply = async (request, ask) => Buffer.from(`${request}` === 'known' ? 'recorded' : `saw ${await ask()}`);
+  const serve = (stream, sent) => (sent.body.includes('bad') ? answer(stream, undefined, REFUSED) : echo(stream, sent));
+  const { provider, call } = await relayTo(t, serve, onApply);
+  t.hasStrict(await call(APPLY, 'known'), { status: '0', body: framed('recorded') });
+  t.equal(provider.calls.length, 0);
+  t.strictSame((await call(APPLY, 'new')).body, framed('saw new'));
+  t.strictSame((await call(PLAN, 'known')).body, framed('known'));
+  t.equal((await call(APPLY, 'bad')).status, undefined, 'a failed apply is no answer');
+});
+
+t.test('a broken connection leaves the relay working for the next one', async (t) => {
+  const { socket, call } = await relayTo(t, echo);
+  await once(connect(socket).end('This is not HTTP/2, so the session fails.').resume(), 'close');
+  t.equal((await call(PLAN)).status, '0');
+});
+
+t.test('a relay can be closed at any moment while it connects to its provider', async (t) => {
+  for (let turns = 0; turns < 4; turns++) {
+    const { relay, socket } = await relayTo(t, echo);
+    for (let turn = 0; turn < turns; turn++) await setImmediate();
+    relay.close();
+    t.notOk(await isListening(socket));
+  }
+});
+
+t.test('closing the relay ends its connections to both sides, and frees its socket', async (t) => {
+  const { provider, relay, socket, terraform, call } = await relayTo(t, echo);
+  await call(PLAN);
+  const closed = [terraform, provider.sessions[0]].map((it) => new Promise((resolve) => it.once('close', resolve)));
+  relay.close();
+  await Promise.all(closed);
+  t.notOk(await isListening(socket));
+});
