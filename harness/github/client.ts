@@ -1,5 +1,5 @@
 // An Octokit that waits out rate limits, and the words for what GitHub refuses.
-import { setTimeout } from 'node:timers/promises';
+import { type ThrottlingOptions, throttling } from '@octokit/plugin-throttling';
 import { Octokit } from '@octokit/rest';
 import type { Environment } from '../model/environment.ts';
 import { UsageError } from '../model/errors.ts';
@@ -15,18 +15,28 @@ export interface GitHub {
 interface RequestFailure extends Error {
   status: number;
   request: { method: string; url: string };
-  response?: { headers: Record<string, string | undefined> };
+  /** Absent where GitHub was not reached. */
+  response?: object;
 }
 
-const MOST_RETRIES = 5;
-/** The primary limit is reset every hour. */
+const MAX_RETRIES = 5;
+/** A little over an hour, which is how often GitHub resets its primary rate limit. */
 const LONGEST_WAIT_SECONDS = 3660;
 const REQUEST_TIMEOUT_MS = 60_000;
 
 export const isRequestFailure = (error: unknown): error is RequestFailure =>
   error instanceof Error && error.name === 'HttpError';
 
-export function connectToGitHub(env: Environment, say: GitHub['say']): GitHub {
+/** The plugin's settings for time. By default it keeps writes 1 s apart and new comments 3 s, as GitHub advises. */
+type Pacing = Pick<ThrottlingOptions, 'write' | 'notifications' | 'retryAfterBaseValue'>;
+
+const ThrottledOctokit = Octokit.plugin(throttling);
+
+/** Each attempt has its own time limit, so that a wait for a rate limit does not use it up. */
+const fetchWithTimeout: typeof fetch = (url, init) =>
+  fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
+
+export function connectToGitHub(env: Environment, say: GitHub['say'], pacing: Pacing = {}): GitHub {
   const token = env.GITHUB_TOKEN?.trim();
   if (!token) throw new UsageError('GITHUB_TOKEN is not set. It must hold a token that may comment and set statuses.');
   const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(env.GITHUB_REPOSITORY?.trim() ?? '') ?? [];
@@ -34,41 +44,32 @@ export function connectToGitHub(env: Environment, say: GitHub['say']): GitHub {
   const baseUrl = env.GITHUB_API_URL?.trim().replace(/\/+$/, '') || 'https://api.github.com';
   if (!/^https?:\/\/./.test(baseUrl)) throw new UsageError(`GITHUB_API_URL is not an http(s) address: ${baseUrl}`);
 
-  const quiet = (): void => {};
-  const log = { debug: quiet, info: quiet, warn: say, error: quiet };
-  const api = new Octokit({ auth: token, baseUrl, userAgent: `tfvcr/${readPackageVersion()}`, log });
-  api.hook.wrap('request', async (request, options) => {
-    for (let retries = 0; ; retries++) {
-      try {
-        options.request = { ...options.request, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) };
-        return await request(options);
-      } catch (error) {
-        const seconds = isRequestFailure(error) ? secondsToWait(error, retries) : undefined;
-        if (seconds === undefined) throw error;
-        if (retries === MOST_RETRIES || seconds > LONGEST_WAIT_SECONDS) {
-          throw new UsageError(`GitHub's rate limit has not lifted. Try again in ${seconds} s or later.`);
-        }
-        say(`GitHub's rate limit is reached: waiting ${seconds} s.`);
-        await setTimeout(seconds * 1000);
-      }
+  // The plugin swallows what its handlers throw. So the handler notes the wait that it refused, and a hook throws.
+  const refusedWaits = new WeakMap<object, number>();
+  function shouldRetry(seconds: number, request: object, _api: unknown, retries: number): boolean {
+    if (retries >= MAX_RETRIES || seconds > LONGEST_WAIT_SECONDS) {
+      refusedWaits.set(request, seconds);
+      return false;
     }
+    say(`GitHub's rate limit is reached: waiting ${seconds} s.`);
+    return true;
+  }
+
+  const quiet = (): void => {};
+  const api = new ThrottledOctokit({
+    auth: token,
+    baseUrl,
+    userAgent: `tfvcr/${readPackageVersion()}`,
+    log: { debug: quiet, info: quiet, warn: say, error: quiet },
+    request: { fetch: fetchWithTimeout },
+    throttle: { ...pacing, onRateLimit: shouldRetry, onSecondaryRateLimit: shouldRetry },
+  });
+  api.hook.error('request', (error, request) => {
+    const seconds = refusedWaits.get(request);
+    if (seconds === undefined) throw error;
+    throw new UsageError(`GitHub's rate limit has not lifted. Try again in ${seconds} s or later.`);
   });
   return { api, repository: { owner, repo }, say };
-}
-
-/** By the rules of GitHub's page "Rate limits for the REST API". Undefined where the answer is no rate limit. */
-export function secondsToWait({ status, message, response }: RequestFailure, retries: number): number | undefined {
-  if (status !== 403 && status !== 429) return undefined;
-  const headers = response?.headers ?? {};
-  const retryAfter = Number(headers['retry-after']);
-  if (retryAfter >= 0) return retryAfter;
-  const reset = Number(headers['x-ratelimit-reset']);
-  if (headers['x-ratelimit-remaining'] === '0' && reset > 0) {
-    // By GitHub's clock where it is given: this machine's may be off.
-    const now = Date.parse(headers.date ?? '') || Date.now();
-    return Math.max(1, Math.ceil(reset - now / 1000));
-  }
-  return status === 429 || /rate limit/i.test(message) ? 60 * 2 ** retries : undefined;
 }
 
 const ADVICE: Record<number, string> = {
@@ -80,7 +81,7 @@ const ADVICE: Record<number, string> = {
   404: 'Check the number of the pull request, GITHUB_REPOSITORY, and that the token can see that repository.',
 };
 
-/** A UsageError for what went wrong with GitHub; any other error as it is. */
+/** Turns a failed request into a UsageError with advice. Any other error is returned unchanged. */
 export function explainFailure(error: unknown): unknown {
   if (error instanceof Error && error.name === 'TimeoutError') return new UsageError('GitHub did not answer in time.');
   if (!isRequestFailure(error)) return error;

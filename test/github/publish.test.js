@@ -1,14 +1,19 @@
 import t from 'tap';
-import { connectToGitHub, explainFailure, secondsToWait } from '../../dist/github/client.js';
+import { connectToGitHub, explainFailure } from '../../dist/github/client.js';
 import { publish } from '../../dist/github/publish.js';
 import { readStamp, stamped } from '../../dist/github/stamp.js';
 import { BOT, startGitHub } from '../support/github.js';
 
 const [OLD, NEW] = ['a'.repeat(40), 'b'.repeat(40)];
 
+/** Lets every write through at once, and makes the plugin's second last no time. */
+const UNSPACED = { key: () => ({ schedule: async () => {} }) };
+const NO_WAITING = { write: UNSPACED, notifications: UNSPACED, retryAfterBaseValue: 0 };
+
 async function post(github, markdown, { commit = github.head, state = 'success', token, login = BOT, pr = 7 } = {}) {
   const said = [];
-  const client = connectToGitHub({ ...github.env, ...(token && { GITHUB_TOKEN: token }) }, (line) => said.push(line));
+  const env = { ...github.env, ...(token && { GITHUB_TOKEN: token }) };
+  const client = connectToGitHub(env, (line) => said.push(line), NO_WAITING);
   const done = await publish(client, { markdown, stamp: { commit, state }, pr, login }).catch((error) => {
     throw explainFailure(error);
   });
@@ -76,27 +81,42 @@ t.test('a long report is shortened, and says so', async (t) => {
   t.match(textsOf(github)[0], /^_Shortened.*\n\n(- a test with a näme\n)+- … and \d+ more\n\nThe end\.$/);
 });
 
+const secondaryLimit = (status, seconds) => [
+  status,
+  { message: 'You have exceeded a secondary rate limit' },
+  seconds && { 'retry-after': seconds },
+];
+
 t.test('a rate limit is waited out, but not for ever', async (t) => {
   const github = await startGitHub(t, NEW);
-  const limited = (status, seconds) => [status, { message: 'secondary rate limit' }, { 'retry-after': seconds }];
-  github.interruptions.push(limited(403, 0), limited(429, 0));
-  t.match(await post(github, 'first'), /waiting 0 s.*waiting 0 s.*Added the comment/s);
+  github.interruptions.push(secondaryLimit(403, 3660), ...Array(4).fill(secondaryLimit(429, 2)));
+  t.match(await post(github, 'first'), /waiting 3660 s(.*waiting 2 s){4}.*Added the comment/s);
 
-  github.interruptions.push(...Array(6).fill(limited(429, 0)));
+  github.interruptions.push(...Array(6).fill(secondaryLimit(429, 2)));
   await t.rejects(post(github, 'second'), { name: 'UsageError', message: /has not lifted/ });
-  github.interruptions.push(limited(429, 86_400));
-  await t.rejects(post(github, 'second'), { message: /86400 s/ });
+  github.interruptions.push(secondaryLimit(429, 3661));
+  await t.rejects(post(github, 'second'), { name: 'UsageError', message: /Try again in 3661 s/ });
+  t.same(textsOf(github), ['first']);
+});
+
+t.test('each request has five retries of its own', async (t) => {
+  const github = await startGitHub(t, NEW);
+  const fiveLimits = Array(5).fill(secondaryLimit(403, 1));
+  github.interruptions.push(...fiveLimits, [200, { head: { sha: NEW } }], ...fiveLimits);
+  t.match(await post(github, 'first'), /(waiting 1 s.*){10}Added the comment/s);
 });
 
 t.test('the wait is the one that GitHub asks for', async (t) => {
-  const wait = (status, message, headers, retries = 0) =>
-    secondsToWait({ status, message, response: { headers } }, retries);
-  const spent = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '1090', date: new Date(1_000_000).toUTCString() };
-  t.equal(wait(403, 'API rate limit exceeded', spent), 90);
-  t.equal(wait(403, 'secondary rate limit', { 'retry-after': '17' }), 17);
-  t.equal(wait(403, 'secondary rate limit', {}), 60);
-  t.equal(wait(429, '', {}, 2), 240);
-  t.equal(wait(403, 'Resource not accessible by integration', { ...spent, 'x-ratelimit-remaining': '9' }), undefined);
+  const github = await startGitHub(t, NEW);
+  const now = Date.now();
+  t.capture(Date, 'now', () => now);
+  const spent = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': Math.floor(now / 1000) + 90 };
+  github.interruptions.push([403, { message: 'API rate limit exceeded' }, spent]);
+  github.interruptions.push(secondaryLimit(403, 17), secondaryLimit(403));
+  t.match(await post(github, 'first'), /waiting 91 s.*waiting 17 s.*waiting 60 s/s, 'until a second after the reset');
+
+  github.interruptions.push([403, { message: 'Resource not accessible' }, { ...spent, 'x-ratelimit-remaining': '9' }]);
+  await t.rejects(post(github, 'second'), { message: /answered 403/ }, 'another 403 is not retried');
 });
 
 t.test('refusals are explained', async (t) => {
