@@ -44,7 +44,7 @@ export async function openGoReader(): Promise<GoReader> {
 
 export const readGoTests = async (file: string): Promise<TestCase[]> => (await openGoReader()).tests(file);
 
-/** The names of the test functions in Go source, such as a file's text at another commit. */
+/** The names of the test functions in Go code, such as a file's text at another commit. */
 export const goTestNames = (text: string): string[] =>
   testFunctions(new GoFile('_test.go', text)).map(({ name }) => name);
 
@@ -63,16 +63,16 @@ function openFile(codebase: Codebase, path: string): GoFile {
 const ACCEPTANCE_NAME = /^TestAcc(?![a-z])/;
 const TEST_FUNCTION = /^func\s+Test(?![a-z])[^\s(]*\s*\(\s*(\w*)\s*\*\s*\w+\.T\b/;
 
-const sourceOf = ({ file, start, end }: Declaration): string => file.text.slice(start, end);
+const textOf = ({ file, start, end }: Declaration): string => file.text.slice(start, end);
 
 /** A test with another name than `TestAcc…` may have steps too, if it hands its `t` on in a file that has some. */
 function testFunctions(file: GoFile): Omit<TestFunction, 'codebase'>[] {
   const hasSteps = /\bTest(Step|Case)\{/.test(file.text);
   return [...file.declarations].flatMap(([name, declaration]) => {
-    const source = sourceOf(declaration);
-    const [signature, t] = TEST_FUNCTION.exec(source) ?? [];
+    const code = textOf(declaration);
+    const [signature, t] = TEST_FUNCTION.exec(code) ?? [];
     if (!signature) return [];
-    const handsOn = (): boolean => new RegExp(`[(,]\\s*${t}\\s*[,)]|\\.Run\\(`).test(source);
+    const handsOn = (): boolean => new RegExp(`[(,]\\s*${t}\\s*[,)]|\\.Run\\(`).test(code);
     return ACCEPTANCE_NAME.test(name) || (hasSteps && handsOn()) ? [{ name, declaration }] : [];
   });
 }
@@ -80,7 +80,9 @@ function testFunctions(file: GoFile): Omit<TestFunction, 'codebase'>[] {
 /** A function that reaches no TestCase is a unit test, unless it looks like more and could not be followed. */
 function isAcceptanceTest(test: TracedTest, { declaration }: TestFunction): boolean {
   if (test.testCase || (test.lostTrack && ACCEPTANCE_NAME.test(test.name))) return true;
-  return sourceOf(declaration).includes('TestStep{') && (test.doubts.length > 0 || test.skip !== undefined);
+  if (test.failure && (ACCEPTANCE_NAME.test(test.name) || test.name.includes('/'))) return true;
+  const stoppedShort = test.doubts.length > 0 || test.skip !== undefined || test.failure !== undefined;
+  return stoppedShort && textOf(declaration).includes('TestStep{');
 }
 
 function identify(
@@ -115,6 +117,10 @@ function distinct(notes: Note[]): SourceNote[] {
 
 function toTestCase(sample: TracedTest, from: TestFunction, index: number): TestCase {
   const identity = identify(sample, from);
+  if (sample.failure) {
+    const { skip: _skip, ...unskipped } = identity;
+    return { ...unskipped, certainFailure: sourceNote(sample.failure), steps: () => [] };
+  }
   const { doubts, omitted } = translateSteps(sample, from.declaration);
   if (doubts[0]) {
     // Also where the test skips itself, because a user can override that skip.
@@ -127,7 +133,7 @@ function toTestCase(sample: TracedTest, from: TestFunction, index: number): Test
   function retrace(context: StepContext): TracedTest & ReturnType<typeof translateSteps> {
     const test = traceTest(from, context, true)[index];
     const translation = test && translateSteps(test, from.declaration);
-    if (test && translation?.doubts.length === 0 && translation.omitted.length <= omitted.length) {
+    if (test && !test.failure && translation?.doubts.length === 0 && translation.omitted.length <= omitted.length) {
       return { ...test, ...translation };
     }
     throw new TestFailure('crash', `${identity.name} cannot be read with this run's project and random names`);

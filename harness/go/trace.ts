@@ -1,39 +1,80 @@
 // Interprets one Go test function, and notes each TestCase that it would hand to terraform-plugin-testing.
+import { dirname } from 'node:path';
 import type { StepContext } from '../model/test.ts';
 import type { Codebase } from './code/codebase.ts';
 import type { Declaration } from './code/file.ts';
 import { type Position, UnreadableCode } from './code/syntax.ts';
 import { invoke } from './language/calls.ts';
-import { type Host, Machine } from './language/machine.ts';
-import { declaredValue } from './language/names.ts';
-import { type Call, dereference, type Native, type Note, Struct, Unknown, type Value } from './language/values.ts';
+import { type Host, Machine, Panic } from './language/machine.ts';
+import { functionOf } from './language/names.ts';
+import { forgetWhatClosuresChange, isShared, isTestingT, reachableFrom, watch } from './language/sharing.ts';
+import { elementsIn } from './language/slices.ts';
+import { snapshot } from './language/snapshot.ts';
+import type { GoType } from './language/types.ts';
+import {
+  type Call,
+  dereference,
+  dynamicValue,
+  type Native,
+  type Note,
+  Spread,
+  Struct,
+  Unknown,
+  type Value,
+  withoutType,
+} from './language/values.ts';
 import { bootstrapNatives, type Surroundings } from './library/bootstrap.ts';
 import { environmentNatives, randomNatives } from './library/environment.ts';
+import { FOREIGN_TYPES } from './library/foreign-types.ts';
+import { isSharedHelper } from './library/helpers.ts';
 import { STANDARD_LIBRARY } from './library/standard.ts';
-import { T, testingNatives } from './library/testing.ts';
+import { newT, testingNatives } from './library/testing.ts';
 
 /** A test or subtest, as far as it has run. */
 interface Progress extends Surroundings {
   name: string;
+  /** What `t.Name()` returns, where that is known. */
+  nameInGo?: string;
   skip?: { when: 'always' | 'cassette'; reason: string };
+  /** A `t.Fatal`, a panic or the like that every run in Go comes to. */
+  failure?: Note;
   /** Reasons why the configs may not be those that Go would make. */
   doubts: Note[];
   omitted: Note[];
+  /** Code was passed over that may have skipped the test or taken it down another path. */
+  isOffTrack?: boolean;
   /** Code that may have run steps was passed over. */
   lostTrack?: boolean;
+  isParallel?: boolean;
 }
 
 export interface TracedTest extends Progress {
-  /** The `resource.TestCase`. A test that never got to one has none. */
+  /** A snapshot of the `resource.TestCase`. A test that never got to one has none. */
   testCase?: Struct;
   /** What the provider's own wrapper ignores in every import. */
   importIgnores: string[];
+}
+
+/** What the tracer keeps while one test function or subtest runs. */
+interface Run {
+  progress: Progress;
+  /** The tests that it and its subtests have run so far. What it does after them cannot change their configs. */
+  tests: TracedTest[];
+  subtestNames: Set<string>;
+  /** Go holds a parallel subtest back until its parent has returned. These look at what changed meanwhile. */
+  atEnd: (() => void)[];
 }
 
 /** The runner starts the providers and verifies the destroy itself. */
 const REPLACED_FIELDS = /^(Proto\w+|Provider)Factories$|^Providers$|^CheckDestroy$|^IsUnitTest$/;
 const CHECK_FIELDS = /Checks?$|^ImportState(IdFunc|VerifyIgnore)$/;
 const TEST_TYPES = /\bTest(Case|Step)$/;
+
+/** The functions of these packages of terraform-plugin-testing only keep their arguments for the steps. */
+const CHECK_PACKAGES =
+  /^(resource\.(Test|Compose)|(plancheck|statecheck|querycheck|queryfilter|knownvalue|tfjsonpath|config)\.)/;
+
+const newRun = (progress: Progress): Run => ({ progress, tests: [], subtestNames: new Set(), atEnd: [] });
 
 const fork = (from: Progress, name: string): Progress => ({
   ...from,
@@ -45,30 +86,52 @@ const fork = (from: Progress, name: string): Progress => ({
   prerequisites: [...from.prerequisites],
 });
 
+/** Marks the results of these natives as differing from run to run. */
+function asInputs(natives: Record<string, Native>): Record<string, Native> {
+  const asInput =
+    (native: Native): Native =>
+    (args, call) => {
+      call.machine.hasInput = true;
+      return native(args, call);
+    };
+  return Object.fromEntries(Object.entries(natives).map(([name, native]) => [name, asInput(native)]));
+}
+
 export class Tracer implements Host {
   readonly tests: TracedTest[] = [];
-  current: Progress;
-  /** The tests that the current function has run so far. What it does after them cannot change their configs. */
-  #finished: TracedTest[] = [];
+  #run: Run;
   readonly #withChecks: boolean;
   readonly #natives: Record<string, Native>[];
 
   constructor(name: string, context: StepContext, withChecks: boolean) {
-    this.current = { name, doubts: [], omitted: [], fixtures: new Map(), renames: new Map(), prerequisites: [] };
+    const surroundings = { fixtures: new Map(), renames: new Map(), prerequisites: [] };
+    this.#run = newRun({ name, nameInGo: name, doubts: [], omitted: [], ...surroundings });
     this.#withChecks = withChecks;
     this.#natives = [
       STANDARD_LIBRARY,
       testingNatives(this),
-      environmentNatives(context),
-      randomNatives(context),
-      bootstrapNatives(context, () => this.current),
+      asInputs(environmentNatives(context)),
+      asInputs(randomNatives(context)),
+      asInputs(bootstrapNatives(context, () => this.current)),
     ];
   }
 
-  /** Helpers have moved between packages and changed case over the years, so a bare name is enough. */
+  get current(): Progress {
+    return this.#run.progress;
+  }
+
   native(name: string): Native | undefined {
-    const key = name.includes('.') ? name : name.charAt(0).toUpperCase() + name.slice(1);
-    return this.#natives.find((natives) => Object.hasOwn(natives, key))?.[key];
+    return this.#natives.find((natives) => Object.hasOwn(natives, name))?.[name];
+  }
+
+  /** Helpers have moved between packages and changed case over the years, so a bare name is enough. */
+  helper(name: string, declaration: Declaration | undefined): Native | undefined {
+    const native = this.native(name.charAt(0).toUpperCase() + name.slice(1));
+    return native && (!declaration || isSharedHelper(declaration)) ? native : undefined;
+  }
+
+  foreignType(name: string): GoType | undefined {
+    return FOREIGN_TYPES.get(name);
   }
 
   skipsField(type: string, field: string): boolean {
@@ -76,72 +139,148 @@ export class Tracer implements Host {
     return REPLACED_FIELDS.test(field) || (!this.#withChecks && field !== 'PreCheck' && CHECK_FIELDS.test(field));
   }
 
+  isOnTrack(): boolean {
+    return !this.current.isOffTrack && this.current.skip?.when !== 'always';
+  }
+
   doubt(note: Note): void {
     this.current.doubts.push(note);
-    for (const test of this.#finished) test.omitted.push(note);
+    this.current.isOffTrack = true;
+    for (const test of this.#run.tests) test.omitted.push(note);
   }
 
-  /** Steps that go to an unknown runner cannot be run, but they still show which fields are tested. */
-  unknownCall(args: Value[], note: Note, call: Call): void {
-    const isTestValue = (value: Value): boolean => value instanceof Struct && TEST_TYPES.test(value.type);
-    const found = args.find((arg) => isTestValue(arg) || (Array.isArray(arg) && arg.some(isTestValue)));
-    if (args.some((arg) => dereference(arg) === T.value)) this.current.lostTrack = true;
-    if (!found) return;
-    this.doubt(note);
-    this.runCase([Array.isArray(found) ? new Struct('TestCase', [['Steps', found]]) : found], call);
+  /** Something is left undone that cannot change a config, but could fail the test in Go. */
+  omit(note: Note): void {
+    for (const test of [this.current, ...this.#run.tests]) test.omitted.push(note);
   }
 
-  runCase(args: Value[], call: Call, importIgnores: string[] = []): Value | undefined {
-    const testCase = dereference(args.at(-1) ?? null);
-    if (!(testCase instanceof Struct)) return undefined;
-    const preCheck = testCase.fields.get('PreCheck');
-    if (preCheck) {
-      // The configs are made already, so what cannot be done here leaves them sound.
-      const known = this.current.doubts.length;
-      const result = invoke(preCheck, [], call);
-      if (result instanceof Unknown) this.doubt(result.note);
-      this.current.omitted.push(...this.current.doubts.splice(known));
+  unknownCall(callee: Unknown, args: Value[], call: Call): void {
+    if (CHECK_PACKAGES.test(callee.symbol ?? '') && !callee.args) return;
+    if (isShared([callee, ...args])) this.doubt(callee.note);
+    if (args.some((arg) => reachableFrom(arg).some(isTestingT))) {
+      this.current.lostTrack = true;
+      this.current.isOffTrack = true;
+      this.omit(callee.note);
     }
+    // Steps that go to an unknown runner cannot be run, but they still show which fields are tested.
+    const testCase = args.map(asTestCase).find(Boolean);
+    if (!testCase) return;
+    this.doubt(callee.note);
+    this.runCase(testCase, call);
+  }
+
+  runCase(argument: Value, call: Call, importIgnores: string[] = []): Value | undefined {
+    const struct = dereference(argument);
+    if (!(struct instanceof Struct)) return undefined;
+    this.#runPreCheck(struct.fields.get('PreCheck') ?? null, call);
+    const testCase = snapshot(struct, call) as Struct;
     const test = { ...fork(this.current, this.#freeName(this.current.name)), testCase, importIgnores };
     this.tests.push(test);
-    this.#finished.push(test);
+    this.#run.tests.push(test);
+    const unknown = call.machine.unknown(call.site, 'Go code in these steps may change a variable that is used later');
+    forgetWhatClosuresChange(struct.withField('PreCheck', null), unknown, call);
     return null;
+  }
+
+  /** The configs are made already, so what cannot be done in `PreCheck` leaves them sound. */
+  #runPreCheck(preCheck: Value, call: Call): void {
+    if (withoutType(preCheck) === null) return;
+    const known = this.current.doubts.length;
+    const result = invoke(preCheck, [], call);
+    if (result instanceof Unknown) this.doubt(result.note);
+    this.current.omitted.push(...this.current.doubts.splice(known));
   }
 
   /** As Go numbers subtests of the same name. Letter case is not enough to tell cassettes apart. */
   #freeName(name: string): string {
-    const taken = this.tests.filter(
-      (test) => test.name.replace(/#\d+$/, '').toLowerCase() === name.toLowerCase(),
-    ).length;
+    const isSame = (test: TracedTest): boolean => test.name.replace(/#\d+$/, '').toLowerCase() === name.toLowerCase();
+    const taken = this.tests.filter(isSame).length;
     return taken === 0 ? name : `${name}#${String(taken).padStart(2, '0')}`;
   }
 
-  /** Runs a test function. One that stops short of any TestCase is kept, so that it does not vanish. */
-  runFunction(progress: Progress, position: Position, run: () => Value): void {
-    const [parent, finished, count] = [this.current, this.#finished, this.tests.length];
-    [this.current, this.#finished] = [progress, []];
+  /** Runs the function of the current test. One that stops short of any TestCase is kept, so that it does not vanish. */
+  runFunction(position: Position, body: () => Value): void {
+    const { progress, tests, atEnd } = this.#run;
     try {
-      const result = run();
+      const result = body();
       if (result instanceof Unknown) this.doubt(result.note);
     } catch (error) {
-      // A RangeError is a number, a text or a stack beyond what JavaScript holds.
-      if (!(error instanceof UnreadableCode || error instanceof RangeError)) throw error;
-      progress.lostTrack = true;
-      this.doubt({ position: error instanceof UnreadableCode ? error.position : position, message: error.message });
+      this.#stopAt(error, position);
     }
-    if (this.tests.length === count) this.tests.push({ ...progress, importIgnores: [] });
-    else if (this.#finished.length === 0) {
-      // A loop of subtests that was cut short, or an assertion after them.
-      for (const test of this.tests.slice(count)) test.omitted.push(...progress.doubts);
-    }
-    [this.current, this.#finished] = [parent, finished];
+    for (const look of atEnd) look();
+    for (const test of tests) test.failure ??= progress.failure;
+    if (tests.length > 0) return;
+    const test = { ...fork(progress, this.#freeName(progress.name)), importIgnores: [] };
+    this.tests.push(test);
+    tests.push(test);
   }
 
-  runSubtest(name: string, position: Position, run: () => Value): void {
-    // The name becomes part of a cassette's path.
-    const part = name.replace(/^\.|[^\p{L}\p{N}.,=+-]/gu, '_');
-    this.runFunction(fork(this.current, `${this.current.name}/${part}`), position, run);
+  #stopAt(error: unknown, position: Position): void {
+    // A deferred call that was not followed may have recovered.
+    if (error instanceof Panic && this.isOnTrack()) this.current.failure ??= error.note;
+    else if (error instanceof Panic) this.doubt(error.note);
+    else if (error instanceof UnreadableCode) this.doubt({ position: error.position, message: error.message });
+    // A RangeError is a number, a text or a stack beyond what JavaScript holds.
+    else if (error instanceof RangeError) this.doubt({ position, message: error.message });
+    else throw error;
+    this.current.lostTrack = true;
   }
+
+  /** `t.Run`. Its result says whether the subtest passed, which is known only once its steps have run. */
+  runSubtest(name: string | undefined, body: Value, t: Value, call: Call): Value {
+    const parent = this.#run;
+    const child = newRun(this.#subtestProgress(name));
+    const hasChanged = watch(body);
+    this.#run = child;
+    this.runFunction(call.site, () => invoke(body, [t], call));
+    this.#run = parent;
+
+    const { progress } = child;
+    const newDoubts = progress.doubts.slice(this.current.doubts.length);
+    // A subtest without steps is not listed, so what it may assert counts against the others.
+    const isUnlisted = !progress.lostTrack && !child.tests.some((test) => test.testCase);
+    if (isUnlisted) for (const note of newDoubts) this.omit(note);
+    parent.tests.push(...child.tests);
+
+    const { machine, site } = call;
+    const mayDiffer = newDoubts.length > 0 || progress.skip?.when === 'always' || progress.failure !== undefined;
+    if (mayDiffer || (progress.isParallel && hasChanged())) {
+      const unknown = machine.unknown(site, 'this subtest may change a variable that is used later');
+      forgetWhatClosuresChange(body, unknown, call);
+    }
+    if (progress.isParallel) {
+      const hasChangedSince = watch(body);
+      const note = machine.note(site, 'a variable of this parallel subtest changes before Go runs it');
+      parent.atEnd.push(() => {
+        if (hasChangedSince()) for (const test of child.tests) distrust(test, note);
+      });
+    }
+    return call.discarded ? null : machine.unknown(site, 'whether a subtest passes is not known');
+  }
+
+  #subtestProgress(name: string | undefined): Progress {
+    const { progress, subtestNames } = this.#run;
+    // The name becomes part of a cassette's path.
+    const part = (name ?? 'unknown').replace(/^\.|[^\p{L}\p{N}.,=+-]/gu, '_');
+    const isAsInGo = part !== '' && part === name?.replaceAll(' ', '_') && !subtestNames.has(part);
+    subtestNames.add(part);
+    const nameInGo = isAsInGo && progress.nameInGo ? `${progress.nameInGo}/${part}` : undefined;
+    return { ...fork(progress, `${progress.name}/${part}`), nameInGo, isParallel: false };
+  }
+}
+
+/** All that was worked out for this test may be wrong, its failure too. */
+function distrust(test: TracedTest, note: Note): void {
+  test.doubts.push(note);
+  test.failure = undefined;
+}
+
+const isTestValue = (value: Value): boolean => value instanceof Struct && TEST_TYPES.test(value.type);
+
+function asTestCase(argument: Value): Value | undefined {
+  const value = argument instanceof Spread ? argument.slice : dynamicValue(argument);
+  if (isTestValue(value)) return value;
+  return elementsIn(value)?.some(isTestValue) ? new Struct('TestCase', [['Steps', value]]) : undefined;
 }
 
 export interface TestFunction {
@@ -153,10 +292,13 @@ export interface TestFunction {
 export function traceTest(test: TestFunction, context: StepContext, withChecks: boolean): TracedTest[] {
   const { codebase, name, declaration } = test;
   const tracer = new Tracer(name, context, withChecks);
-  const machine = new Machine(codebase, tracer);
-  tracer.runFunction(tracer.current, declaration, () => {
+  const machine = new Machine(codebase, tracer, declaration.file);
+  const [setter] = codebase.startup(dirname(declaration.file.path)).usersOf('Setenv');
+  if (setter)
+    tracer.doubt({ position: setter.declaration, message: 'the environment is changed before the tests start' });
+  tracer.runFunction(declaration, () => {
     const site = codebase.syntax(declaration);
-    return invoke(declaredValue(declaration, name, machine) ?? null, [T], { machine, site, discarded: true });
+    return invoke(functionOf(declaration, name, machine), [newT()], { machine, site, discarded: true });
   });
   return tracer.tests;
 }

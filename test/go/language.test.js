@@ -1,5 +1,4 @@
 import t from 'tap';
-import { translateRegExp } from '../../dist/go/library/regexp.js';
 import { SAMPLE_CONTEXT } from '../../dist/model/test.js';
 import { goTest, readGo } from '../support/go.js';
 
@@ -67,12 +66,10 @@ const REFUSED = [
   ['if time.Now().IsZero() { return "a" }; return "b"', /time\.Now/],
   ['os.WriteFile("x", nil, 0); return "a"', /os\.WriteFile/],
   ['m := map[string]string{}; _ = json.Unmarshal(nil, &m); return "a" + m["k"]', /json\.Unmarshal/],
-  ['p := pool{}; name := &p.name; *name = "a"; return "b" + p.name', /&p\.name/],
   ['return "a" + setElsewhere', /gets its value outside the test/],
   ['return fmt.Sprintf("%s %s", "a")', /%s has no argument/],
   ['return fmt.Sprintf("%s", "a", "b")', /more arguments than verbs/],
   ['return fmt.Sprintf("%d", "a")', /%d is given a value/],
-  ['return []string{"a"}[1]', /cannot be worked out/],
   ['return missing()', /missing is not declared/],
   ['go forever("a"); return "a"', /go statement is not supported/],
   ['return forever("a")', /calls over 60 deep/],
@@ -80,7 +77,6 @@ const REFUSED = [
   ['s := "a"; for { s += s }', /too large/],
   ['s := []int{1}; for { s = append(s, s...) }', /too large/],
   ['return strings.Repeat("a", 1<<40)', /too large/],
-  ['return string(-1)', /code point/],
   [`return ${'('.repeat(500)}"a"${')'.repeat(500)}`, /nested over 400/],
 ];
 
@@ -103,11 +99,4 @@ t.test('a config that is not certain is never run', async (t) => {
     t.match(tests[index].skip.reason, /^widget_test\.go:\d+: /);
     t.strictSame(tests[index].steps(SAMPLE_CONTEXT), []);
   }
-});
-
-t.test('RE2 is translated, or refused where JavaScript would differ', async (t) => {
-  t.strictSame(translateRegExp('(?is)a.(?P<n>b)\\Q.*\\E[[:digit:]]'), /a.(?<n>b)\.\*[0-9]/is);
-  t.ok(translateRegExp('(?m)\\Aa$').test('a\nb'));
-  t.notOk(translateRegExp('(?m)\\Ab\\z').test('a\nb'));
-  for (const pattern of ['\\pL', 'a(?i)b', '[[:^alpha:]]', '(']) t.equal(translateRegExp(pattern), undefined, pattern);
 });

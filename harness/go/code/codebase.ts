@@ -5,13 +5,21 @@ import { UsageError } from '../../model/errors.ts';
 import { readText } from '../../text/file.ts';
 import type { Parse } from '../../text/grammar.ts';
 import { type Declaration, GoFile } from './file.ts';
+import { Startup } from './startup.ts';
 import { parseDeclaration, type Syntax } from './syntax.ts';
 
 const MAX_FILE_BYTES = 20_000_000;
 
+/** What Go assumes for a `go.mod` without a `go` line. */
+const DEFAULT_LANGUAGE_VERSION = 16;
+
+const PLATFORM_SUFFIX = /_(linux|darwin|windows|freebsd|amd64|arm64)(_test)?\.go$/;
+
 export interface GoModule {
   root: string;
   path: string;
+  /** The 22 of `go 1.22`. */
+  languageVersion: number;
 }
 
 /** A package's declarations by name. */
@@ -27,6 +35,7 @@ export class Codebase {
   readonly #files = new Map<string, GoFile>();
   readonly #packages = new Map<string, GoPackage>();
   readonly #modules = new Map<string, GoModule | undefined>();
+  readonly #startups = new Map<string, Startup>();
   readonly #syntax = new Map<Declaration, Syntax>();
 
   constructor(parse: Parse) {
@@ -53,8 +62,24 @@ export class Codebase {
     return remember(this.#modules, folder, () => {
       const manifest = join(folder, 'go.mod');
       if (!existsSync(manifest)) return dirname(folder) === folder ? undefined : this.module(dirname(folder));
-      return { root: folder, path: /^\s*module\s+"?([^\s"]+)/m.exec(readText(manifest))?.[1] ?? basename(folder) };
+      const text = readText(manifest);
+      return {
+        root: folder,
+        path: /^\s*module\s+"?([^\s"]+)/m.exec(text)?.[1] ?? basename(folder),
+        languageVersion: Number(/^\s*go\s+1\.(\d+)/m.exec(text)?.[1] ?? DEFAULT_LANGUAGE_VERSION),
+      };
     });
+  }
+
+  /** The version of Go that a file is written in. A build constraint such as `go1.21` overrides the module's. */
+  languageVersion(file: GoFile): number {
+    const own = /(?<!!)\bgo1\.(\d+)/.exec(file.buildConstraint ?? '')?.[1];
+    return own ? Number(own) : (this.module(dirname(file.path))?.languageVersion ?? DEFAULT_LANGUAGE_VERSION);
+  }
+
+  /** The code in a folder that runs before any of its tests. */
+  startup(folder: string): Startup {
+    return remember(this.#startups, folder, () => new Startup(this.#filesIn(folder, () => true)));
   }
 
   /** A name of the package that `file` is in. */
@@ -75,11 +100,27 @@ export class Codebase {
     return remember(this.#packages, `${folder}\0${testPackage}`, () => {
       const isVisible = (name: string): boolean =>
         name.endsWith('_test.go') ? testPackage !== undefined : !testPackage?.endsWith('_test');
-      const files = (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
-        .filter((entry) => entry.isFile() && /^[^._].*\.go$/.test(entry.name) && isVisible(entry.name))
-        .map((entry) => this.file(join(folder, entry.name)))
-        .filter((file) => testPackage === undefined || file.packageName === testPackage);
-      return new Map(files.flatMap((file) => [...file.declarations]));
+      const files = this.#filesIn(folder, isVisible);
+      return declarationsOf(files.filter((file) => testPackage === undefined || file.packageName === testPackage));
     });
   }
+
+  #filesIn(folder: string, isWanted: (name: string) => boolean): GoFile[] {
+    return (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
+      .filter((entry) => entry.isFile() && /^[^._].*\.go$/.test(entry.name) && isWanted(entry.name))
+      .map((entry) => this.file(join(folder, entry.name)));
+  }
+}
+
+const isConditional = (file: GoFile): boolean => file.buildConstraint !== undefined || PLATFORM_SUFFIX.test(file.path);
+
+/** Build tags are not evaluated, so a name that they choose a declaration for is left out. */
+function declarationsOf(files: readonly GoFile[]): GoPackage {
+  const declarations = new Map(files.flatMap((file) => [...file.declarations]));
+  for (const file of files.filter(isConditional)) {
+    for (const name of file.declarations.keys()) {
+      if (files.some((other) => other !== file && other.declarations.has(name))) declarations.delete(name);
+    }
+  }
+  return declarations;
 }

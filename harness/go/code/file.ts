@@ -23,12 +23,19 @@ export class GoFile {
   readonly imports = new Map<string, string>();
   /** A method is `Type.name`. A name in a group is a candidate that parsing confirms. */
   readonly declarations = new Map<string, Declaration>();
+  /** Also those that share a name, as `init` functions do. */
+  readonly everyDeclaration: readonly Declaration[];
+  /** The expression of its `//go:build` line. */
+  readonly buildConstraint: string | undefined;
+  #lineStarts: number[] | undefined;
 
   constructor(path: string, text: string) {
     this.path = path;
     this.text = text;
     this.isTest = path.endsWith('_test.go');
-    for (const declaration of this.#split()) this.#index(declaration);
+    this.everyDeclaration = this.#split();
+    this.buildConstraint = /^\/\/go:build (.*)/m.exec(text.slice(0, this.everyDeclaration[0]?.start))?.[1];
+    for (const declaration of this.everyDeclaration) this.#index(declaration);
   }
 
   lineAt(offset: number): number {
@@ -41,8 +48,6 @@ export class GoFile {
     }
     return low + 1;
   }
-
-  #lineStarts: number[] | undefined;
 
   /** The comment at the end of the line at `offset`, or else the comment lines right above it. */
   commentAt(offset: number): string {
@@ -77,21 +82,21 @@ export class GoFile {
   }
 
   #index(declaration: Declaration): void {
-    const source = this.text.slice(declaration.start, declaration.end);
-    const rest = source.slice(declaration.keyword.length).trimStart();
+    const code = this.text.slice(declaration.start, declaration.end);
+    const rest = code.slice(declaration.keyword.length).trimStart();
     if (declaration.keyword === 'package') this.packageName = /^\w+(?=[ \t]*([\n;/]|$))/.exec(rest)?.[0] ?? '';
     else if (declaration.keyword === 'import') {
       for (const [, alias, path = ''] of rest.replace(/\/\/.*/g, '').matchAll(/(?:(\w+)[ \t]+)?"(.+?)"/g)) {
         this.imports.set(alias ?? defaultImportName(path), path);
       }
-    } else for (const name of namesIn(source, rest)) this.declarations.set(name, declaration);
+    } else for (const name of namesIn(code, rest)) this.declarations.set(name, declaration);
   }
 }
 
 export const defaultImportName = (path: string): string => basename(path.replace(/\/v\d+$/, ''));
 
-function namesIn(source: string, afterKeyword: string): string[] {
-  const [, receiver, name] = FUNCTION_NAME.exec(source) ?? [];
+function namesIn(code: string, afterKeyword: string): string[] {
+  const [, receiver, name] = FUNCTION_NAME.exec(code) ?? [];
   if (name) return [receiver ? `${receiver}.${name}` : name];
   const lines = afterKeyword.startsWith('(') ? afterKeyword.slice(1) : (afterKeyword.split('\n', 1)[0] ?? '');
   return [...lines.matchAll(GROUP_NAMES)].flatMap(([, names]) => names?.split(/,\s*/) ?? []);

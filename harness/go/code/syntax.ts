@@ -9,7 +9,7 @@ const WITHOUT_ROLES = /_list$|_element$|^literal_value$/;
 const WITH_OPERATOR = /^(unary_expression|binary_expression|assignment_statement)$/;
 const FLATTENED = /^(statement|var_spec)_list$/;
 
-/** Where something stands in the source. */
+/** Where something stands in a Go file. */
 export interface Position {
   file: GoFile;
   start: number;
@@ -54,7 +54,7 @@ export class Syntax implements Position {
     return this.children.filter((child) => child.role === role);
   }
 
-  /** The child with this role in the grammar, or at this position. */
+  /** The child with this role in the grammar, or at this index. */
   get(role: string | number): Syntax {
     const child = typeof role === 'number' ? this.children[role] : this.optional(role);
     if (!child) throw this.unsupported();

@@ -1,144 +1,126 @@
-// Calls Go's built-in functions, interpreted functions and natives.
+// Evaluates a call: of a built-in, a native, an interpreted function, or one that is not known.
 import { type Syntax, UnreadableCode } from '../code/syntax.ts';
-import { evaluate, unknownFrom } from './expressions.ts';
-import { type Frame, LimitExceeded, type Scope } from './machine.ts';
-import { executeAll } from './statements.ts';
-import { asDeclared, convert, isBasicType, makeValue, zeroOf } from './types.ts';
+import { ALLOCATORS, BUILT_INS } from './builtins.ts';
+import { convert, withDefaultType } from './conversions.ts';
+import { evaluate, evaluateUntyped } from './expressions.ts';
+import { runFunction } from './functions.ts';
+import { excerpt, LimitExceeded, type Scope } from './machine.ts';
+import { findType } from './resolve-type.ts';
+import { elementsIn, sliceIn } from './slices.ts';
+import { snapshotArguments } from './snapshot.ts';
 import {
-  assumedValue,
   type Call,
   Closure,
-  copyOf,
-  dereference,
-  GoMap,
   type Native,
-  Pointer,
+  type Site,
+  Spread,
   Tuple,
+  Typed,
   Unknown,
+  unknownResult,
   type Value,
+  withoutType,
 } from './values.ts';
 
-const BUILT_IN = new Map<string, Native>(
-  Object.entries({
-    len([argument = null]) {
-      const value = assumedValue(argument);
-      if (typeof value === 'string') return BigInt(Buffer.byteLength(value));
-      if (value instanceof GoMap) return BigInt(value.size);
-      return value === null ? 0n : Array.isArray(value) ? BigInt(value.length) : undefined;
-    },
-    append: ([slice = null, ...more]) =>
-      slice === null || Array.isArray(slice) ? [...(slice ?? []), ...more.map(copyOf)] : undefined,
-    delete([map, key = null]) {
-      if (!(map instanceof GoMap) || key instanceof Unknown) return undefined;
-      map.delete(key);
-      return null;
-    },
-  } satisfies Record<string, Native>),
-);
-
-export function evaluateCall(site: Syntax, scope: Scope, discarded = false): Value {
-  const callee = site.get('function');
-  const name = callee.type === 'identifier' && !scope.cell(callee.text) ? callee.text : '';
-  const argumentList = site.get('arguments');
-  if (name === 'new') return new Pointer(zeroOf(argumentList.get(0), scope));
-  if (name === 'make') {
-    const length = argumentList.children[1];
-    return makeValue(argumentList.get(0), length ? evaluate(length, scope) : 0n, scope);
-  }
-  const builtIn = BUILT_IN.get(name);
-  if (name && !builtIn && isTypeName(name, scope)) return convert(callee, evaluate(argumentList.get(0), scope), scope);
-  return prepareCall(site, scope, discarded, builtIn)();
+/** The name of the called function, unless it is a variable or no name at all. */
+function calledName(site: Syntax, scope: Scope): string | undefined {
+  const { type, text } = site.get('function');
+  return type === 'identifier' && !scope.variable(text) ? text : undefined;
 }
 
-function isTypeName(name: string, { types, machine, file }: Scope): boolean {
-  return isBasicType(name) || Boolean(types?.has(name)) || machine.codebase.find(file, name)?.keyword === 'type';
+/** A package may declare a `copy` of its own. */
+function builtInOf<T>(table: ReadonlyMap<string, T>, site: Syntax, scope: Scope): T | undefined {
+  const name = calledName(site, scope) ?? '';
+  return table.has(name) && scope.machine.codebase.find(scope.file, name)?.keyword !== 'func'
+    ? table.get(name)
+    : undefined;
+}
+
+export function evaluateCall(site: Syntax, scope: Scope, discarded = false): Value {
+  const at = { machine: scope.machine, site };
+  const allocator = builtInOf(ALLOCATORS, site, scope);
+  if (allocator) return allocator(site, scope);
+  const name = calledName(site, scope);
+  const type = name === undefined ? undefined : findType(name, scope);
+  if (type) return convert(evaluateUntyped(site.get('arguments').get(0), scope), type, at);
+
+  const { reads } = scope.machine.frame;
+  const earlierReads = reads.length;
+  const call = prepareCall(site, scope, discarded);
+  reads.length = earlierReads;
+  const result = call();
+  doubtOrderOfReads(at);
+  return result;
+}
+
+/** In `x + f()`, Go does not say whether `x` is read before or after the call. That matters if the call changes it. */
+function doubtOrderOfReads({ machine, site }: Site): void {
+  if (machine.frame.reads.every(({ pointer, value }) => isSameRead(pointer.value, value))) return;
+  machine.host.doubt(
+    machine.note(site, `${excerpt(site)} changes what its statement reads, in an order that Go leaves open`),
+  );
+}
+
+/** Reading twice may make two objects for one value, as for an absent field of a foreign struct. */
+function isSameRead(now: Value, before: Value): boolean {
+  if (now instanceof Typed && before instanceof Typed) return now.type === before.type && now.value === before.value;
+  return now === before || before instanceof Unknown;
 }
 
 /** Evaluates the function and its arguments now, as `defer` does. */
-export function prepareCall(site: Syntax, scope: Scope, discarded: boolean, builtIn?: Native): () => Value {
-  const target = builtIn ?? evaluate(site.get('function'), scope);
-  const nodes = site.get('arguments').children;
-  const args: Value[] = [];
-  for (const node of nodes) {
-    const isSpread = node.type === 'variadic_argument';
-    const value = evaluate(isSpread ? node.get(0) : node, scope);
-    if (value instanceof Tuple) args.push(...value.values);
-    else if (!isSpread) args.push(value);
-    else if (Array.isArray(value)) for (const element of value) args.push(element);
-    else if (value !== null) {
-      // How many arguments there are is not known either.
-      const unknown = unknownFrom([value]) ?? scope.machine.unknown(node);
-      scope.machine.host.doubt(unknown.note);
-      args.push(unknown);
-    }
-  }
-  return () => invoke(target, args, { machine: scope.machine, site, discarded });
+export function prepareCall(site: Syntax, scope: Scope, discarded: boolean): () => Value {
+  const call = { machine: scope.machine, site, discarded };
+  const builtIn = builtInOf(BUILT_INS, site, scope);
+  const target = builtIn ? null : evaluate(site.get('function'), scope);
+  const args = site.get('arguments').children.flatMap((node) => evaluateArgument(node, scope));
+  if (!builtIn) return () => invoke(target, args, call);
+  return () => {
+    const result = builtIn(args, call);
+    return result === undefined ? unknownResult(args, call) : result;
+  };
 }
 
-export function invoke(target: Value, args: Value[], call: Call): Value {
+function evaluateArgument(site: Syntax, scope: Scope): Value[] {
+  if (site.type !== 'variadic_argument') {
+    const value = evaluateUntyped(site, scope);
+    return value instanceof Tuple ? value.values : [value];
+  }
+  const list = evaluate(site.get(0), scope);
+  if (list === null || sliceIn(list) || typeof withoutType(list) === 'string') return [new Spread(list)];
+  // How many arguments there are is not known either.
+  const unknown = unknownResult([list], { machine: scope.machine, site });
+  scope.machine.host.doubt(unknown.note);
+  return [unknown];
+}
+
+export function invoke(callee: Value, args: Value[], call: Call): Value {
   const { machine, site } = call;
-  if (typeof target === 'function') {
-    const result = target(args, call);
-    return result === undefined ? (unknownFrom(args) ?? machine.unknown(site)) : machine.measured(result, site);
-  }
+  const target = withoutType(callee);
   if (target instanceof Closure) return machine.within(site, () => runGuarded(target, args, call));
-  const { note, symbol } = target instanceof Unknown ? target : machine.unknown(site.optional('function') ?? site);
-  machine.host.unknownCall(args, note, call);
-  return new Unknown(note, { symbol, args, call: site });
+  if (target === null) return machine.runtimeError(site, 'call of a nil function');
+  const typedArgs = args.map((arg) => withDefaultType(arg, call));
+  if (typeof target === 'function') return callNative(target, typedArgs, call);
+  const unknown = target instanceof Unknown ? target : machine.unknown(site.optional('function') ?? site);
+  machine.host.unknownCall(unknown, typedArgs, call);
+  return new Unknown(unknown.note, { symbol: unknown.symbol, args: typedArgs, call: site });
 }
 
+function callNative(native: Native, args: Value[], call: Call): Value {
+  const operands = args.flatMap((arg) => (arg instanceof Spread ? (elementsIn(arg.slice) ?? []) : [arg]));
+  const result = native(snapshotArguments(args, call), { ...call, operands });
+  return result === undefined ? unknownResult(operands, call) : call.machine.measured(result, call.site);
+}
+
+/** Code that is not supported ends only the call that holds it, so that a review still sees the rest of the test. */
 function runGuarded(closure: Closure, args: Value[], call: Call): Value {
   const { machine } = call;
   try {
-    return run(closure, args);
+    return runFunction(closure, args, call);
   } catch (error) {
     if (!(error instanceof UnreadableCode) || error instanceof LimitExceeded) throw error;
-    const note = machine.note(error.position, error.message);
-    machine.host.doubt(note);
-    machine.host.unknownCall(args, note, call);
-    return new Unknown(note);
+    const unknown = new Unknown(machine.note(error.position, error.message));
+    machine.host.doubt(unknown.note);
+    machine.host.unknownCall(unknown, args, call);
+    return unknown;
   }
-}
-
-function run(closure: Closure, args: Value[]): Value {
-  const syntax = closure.syntax();
-  const scope = closure.scope.inner();
-  const frame: Frame = { name: closure.name, deferred: [] };
-  scope.frame = frame;
-  const receiver = syntax.optional('receiver');
-  if (receiver) bind(receiver, [receiverFor(receiver, closure.receiver ?? null)], scope);
-  bind(syntax.get('parameters'), args, scope);
-  const results = declareResults(syntax.optional('result'), scope);
-  const exit = executeAll(syntax.get('body').children, scope);
-  for (const deferred of frame.deferred.reverse()) deferred();
-  const values = exit?.values?.length ? exit.values : results.map((name) => scope.cell(name)?.value ?? null);
-  return values.length > 1 ? new Tuple(...values) : (values[0] ?? null);
-}
-
-function receiverFor(list: Syntax, owner: Value): Value {
-  if (list.get(0).get('type').type !== 'pointer_type') return dereference(owner);
-  return owner instanceof Pointer ? owner : new Pointer(owner);
-}
-
-function bind(parameters: Syntax, args: Value[], scope: Scope): void {
-  if (!parameters.children.some((parameter) => parameter.optional('name'))) return;
-  let next = 0;
-  for (const parameter of parameters.children) {
-    // The grammar takes the first names of a long `a, b, c, … string` for types.
-    const names = parameter.all(parameter.optional('name') ? 'name' : 'type');
-    for (const name of names) {
-      const value = parameter.type === 'variadic_parameter_declaration' ? args.slice(next) : args[next++];
-      if (value === undefined) throw new UnreadableCode(`no argument is given for ${name.text}`, name);
-      scope.define(name.text, asDeclared(value, parameter.optional('type')));
-    }
-  }
-}
-
-function declareResults(results: Syntax | undefined, scope: Scope): string[] {
-  return (results?.type === 'parameter_list' ? results.children : []).flatMap((result) =>
-    result.all('name').map(({ text }) => {
-      scope.define(text, zeroOf(result.get('type'), scope));
-      return text;
-    }),
-  );
 }

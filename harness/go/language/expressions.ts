@@ -1,133 +1,164 @@
 // Evaluates Go expressions.
 import type { Syntax } from '../code/syntax.ts';
 import { evaluateCall } from './calls.ts';
-import { integerOf, unquote } from './literals.ts';
+import { evaluateComposite } from './composites.ts';
+import { Constant } from './constants.ts';
+import { assignable, convert, withDefaultType, zeroOf } from './conversions.ts';
+import { floatLiteral, integerLiteral, runeLiteral, stringLiteral, textOfBytes } from './literals.ts';
+import { findLocation, locate, locateElement, read } from './locations.ts';
 import type { Scope } from './machine.ts';
-import { evaluateImported, evaluateName, findCell, importOf, memberOf } from './names.ts';
-import { applyOperator } from './operators.ts';
-import { convert, evaluateComposite } from './types.ts';
-import { Closure, copyOf, dereference, GoMap, Pointer, Struct, Tuple, Unknown, type Value } from './values.ts';
+import { applyOperator, applyUnaryOperator } from './operators.ts';
+import { resolveType } from './resolve-type.ts';
+import { indexIn, sliceIn } from './slices.ts';
+import { ANY, areIdentical, INT } from './types.ts';
+import {
+  Closure,
+  dynamicValue,
+  Tuple,
+  Typed,
+  typeOf,
+  Unknown,
+  unknownResult,
+  type Value,
+  withoutType,
+  withType,
+} from './values.ts';
 
 /** `undefined` becomes an unknown value that names the expression. */
 type Evaluator = (node: Syntax, scope: Scope) => Value | undefined;
 
 const EVALUATORS: Record<string, Evaluator> = {
-  raw_string_literal: (node) => unquote(node.text),
-  interpreted_string_literal: (node) => unquote(node.text),
-  rune_literal: (node) => BigInt(unquote(node.text).codePointAt(0) ?? 0),
-  int_literal: (node) => integerOf(node.text),
-  float_literal: (node) => Number(node.text.replaceAll('_', '')),
+  raw_string_literal: (node) => stringLiteral(node.text),
+  interpreted_string_literal: (node) => stringLiteral(node.text),
+  rune_literal: (node) => runeLiteral(node.text),
+  int_literal: (node) => integerLiteral(node.text),
+  float_literal: (node) => floatLiteral(node.text),
   true: () => true,
   false: () => false,
   nil: () => null,
-  iota: (node, scope) => evaluateName(node, scope),
-  identifier: (node, scope) => evaluateName(node, scope),
-  parenthesized_expression: (node, scope) => evaluate(node.get(0), scope),
+  parenthesized_expression: (node, scope) => evaluateUntyped(node.get(0), scope),
   composite_literal: (node, scope) => evaluateComposite(node, scope),
   call_expression: (node, scope) => evaluateCall(node, scope),
-  type_assertion_expression: (node, scope) => evaluate(node.get('operand'), scope),
-  type_conversion_expression: (node, scope) => convert(node.get('type'), evaluate(node.get('operand'), scope), scope),
-  func_literal: (node, scope) => new Closure(scope.frame?.name ?? 'func', scope, scope.machine.blame(node), () => node),
-  selector_expression: evaluateSelector,
-  index_expression: (node, scope) => lookUp(node, scope)?.[0],
+  type_assertion_expression: evaluateAssertion,
+  type_conversion_expression: evaluateConversion,
+  func_literal: evaluateFunction,
   slice_expression: evaluateSlice,
   unary_expression: evaluateUnary,
   binary_expression: evaluateBinary,
 };
 
-export function evaluate(node: Syntax, scope: Scope): Value {
+/** Leaves a numeric constant without a type, for a caller that knows which type it takes. */
+export function evaluateUntyped(node: Syntax, scope: Scope): Value {
   scope.machine.count(node);
+  const location = findLocation(node, scope);
+  if (location) return read(location, scope);
   const value = EVALUATORS[node.type]?.(node, scope);
   return value === undefined ? scope.machine.unknown(node) : value;
 }
 
-/** The values of the right side of an assignment to `count` names. */
+export const evaluate = (site: Syntax, scope: Scope): Value =>
+  withDefaultType(evaluateUntyped(site, scope), { machine: scope.machine, site });
+
+/** An index or a length, where a constant such as `2.0` is an int. */
+export function evaluateIndex(site: Syntax, scope: Scope): Value {
+  const value = evaluateUntyped(site, scope);
+  return value instanceof Constant ? assignable(value, INT, { machine: scope.machine, site }) : value;
+}
+
+/** The values of the right side of an assignment to `count` names. Constants among them have no type yet. */
 export function evaluateList(nodes: readonly Syntax[], count: number, scope: Scope): Value[] {
-  const [first] = nodes;
-  if (!first || nodes.length > 1 || count === 1) return nodes.map((node) => copyOf(evaluate(node, scope)));
-  if (first.type === 'index_expression') {
-    return lookUp(first, scope) ?? Array<Value>(count).fill(scope.machine.unknown(first));
+  const [site] = nodes;
+  if (!site || nodes.length > 1 || count === 1) return nodes.map((node) => evaluateUntyped(node, scope));
+  if (site.type === 'type_assertion_expression') return assertType(site, scope);
+  if (site.type === 'index_expression') {
+    const { pointer, isPresent } = locateElement(site, scope);
+    return [pointer.value, isPresent];
   }
-  const value = evaluate(first, scope);
+  const value = evaluate(site, scope);
   if (value instanceof Tuple) return value.values;
-  if (value instanceof Unknown) return Array<Value>(count).fill(unknownFrom([value]) ?? value);
-  return [value, assertionHolds(first, value) ?? scope.machine.unknown(first)];
+  return Array<Value>(count).fill(unknownResult([value], { machine: scope.machine, site }));
 }
 
-const JS_TYPES: Record<string, string> = { string: 'string', bool: 'boolean' };
-
-function assertionHolds(node: Syntax, value: Value): boolean | undefined {
-  const expected = node.type === 'type_assertion_expression' ? JS_TYPES[node.get('type').text] : undefined;
-  return expected === undefined ? undefined : typeof value === expected;
+function evaluateFunction(node: Syntax, scope: Scope): Value {
+  const { machine } = scope;
+  return new Closure(machine.frame.name, scope.captured(), machine.blame(node), () => node);
 }
 
-/** Keeps the first cause, but not its guess, which no longer describes the result. */
-export function unknownFrom(values: readonly Value[]): Unknown | undefined {
-  const cause = values.find((value) => value instanceof Unknown);
-  return cause && new Unknown(cause.note);
+function evaluateConversion(site: Syntax, scope: Scope): Value {
+  const value = evaluateUntyped(site.get('operand'), scope);
+  return convert(value, resolveType(site.get('type'), scope), { machine: scope.machine, site });
 }
 
-function evaluateSelector(node: Syntax, scope: Scope): Value | undefined {
-  const path = importOf(node, scope);
-  if (path) return evaluateImported(node, path, scope);
-  const owner = evaluate(node.get('operand'), scope);
-  return unknownFrom([dereference(owner)]) ?? memberOf(owner, node.get('field').text, scope.machine);
+/** The two results of `value, ok := x.(T)`. */
+function assertType(site: Syntax, scope: Scope): [Value, Value] {
+  const at = { machine: scope.machine, site };
+  const value = dynamicValue(evaluate(site.get('operand'), scope));
+  const type = resolveType(site.get('type'), scope);
+  if (value instanceof Unknown) return [assignable(value, type, at), unknownResult([value], at)];
+  if (value === null) return [zeroOf(type, at), false];
+  if (type === ANY) return [new Typed(ANY, value), true];
+  const holds = type.kind === 'interface' ? undefined : areIdentical(typeOf(value), type);
+  if (holds !== undefined) return [holds ? value : zeroOf(type, at), holds];
+  return [assignable(unknownResult([value], at), type, at), unknownResult([], at)];
 }
 
-/** Go indexes a string by bytes. */
-const isAscii = (value: Value): value is string =>
-  typeof value === 'string' && Buffer.byteLength(value) === value.length;
-
-/** The element, and whether it is there. */
-function lookUp(node: Syntax, scope: Scope): [Value, Value] | undefined {
-  const owner = evaluate(node.get('operand'), scope);
-  const key = evaluate(node.get('index'), scope);
-  const unknown = unknownFrom([owner, key]);
-  if (unknown) return [unknown, unknown];
-  if (owner === null) return [null, false];
-  if (owner instanceof GoMap) return owner.has(key) ? [owner.get(key) ?? null, true] : [copyOf(owner.zero), false];
-  if (typeof key !== 'bigint') return undefined;
-  const code = isAscii(owner) ? owner.codePointAt(Number(key)) : undefined;
-  const element = Array.isArray(owner) ? owner[Number(key)] : code && BigInt(code);
-  return element === undefined ? undefined : [element, true];
+function evaluateAssertion(node: Syntax, scope: Scope): Value {
+  const [value, holds] = assertType(node, scope);
+  return holds === false ? scope.machine.runtimeError(node, 'failed type assertion') : value;
 }
 
-function evaluateSlice(node: Syntax, scope: Scope): Value | undefined {
-  const owner = evaluate(node.get('operand'), scope);
-  if (!isAscii(owner) && !Array.isArray(owner)) return unknownFrom([owner]);
-  const [start = 0n, end = BigInt(owner.length)] = ['start', 'end'].map((role) => {
-    const bound = node.optional(role);
-    return bound && evaluate(bound, scope);
+function evaluateSlice(site: Syntax, scope: Scope): Value | undefined {
+  const { machine } = scope;
+  const location = locate(site.get('operand'), scope);
+  const owner = read(location, scope);
+  const bounds = ['start', 'end', 'capacity'].map((role) => {
+    const bound = site.optional(role);
+    return bound && evaluateIndex(bound, scope);
   });
-  if (typeof start !== 'bigint' || typeof end !== 'bigint' || start > end || end > owner.length) return undefined;
-  return scope.machine.measured(owner.slice(Number(start), Number(end)), node);
+  const given = bounds.filter((bound) => bound !== undefined);
+  // A slice of an array shares the variable that holds the array.
+  const unknown = (): Unknown =>
+    unknownResult([owner, ...given, ...(typeOf(owner).kind === 'array' ? [location] : [])], { machine, site });
+  const content = withoutType(owner);
+  const sequence = typeof content === 'string' ? Buffer.from(content) : sliceIn(owner);
+  if (!sequence || given.some((bound) => indexIn(bound) === undefined)) return unknown();
+
+  const [start = 0, end = sequence.length, max] = bounds.map((bound) => indexIn(bound ?? null));
+  const capacity = 'capacity' in sequence ? sequence.capacity : sequence.length;
+  const limit = max ?? end;
+  if (start < 0 || start > end || end > limit || limit > (capacity ?? limit)) {
+    return machine.runtimeError(site, 'slice bounds out of range');
+  }
+  if (!('part' in sequence)) {
+    machine.reserve(sequence.length, site);
+    const text = textOfBytes(sequence.subarray(start, end));
+    return text === undefined ? undefined : withType(typeOf(owner), text);
+  }
+  if (limit > sequence.knownCapacity) return unknown();
+  return content === null ? owner : new Typed(typeOf(owner), sequence.part(start, end, max));
 }
 
-function evaluateUnary(node: Syntax, scope: Scope): Value | undefined {
-  const operator = node.get('operator').text;
-  const operand = node.get('operand');
-  if (operator === '&' && operand.type === 'identifier') return findCell(operand.text, scope);
-  const value = evaluate(operand, scope);
-  // A pointer to a plain field or element would not write through to it.
-  if (operator === '&')
-    return operand.type === 'composite_literal' || value instanceof Struct ? new Pointer(value) : undefined;
-  if (value instanceof Unknown) return unknownFrom([value]);
-  if (operator === '*') return value instanceof Pointer ? value.value : undefined;
-  return operator === '!' ? !value : operator === '^' ? undefined : applyOperator(operator, 0n, value);
+function evaluateUnary(site: Syntax, scope: Scope): Value | undefined {
+  const operator = site.get('operator').text;
+  if (operator === '&') return locate(site.get('operand'), scope);
+  const at = { machine: scope.machine, site };
+  const operand = evaluateUntyped(site.get('operand'), scope);
+  return operand instanceof Unknown ? unknownResult([operand], at) : applyUnaryOperator(operator, operand, at);
 }
 
-function evaluateBinary(node: Syntax, scope: Scope): Value | undefined {
-  const operator = node.get('operator').text;
-  const left = evaluate(node.get('left'), scope);
-  if (operator !== '&&' && operator !== '||')
-    return combine(operator, left, evaluate(node.get('right'), scope), node, scope);
+function evaluateBinary(site: Syntax, scope: Scope): Value {
+  const { machine } = scope;
+  const operator = site.get('operator').text;
+  const left = evaluateUntyped(site.get('left'), scope);
+  if (operator !== '&&' && operator !== '||') {
+    return applyOperator(operator, left, evaluateUntyped(site.get('right'), scope), { machine, site });
+  }
+  machine.branch();
   const decisive = operator === '||';
-  if (!(left instanceof Unknown) && Boolean(left) === decisive) return decisive;
-  const right = evaluate(node.get('right'), scope);
-  return left instanceof Unknown && right !== decisive ? left : right;
-}
-
-export function combine(operator: string, left: Value, right: Value, node: Syntax, scope: Scope): Value {
-  const result = applyOperator(operator, left, right) ?? unknownFrom([left, right]) ?? scope.machine.unknown(node);
-  return scope.machine.measured(result, node);
+  if (withoutType(left) === decisive) return left;
+  // Go may not evaluate the right side at all.
+  if (left instanceof Unknown) machine.host.doubt(left.note);
+  const right = evaluate(site.get('right'), scope);
+  if (left instanceof Unknown && withoutType(right) !== decisive) return left;
+  return left instanceof Typed ? assignable(right, left.type, { machine, site }) : right;
 }

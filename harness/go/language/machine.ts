@@ -1,17 +1,18 @@
-// The state of one interpretation: its variables, its limits, and what it could not be sure of.
-
+// The state of one interpretation: its calls, its variables, its limits, and what it could not be sure of.
 import type { Codebase } from '../code/codebase.ts';
 import type { Declaration, GoFile } from '../code/file.ts';
 import { type Position, type Syntax, UnreadableCode } from '../code/syntax.ts';
+import type { Global } from './globals.ts';
+import type { GoType } from './types.ts';
 import {
   type Call,
-  copyOf,
   guessOf,
   isText,
   MAX_TEXT_LENGTH,
   type Native,
   type Note,
-  Pointer,
+  type Pointer,
+  Struct,
   Unknown,
   type Value,
 } from './values.ts';
@@ -26,33 +27,86 @@ const ELEMENT_VOLUME = 16;
 /** Ends the whole interpretation, where other unreadable code only ends a call. */
 export class LimitExceeded extends UnreadableCode {}
 
+/** A panic that Go is certain to raise. */
+export class Panic extends Error {
+  readonly note: Note;
+  /** What `recover` returns. */
+  readonly value: Value;
+
+  constructor(note: Note, value: Value) {
+    super(note.message);
+    this.note = note;
+    this.value = value;
+  }
+}
+
 /** What the interpreted code runs against. */
 export interface Host {
-  /** A function by its qualified name (`fmt.Sprintf`, `testing.T.Run`) or, for a provider's helper, its bare name. */
+  /** A library's function or method by its qualified name, such as `fmt.Sprintf` or `testing.T.Run`. */
   native(name: string): Native | undefined;
+  /** Stands in for a provider's helper. `declaration` is the helper's own, if the module has one. */
+  helper(name: string, declaration: Declaration | undefined): Native | undefined;
+  /** What is known of a type from outside the module, such as `resource.TestStep`. */
+  foreignType(name: string): GoType | undefined;
   /** Fields of a literal that need not be evaluated. */
   skipsField(type: string, field: string): boolean;
   /** Something was guessed or left undone, so what follows may differ from what Go would do. */
   doubt(note: Note): void;
-
+  /** Whether Go would have come this far in the same way: there was no doubt, and the test has not skipped itself. */
+  isOnTrack(): boolean;
   /** Sees every call of a function that is not known, or could not be followed to its end. */
-  unknownCall(args: Value[], note: Note, call: Call): void;
+  unknownCall(callee: Unknown, args: Value[], call: Call): void;
 }
+
+/** One call of a function. */
+export interface Frame {
+  name: string;
+  results: Pointer[];
+  deferred: (() => void)[];
+  /** The panic that its deferred calls may recover from. */
+  panic?: Panic;
+  /** The statement that is running was chosen by a condition which may depend on an input. */
+  dependsOnInput: boolean;
+  /** What the running statement has read and not yet handed to a call. */
+  reads: { pointer: Pointer; value: Value }[];
+}
+
+export const newFrame = (name: string): Frame => ({
+  name,
+  results: [],
+  deferred: [],
+  dependsOnInput: false,
+  reads: [],
+});
 
 export class Machine {
   readonly codebase: Codebase;
   readonly host: Host;
-  readonly globals = new Map<Declaration, Scope>();
+  /** The file of the test function. */
+  readonly testFile: GoFile;
+  readonly globals = new Map<Syntax, Global>();
+  readonly types = new Map<Syntax, GoType>();
+  readonly frames: Frame[] = [];
+  /** How many initial values of package variables are being evaluated, one inside the other. */
+  initializerDepth = 0;
+  /** Something was read that differs from run to run, such as the environment or a random name. */
+  hasInput = false;
+  readonly #outerFrame = newFrame('func');
   readonly #callSites: Syntax[] = [];
   #operations = 0;
   #volume = 0;
 
-  constructor(codebase: Codebase, host: Host) {
+  constructor(codebase: Codebase, host: Host, testFile: GoFile) {
     this.codebase = codebase;
     this.host = host;
+    this.testFile = testFile;
   }
 
-  /** A position in a shared helper means little to the author of a test, so it gives way to the test's call of it. */
+  get frame(): Frame {
+    return this.frames.at(-1) ?? this.#outerFrame;
+  }
+
+  /** A line of a shared helper means little to the author of a test, so it gives way to the test's call of it. */
   blame(position: Position): Position {
     return position.file.isTest ? position : (this.#callSites.findLast((site) => site.file.isTest) ?? position);
   }
@@ -65,15 +119,41 @@ export class Machine {
     return new Unknown(this.note(node, message));
   }
 
+  /** Call it wherever the code takes one of several paths. */
+  branch(): void {
+    if (this.hasInput) this.frame.dependsOnInput = true;
+  }
+
+  /** Whether every run of the test in Go comes to the code that is being interpreted. */
+  isCertain(): boolean {
+    return this.host.isOnTrack() && !this.frames.some((frame) => frame.dependsOnInput);
+  }
+
+  /** Throws a panic that is certain. Any other is a doubt, and the interpretation goes on with an unknown value. */
+  panic(node: Syntax, message: string, value: Value): Unknown {
+    const note = this.note(node, `the test panics: ${message}`);
+    if (this.isCertain()) throw new Panic(note, value);
+    this.host.doubt(note);
+    return new Unknown(note);
+  }
+
+  /** A panic of the Go runtime. Whether it happens is decided by a value, which may come from an input. */
+  runtimeError(node: Syntax, message: string): Unknown {
+    this.branch();
+    return this.panic(node, `${message} in ${excerpt(node)}`, new Struct('runtime.Error'));
+  }
+
   count(position: Position): void {
-    if (++this.#operations > MAX_OPERATIONS) throw new LimitExceeded(`over ${MAX_OPERATIONS} operations`, position);
+    this.#operations++;
+    if (this.#operations > MAX_OPERATIONS) throw new LimitExceeded(`over ${MAX_OPERATIONS} operations`, position);
   }
 
   /** Call it before making a value of this many characters, where that is known. */
   reserve(length: number, position: Position): void {
     this.#volume += length;
-    if (length > MAX_TEXT_LENGTH || this.#volume > MAX_VOLUME)
+    if (length > MAX_TEXT_LENGTH || this.#volume > MAX_VOLUME) {
       throw new LimitExceeded('a value is too large', position);
+    }
   }
 
   reserveElements(count: number, position: Position): void {
@@ -82,7 +162,6 @@ export class Machine {
 
   measured(value: Value, position: Position): Value {
     if (isText(value)) this.reserve(guessOf(value).length, position);
-    else if (Array.isArray(value)) this.reserveElements(value.length, position);
     return value;
   }
 
@@ -103,25 +182,18 @@ export function excerpt(node: Syntax): string {
   return start === text ? text : `${start}…`;
 }
 
-/** One call of a function. */
-export interface Frame {
-  name: string;
-  deferred: (() => void)[];
-}
-
+/** The names that are declared in one block. */
 export class Scope {
   readonly machine: Machine;
   readonly file: GoFile;
-  frame: Frame | undefined;
-  /** Types that are declared inside a function. */
-  types: ReadonlyMap<string, Syntax> | undefined;
+  readonly variables = new Map<string, Pointer>();
+  /** The types that are declared inside a function, in this block or around it. */
+  types: ReadonlyMap<string, () => GoType> | undefined;
   readonly #parent: Scope | undefined;
-  readonly #variables = new Map<string, Pointer>();
 
   constructor(machine: Machine, file: GoFile, parent?: Scope) {
     this.machine = machine;
     this.file = file;
-    this.frame = parent?.frame;
     this.types = parent?.types;
     this.#parent = parent;
   }
@@ -130,14 +202,15 @@ export class Scope {
     return new Scope(this.machine, this.file, this);
   }
 
-  /** Like `:=`, it reuses a variable of the same scope. */
-  define(name: string, value: Value): void {
-    const cell = this.#variables.get(name);
-    if (cell) cell.value = copyOf(value);
-    else this.#variables.set(name, new Pointer(copyOf(value)));
+  /** What a function literal sees: the variables that are declared so far, and none that is declared later. */
+  captured(): Scope {
+    const copy = this.#parent?.captured() ?? new Scope(this.machine, this.file);
+    for (const [name, variable] of this.variables) copy.variables.set(name, variable);
+    copy.types = this.types;
+    return copy;
   }
 
-  cell(name: string): Pointer | undefined {
-    return this.#variables.get(name) ?? this.#parent?.cell(name);
+  variable(name: string): Pointer | undefined {
+    return this.variables.get(name) ?? this.#parent?.variable(name);
   }
 }

@@ -1,78 +1,67 @@
 // Executes Go statements. Where a condition is unknown, it raises a doubt and goes on along the likelier path.
 import type { Syntax } from '../code/syntax.ts';
-import { assign, declareSpec, defineAll, discard, executeAssignment } from './assignments.ts';
+import { declareSpec, defineAll, discard, executeAssignment, update } from './assignments.ts';
 import { evaluateCall, prepareCall } from './calls.ts';
-import { combine, evaluate, evaluateList, unknownFrom } from './expressions.ts';
+import { Constant } from './constants.ts';
+import { evaluate, evaluateList, evaluateUntyped } from './expressions.ts';
+import { store } from './locations.ts';
+import { executeFor } from './loops.ts';
 import type { Scope } from './machine.ts';
-import { GoMap, Unknown, type Value } from './values.ts';
+import { applyOperator } from './operators.ts';
+import { declareLocalTypes } from './resolve-type.ts';
+import { INT } from './types.ts';
+import { Unknown, type Value, withoutType } from './values.ts';
 
 /** How a statement was left early. */
-interface Exit {
-  kind: 'return' | 'break' | 'continue';
-  values?: Value[];
-}
+export type Exit = 'return' | 'break' | 'continue';
 
-type Executor = (node: Syntax, scope: Scope) => Exit | undefined;
-
-const plain =
-  (run: (node: Syntax, scope: Scope) => void): Executor =>
-  (node, scope) =>
-    void run(node, scope);
-
-const leave =
-  (kind: Exit['kind']): Executor =>
-  (node) => {
-    if (node.children.length > 0) throw node.unsupported();
-    return { kind };
-  };
-
-const step = (operator: string): Executor =>
-  plain((node, scope) => assign(node.get(0), combine(operator, evaluate(node.get(0), scope), 1n, node, scope), scope));
-
-const declareGroup = plain((node, scope) => {
-  for (const index of node.children.keys()) declareSpec(node, index, scope);
-});
-
-const EXECUTORS: Record<string, Executor> = {
-  empty_statement: () => undefined,
-  block: (node, scope) => executeAll(node.children, scope.inner()),
-  expression_statement: plain((node, scope) => discard(evaluateCall(node.get(0), scope, true), scope)),
+/** The statements that always go on to the next one. */
+const SIMPLE_STATEMENTS: Record<string, (node: Syntax, scope: Scope) => void> = {
+  empty_statement() {},
+  expression_statement: (node, scope) => discard(evaluateCall(node.get(0), scope, true), scope),
   var_declaration: declareGroup,
   const_declaration: declareGroup,
-  type_declaration: plain((node, scope) => {
-    scope.types = new Map([
-      ...(scope.types ?? []),
-      ...node.children.map((spec) => [spec.get('name').text, spec] as const),
-    ]);
-  }),
-  short_var_declaration: plain((node, scope) => {
+  type_declaration: (node, scope) => declareLocalTypes(node, scope),
+  short_var_declaration(node, scope) {
     const names = node.get('left').children;
     defineAll(names, evaluateList(node.get('right').children, names.length, scope), scope);
-  }),
-  assignment_statement: plain((node, scope) => executeAssignment(node, scope)),
-  inc_statement: step('+'),
-  dec_statement: step('-'),
-  defer_statement: plain((node, scope) => {
+  },
+  assignment_statement: (node, scope) => executeAssignment(node, scope),
+  inc_statement: (node, scope) => update(node, node.get(0), '+', () => new Constant(INT, 1n), scope),
+  dec_statement: (node, scope) => update(node, node.get(0), '-', () => new Constant(INT, 1n), scope),
+  defer_statement(node, scope) {
     const call = prepareCall(node.get(0), scope, true);
-    scope.frame?.deferred.push(() => discard(call(), scope));
-  }),
-  return_statement: (node, scope) => ({
-    kind: 'return',
-    values: evaluateList(node.children[0]?.children ?? [], 1, scope),
-  }),
-  break_statement: leave('break'),
-  continue_statement: leave('continue'),
-  if_statement: executeIf,
-  expression_switch_statement: executeSwitch,
-  for_statement: executeFor,
+    scope.machine.frame.deferred.push(() => discard(call(), scope));
+  },
 };
 
-function execute(node: Syntax | undefined, scope: Scope): Exit | undefined {
+const CONTROL_STATEMENTS: Record<string, (node: Syntax, scope: Scope) => Exit | undefined> = {
+  block: (node, scope) => executeAll(node.children, scope.inner()),
+  return_statement: executeReturn,
+  break_statement: (node) => leave('break', node),
+  continue_statement: (node) => leave('continue', node),
+  if_statement: executeIf,
+  expression_switch_statement: executeSwitch,
+  for_statement: (node, scope) => executeFor(node, scope),
+};
+
+/** A statement with one of these decides what runs after it too. */
+const REACHES_FURTHER = /\b(return|break|continue|defer)\b/;
+
+export function execute(node: Syntax | undefined, scope: Scope): Exit | undefined {
   if (!node) return undefined;
+  const { frame } = scope.machine;
   scope.machine.count(node);
-  const executor = EXECUTORS[node.type];
-  if (!executor) throw node.unsupported();
-  return executor(node, scope);
+  frame.reads.length = 0;
+  const dependedOnInput = frame.dependsOnInput;
+  const simple = SIMPLE_STATEMENTS[node.type];
+  const control = CONTROL_STATEMENTS[node.type];
+  if (!simple && !control) throw node.unsupported();
+  simple?.(node, scope);
+  const exit = control?.(node, scope);
+  if (frame.dependsOnInput && !dependedOnInput) frame.dependsOnInput = REACHES_FURTHER.test(node.text);
+  frame.reads.length = 0;
+  return exit;
 }
 
 const SKIPS = /^t\.Skip\w*\(/;
@@ -80,17 +69,43 @@ const SKIPS = /^t\.Skip\w*\(/;
 export function executeAll(nodes: readonly Syntax[], scope: Scope): Exit | undefined {
   for (const [index, node] of nodes.entries()) {
     // What follows a skip is still read, so a needless `return` after one is passed over.
-    if (node.type === 'return_statement' && node.children.length === 0 && SKIPS.test(nodes[index - 1]?.text ?? ''))
-      continue;
+    const isBareReturn = node.type === 'return_statement' && node.children.length === 0;
+    if (isBareReturn && SKIPS.test(nodes[index - 1]?.text ?? '')) continue;
     const exit = execute(node, scope);
     if (exit) return exit;
   }
   return undefined;
 }
 
-function decide(condition: Value, scope: Scope, guess: () => boolean): boolean {
-  if (!(condition instanceof Unknown)) return Boolean(condition);
-  scope.machine.host.doubt(condition.note);
+function declareGroup(group: Syntax, scope: Scope): void {
+  for (const spec of group.children) declareSpec(group, spec, scope);
+}
+
+function leave(exit: Exit, node: Syntax): Exit {
+  const hasLabel = node.children.length > 0;
+  if (hasLabel) throw node.unsupported();
+  return exit;
+}
+
+/** `return` stores its values in the results, where a deferred call can still change them. */
+function executeReturn(site: Syntax, scope: Scope): Exit {
+  const { machine } = scope;
+  const { results } = machine.frame;
+  const values = evaluateList(site.children[0]?.children ?? [], results.length, scope);
+  for (const [index, value] of values.entries()) {
+    const result = results[index];
+    if (!result) throw site.unsupported();
+    store(result, value, { machine, site });
+  }
+  return 'return';
+}
+
+/** Whether to take a branch. `guess` answers for a condition that is unknown. */
+export function decide(condition: Value, { machine }: Scope, guess: () => boolean): boolean {
+  machine.branch();
+  machine.frame.reads.length = 0;
+  if (!(condition instanceof Unknown)) return withoutType(condition) === true;
+  machine.host.doubt(condition.note);
   return guess();
 }
 
@@ -106,59 +121,16 @@ function executeIf(node: Syntax, outer: Scope): Exit | undefined {
 
 function executeSwitch(node: Syntax, outer: Scope): Exit | undefined {
   const scope = outer.inner();
+  const { machine } = scope;
   execute(node.optional('initializer'), scope);
   const subject = node.optional('value');
   const value = subject ? evaluate(subject, scope) : true;
-  const matches = (option: Syntax): boolean =>
-    decide(combine('==', value, evaluate(option, scope), option, scope), scope, () => true);
+  machine.frame.reads.length = 0;
+  const matches = (site: Syntax): boolean =>
+    decide(applyOperator('==', value, evaluateUntyped(site, scope), { machine, site }), scope, () => true);
   const chosen =
     node.children.find((child) => child.type === 'expression_case' && child.get('value').children.some(matches)) ??
     node.children.find((child) => child.type === 'default_case');
   const exit = executeAll(chosen?.children.filter((child) => child.role !== 'value') ?? [], scope.inner());
-  return exit?.kind === 'break' ? undefined : exit;
-}
-
-function executeFor(node: Syntax, outer: Scope): Exit | undefined {
-  const header = node.children.find((child) => child.role !== 'body');
-  const rounds = header?.type === 'range_clause' ? rangeRounds(header, outer) : conditionRounds(header, outer.inner());
-  for (const scope of rounds) {
-    const exit = execute(node.get('body'), scope);
-    if (exit?.kind === 'break') break;
-    if (exit?.kind === 'return') return exit;
-  }
-  return undefined;
-}
-
-/** A loop with an unknown condition runs once. */
-function* conditionRounds(header: Syntax | undefined, scope: Scope): Generator<Scope> {
-  const clause = header?.type === 'for_clause' ? header : undefined;
-  const condition = clause ? clause.optional('condition') : header;
-  execute(clause?.optional('initializer'), scope);
-  for (let round = 0; !condition || decide(evaluate(condition, scope), scope, () => round === 0); round++) {
-    yield scope;
-    execute(clause?.optional('update'), scope);
-  }
-}
-
-function* rangeRounds(clause: Syntax, outer: Scope): Generator<Scope> {
-  const names = clause.optional('left')?.children ?? [];
-  const defines = /^[\w\s,]*:=/.test(clause.text);
-  for (const entry of entriesOf(clause.get('right'), outer)) {
-    const scope = outer.inner();
-    if (defines) defineAll(names, entry, scope);
-    else for (const [index, name] of names.entries()) assign(name, entry[index] ?? null, scope);
-    yield scope;
-  }
-}
-
-function* entriesOf(node: Syntax, scope: Scope): Generator<Value[]> {
-  const value = evaluate(node, scope);
-  if (value instanceof GoMap) yield* value;
-  else if (Array.isArray(value)) for (const [index, element] of value.entries()) yield [BigInt(index), element];
-  else if (typeof value === 'bigint') for (let index = 0n; index < value; index++) yield [index];
-  else if (value !== null) {
-    const unknown = unknownFrom([value]) ?? scope.machine.unknown(node);
-    discard(unknown, scope);
-    yield [unknown, unknown];
-  }
+  return exit === 'break' ? undefined : exit;
 }

@@ -1,9 +1,17 @@
-// Go's values while a test is interpreted. Integers are bigints, floats are numbers, and nil is null.
-
+// Go's values while a test is interpreted. Every value tells its type, so no type checker is needed:
+//
+//   "a", 1, 1.5, true        a JavaScript string, bigint, number and boolean
+//   int32(1), name("a")      Typed(int32, 1n), Typed(name, 'a')
+//   []string{"a"}, a nil map Typed([]string, Slice), Typed(map…, null)
+//   any(1)                   Typed(any, 1n)
+//
+// Structs and arrays never change: a write makes a new one. So only a Pointer, a Slice and a GoMap are ever shared.
 import type { GoPackage } from '../code/codebase.ts';
-import type { GoFile } from '../code/file.ts';
 import type { Position, Syntax } from '../code/syntax.ts';
+import type { Constant } from './constants.ts';
 import type { Machine, Scope } from './machine.ts';
+import type { Slice } from './slices.ts';
+import { BOOL, FLOAT, FUNC, type GoType, INT, OPAQUE, pointerType, STRING } from './types.ts';
 
 export type Value =
   | string
@@ -13,10 +21,14 @@ export type Value =
   | null
   | RegExp
   | Value[]
+  | Constant
+  | Typed
+  | Slice
   | GoMap
   | Struct
   | Pointer
   | Tuple
+  | Spread
   | Closure
   | Native
   | Unknown;
@@ -29,9 +41,12 @@ export interface Note {
 /** Stands for an unknown value in a guessed text. It is valid HCL both inside quotes and as an expression. */
 export const PLACEHOLDER = 'tfvcr_unknown';
 
+type UnknownDetails = Partial<Omit<Unknown, 'note' | 'with'>>;
+
 /** A value that cannot be worked out. Whatever is made from it is unknown too. */
 export class Unknown {
   readonly note: Note;
+  type = OPAQUE;
   /** For a text: what is known of it, with placeholders for the rest. */
   guess = PLACEHOLDER;
   /** What a condition takes it to be, as an environment variable is taken to be unset. */
@@ -41,27 +56,45 @@ export class Unknown {
   args?: Value[];
   /** The call that gave it. */
   call?: Syntax;
+  /** The values that it was made from. It may share memory with them. */
+  origins?: readonly Value[];
 
-  constructor(note: Note, details: Partial<Omit<Unknown, 'note'>> = {}) {
+  constructor(note: Note, details: UnknownDetails = {}) {
     this.note = note;
     Object.assign(this, details);
   }
+
+  with(details: UnknownDetails): Unknown {
+    return new Unknown(this.note, { ...this, ...details });
+  }
 }
 
+/** A value whose type JavaScript does not tell. Only an interface holds another Typed, and none holds an Unknown. */
+export class Typed {
+  readonly type: GoType;
+  readonly value: Value;
+
+  constructor(type: GoType, value: Value) {
+    this.type = type;
+    this.value = value;
+  }
+}
+
+/** Its keys are strings, numbers and booleans, without their type. */
 export class GoMap extends Map<Value, Value> {
-  /** What a missing key gives. */
-  zero: Value = null;
+  /** Set once code that was not followed may have changed the map. */
+  forgotten?: Unknown;
 }
 
 export class Struct {
   /** `resource.TestStep` for a type from outside the module, else the bare name. */
   readonly type: string;
+  /** A struct from outside the module has only the fields that were set. */
   readonly fields: Map<string, Value>;
+  /** A struct that a native makes has none. */
+  goType?: GoType;
   /** The literal that made it. */
   position?: Position;
-  /** The file that declares the type. Without one, an absent field is nil. */
-  home?: GoFile;
-  embedded: string[] = [];
   /** The fields that the literal sets, but that the host asked to leave unevaluated. */
   readonly unread = new Set<string>();
 
@@ -69,14 +102,46 @@ export class Struct {
     this.type = type;
     this.fields = new Map(fields);
   }
+
+  withFields(fields: Iterable<[string, Value]>): Struct {
+    return Object.assign(new Struct(this.type), this, { fields: new Map(fields) });
+  }
+
+  withField(name: string, value: Value): Struct {
+    return this.withFields([...this.fields, [name, value]]);
+  }
 }
 
-/** Also the cell that holds a variable. */
-export class Pointer {
-  value: Value;
+/** Where a value is kept: a variable, or a field or an element of one. It is also the value of `&x`. */
+export interface Storage {
+  read(): Value;
+  write(value: Value): void;
+}
 
-  constructor(value: Value) {
-    this.value = value;
+export class Pointer {
+  /** The type of what it points to. */
+  readonly type: GoType;
+  readonly #storage: Storage | undefined;
+  #value: Value;
+
+  /** Without `storage` it is a variable, and keeps the value itself. */
+  constructor(type: GoType, value: Value, storage?: Storage) {
+    this.type = type;
+    this.#value = value;
+    this.#storage = storage;
+  }
+
+  static into(type: GoType, storage: Storage): Pointer {
+    return new Pointer(type, null, storage);
+  }
+
+  get value(): Value {
+    return this.#storage ? this.#storage.read() : this.#value;
+  }
+
+  set value(value: Value) {
+    if (this.#storage) this.#storage.write(value);
+    else this.#value = value;
   }
 }
 
@@ -86,6 +151,15 @@ export class Tuple {
 
   constructor(...values: Value[]) {
     this.values = values;
+  }
+}
+
+/** The last argument of `f(list...)`. The function gets the slice itself, not a copy. */
+export class Spread {
+  readonly slice: Value;
+
+  constructor(slice: Value) {
+    this.slice = slice;
   }
 }
 
@@ -105,30 +179,58 @@ export class Closure {
   }
 }
 
-export interface Call {
+/** The code that is being interpreted, for the note of whatever goes wrong in it. */
+export interface Site {
   machine: Machine;
   site: Syntax;
+}
+
+export interface Call extends Site {
   /** The call is a statement, so nothing uses its result. */
   discarded: boolean;
   /** The package whose function a native stands in for. */
   home?: () => GoPackage | undefined;
 }
 
-/** A function that tfvcr provides. A method gets its receiver first. `undefined` means that it cannot tell. */
-export type Native = (args: Value[], call: Call) => Value | undefined;
+export interface NativeCall extends Call {
+  /** The arguments themselves, for a native that needs their types or changes them. */
+  operands: Value[];
+}
+
+/**
+ * A function that tfvcr provides. It gets snapshots of its arguments, a method's receiver first.
+ * `undefined` means that it cannot tell the result.
+ */
+export type Native = (args: Value[], call: NativeCall) => Value | undefined;
 
 export const dereference = (value: Value): Value => (value instanceof Pointer ? value.value : value);
 
 export const assumedValue = (value: Value): Value =>
   value instanceof Unknown && value.assumed !== undefined ? value.assumed : value;
 
-/** Go copies a struct when it is assigned or passed. */
-export function copyOf(value: Value): Value {
-  if (!(value instanceof Struct)) return value;
-  const copy = Object.assign(new Struct(value.type), value, { fields: new Map(value.fields) });
-  for (const [name, field] of copy.fields) if (field instanceof Struct) copy.fields.set(name, copyOf(field));
-  return copy;
+export const isInterface = (value: Value): value is Typed => value instanceof Typed && value.type.kind === 'interface';
+
+/** What an interface holds. Any other value is returned as it is. */
+export const dynamicValue = (value: Value): Value => (isInterface(value) ? value.value : value);
+
+export const withoutType = (value: Value): Value => (value instanceof Typed ? withoutType(value.value) : value);
+
+export const withType = (type: GoType, value: Value): Value =>
+  type === STRING || type === INT || type === BOOL || type === FLOAT ? value : new Typed(type, value);
+
+export function typeOf(value: Value): GoType {
+  if (typeof value === 'string') return STRING;
+  if (typeof value === 'bigint') return INT;
+  if (typeof value === 'boolean') return BOOL;
+  if (typeof value === 'number') return FLOAT;
+  if (value instanceof Typed || value instanceof Unknown) return value.type;
+  if (value instanceof Struct) return value.goType ?? OPAQUE;
+  if (value instanceof Pointer) return pointerType(value.type);
+  if (value instanceof RegExp) return pointerType(OPAQUE);
+  return value instanceof Closure || typeof value === 'function' ? FUNC : OPAQUE;
 }
+
+export const variableOf = (value: Value): Pointer => new Pointer(typeOf(value), value);
 
 export const MAX_TEXT_LENGTH = 4_000_000;
 
@@ -144,5 +246,11 @@ export function joinTexts(parts: readonly Text[], separator = ''): Text {
   if (length > MAX_TEXT_LENGTH) throw new RangeError('a value is too large');
   const joined = parts.map(guessOf).join(separator);
   const unknown = parts.find((part) => part instanceof Unknown);
-  return unknown ? new Unknown(unknown.note, { guess: joined }) : joined;
+  return unknown ? new Unknown(unknown.note, { guess: joined, type: STRING }) : joined;
+}
+
+/** The result of an operation that cannot be worked out. It blames the first unknown operand, or else the code. */
+export function unknownResult(operands: readonly Value[], { machine, site }: Site): Unknown {
+  const cause = operands.find((operand) => operand instanceof Unknown) ?? machine.unknown(site);
+  return new Unknown(cause.note, { origins: operands });
 }

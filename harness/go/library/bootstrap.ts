@@ -1,10 +1,11 @@
 // Stands in for the google provider's helpers that make shared infrastructure through the API.
 import type { StepContext } from '../../model/test.ts';
 import { UnreadableCode } from '../code/syntax.ts';
-import { declaredValue } from '../language/names.ts';
-import { type Call, GoMap, type Native, type Note, Struct, type Value } from '../language/values.ts';
-import { quote } from './format.ts';
-import { areStrings } from './standard.ts';
+import { locateDeclared } from '../language/names.ts';
+import { newSlice } from '../language/slices.ts';
+import { OPAQUE, pointerType } from '../language/types.ts';
+import { type Call, GoMap, type Native, type Note, Struct, type Value, variableOf } from '../language/values.ts';
+import { areStrings } from './strings.ts';
 
 /** What a test needs around it. */
 export interface Surroundings {
@@ -23,7 +24,7 @@ const KEY_ALGORITHMS = new Map<string | undefined, string>([
   ['ASYMMETRIC_DECRYPT', 'RSA_DECRYPT_OAEP_4096_SHA256'],
 ]);
 
-const hclString = (text: string): string => quote(text).replace(/([$%])\{/g, '$1$1{');
+const hclString = (text: string): string => JSON.stringify(text).replace(/([$%])\{/g, '$1$1{');
 
 /** The arguments for the API fields that tests override, or `undefined` if there is another. */
 function subnetArguments(overrides: Value): string[] | undefined {
@@ -75,10 +76,11 @@ function networkNatives(context: StepContext, around: () => Surroundings): Recor
 }
 
 const struct = (fields: Record<string, Value>): Struct => new Struct('', Object.entries(fields));
+const pointerTo = (fields: Record<string, Value>): Value => variableOf(struct(fields));
 
 function constant(name: string, { machine, site, home }: Call): string {
   const declaration = home?.()?.get(name) ?? machine.codebase.find(site.file, name);
-  const value = declaration && declaredValue(declaration, name, machine);
+  const value = declaration && locateDeclared(declaration, name, machine)?.value;
   if (typeof value !== 'string') throw new UnreadableCode(`the constant ${name} is not found`, site);
   return value;
 }
@@ -88,35 +90,42 @@ function constant(name: string, { machine, site, home }: Call): string {
  * beside this one. So these keep the provider's own shared names, and the project must have them already.
  */
 function prerequisiteNatives({ project, zone }: StepContext, around: () => Surroundings): Record<string, Native> {
-  const need = (what: string, { machine, site }: Call): null => {
+  const need = (what: string, { machine, site }: Call): void => {
     around().prerequisites.push(machine.note(site, what));
-    return null;
   };
-  const roles: Native = (_args, call) => need('the IAM roles that it grants to service agents', call);
+  const grantsRoles =
+    (result: Value): Native =>
+    (_args, call) => {
+      need('the IAM roles that it grants to service agents', call);
+      return result;
+    };
 
   return {
-    BootstrapIamMembers: roles,
-    BootstrapPSARole: (args, call) => roles(args, call) ?? false,
-    BootstrapPSARoles: (args, call) => roles(args, call) ?? false,
-    BootstrapAllPSARole: (args, call) => roles(args, call) ?? false,
-    BootstrapAllPSARoles: (args, call) => roles(args, call) ?? false,
+    BootstrapIamMembers: grantsRoles(null),
+    // These return whether they had to change the policy.
+    BootstrapPSARole: grantsRoles(false),
+    BootstrapPSARoles: grantsRoles(false),
+    BootstrapAllPSARole: grantsRoles(false),
+    BootstrapAllPSARoles: grantsRoles(false),
     BootstrapKMSKeyWithPurposeInLocationAndName([, ...args], call) {
       if (!areStrings(args)) return undefined;
       const ring = `projects/${project}/locations/${args[1]}/keyRings/${constant('SharedKeyRing', call)}`;
       const key = `${ring}/cryptoKeys/${args[2]}`;
       const algorithm = KEY_ALGORITHMS.get(args[0]) ?? '';
+      const version = pointerTo({ Name: `${key}/cryptoKeyVersions/1`, State: 'ENABLED', Algorithm: algorithm });
       need(`the KMS key ${key}, with its first version enabled`, call);
       return struct({
-        KeyRing: struct({ Name: ring }),
-        CryptoKey: struct({ Name: key }),
-        CryptoKeyVersions: [struct({ Name: `${key}/cryptoKeyVersions/1`, State: 'ENABLED', Algorithm: algorithm })],
+        KeyRing: pointerTo({ Name: ring }),
+        CryptoKey: pointerTo({ Name: key }),
+        CryptoKeyVersions: newSlice(pointerType(OPAQUE), [version]),
       });
     },
     BootstrapComputeStoragePool([, ...args], call) {
       if (!areStrings(args)) return undefined;
       const name = `${constant('SharedStoragePoolPrefix', call)}${args[1]}-${args[0]}`;
       const pool = `projects/${project}/zones/${zone}/storagePools/${name}`;
-      return need(`the storage pool ${pool}`, call) ?? pool;
+      need(`the storage pool ${pool}`, call);
+      return pool;
     },
   };
 }

@@ -1,8 +1,9 @@
 // What a Go test takes from outside: random values and environment variables. Both come from the step context.
 import { createHash } from 'node:crypto';
 import type { StepContext } from '../../model/test.ts';
+import { STRING } from '../language/types.ts';
 import { type Call, type Native, Tuple, Unknown, type Value } from '../language/values.ts';
-import { areStrings } from './standard.ts';
+import { areStrings } from './strings.ts';
 
 const MAX_RANDOM_LENGTH = 1024n;
 
@@ -21,7 +22,8 @@ export function environmentNatives(context: StepContext): Record<string, Native>
     if (names.includes('TF_ACC')) return '1';
     const key = names.map((name) => VARIABLES.get(name)).find(Boolean);
     if (key) return context[key];
-    return new Unknown(machine.note(site, `it needs ${names[0]}, which tfvcr does not pass to tests`), { assumed: '' });
+    const note = machine.note(site, `it needs ${names[0]}, which tfvcr does not pass to tests`);
+    return new Unknown(note, { assumed: '', type: STRING });
   }
 
   return {
@@ -32,8 +34,9 @@ export function environmentNatives(context: StepContext): Record<string, Native>
     },
     MultiEnvSearch: ([names], call) => variable(names, call),
     SkipIfEnvNotSet([, ...names], call) {
-      const value = variable(names, call);
-      return typeof value === 'string' ? null : value;
+      const values = names.map((name) => variable([name], call));
+      if (values.every((value) => typeof value === 'string')) return null;
+      return values.find((value) => typeof value !== 'string');
     },
     GetTestProjectFromEnv: () => context.project,
     GetTestRegionFromEnv: () => context.region,
@@ -44,10 +47,11 @@ export function environmentNatives(context: StepContext): Record<string, Native>
 /** Each call is labelled by its turn, which is the same in every interpretation of a test. */
 export function randomNatives(context: StepContext): Record<string, Native> {
   let turn = 0;
-  const text = (length: Value | undefined): string | undefined =>
-    typeof length === 'bigint' && length >= 0 && length <= MAX_RANDOM_LENGTH
-      ? context.randomText(`random-${++turn}`, Number(length))
-      : undefined;
+  const text = (length: Value | undefined): string | undefined => {
+    if (typeof length !== 'bigint' || length < 0 || length > MAX_RANDOM_LENGTH) return undefined;
+    turn++;
+    return context.randomText(`random-${turn}`, Number(length));
+  };
   const between = (low: Value | undefined, high: Value | undefined): bigint | undefined => {
     if (typeof low !== 'bigint' || typeof high !== 'bigint' || high <= low) return undefined;
     const digest = createHash('sha256')

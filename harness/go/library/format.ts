@@ -1,108 +1,154 @@
-// Go's fmt verbs, and the `%{name}` templates of the google provider.
-import { GoMap, isText, joinTexts, type Text, Unknown, type Value } from '../language/values.ts';
+// Go's `Sprintf` and its siblings, and the `%{name}` templates of the google provider.
+import { invoke } from '../language/calls.ts';
+import { textOfList } from '../language/conversions.ts';
+import { mapIn } from '../language/locations.ts';
+import { Panic } from '../language/machine.ts';
+import { declaredMethod, wantsPointer } from '../language/members.ts';
+import { elementsIn } from '../language/slices.ts';
+import { BYTE, elementOf } from '../language/types.ts';
+import {
+  type Call,
+  type Closure,
+  dereference,
+  dynamicValue,
+  guessOf,
+  isText,
+  joinTexts,
+  Pointer,
+  type Text,
+  typeOf,
+  Unknown,
+  unknownResult,
+  type Value,
+  withoutType,
+} from '../language/values.ts';
+import { type Directive, formatBasic } from './verbs.ts';
 
-/** Makes the unknown value that stands for what cannot be printed as Go would print it. */
-type Fault = (message: string) => Unknown;
+const DIRECTIVE = /%([-+# 0]*)([1-9]\d{0,3})?(?:\.(\d{0,2}))?(?:\[([1-9]\d*)\])?([\s\S]?)/g;
+const SUPPORTED_VERBS = /^[vsqxXdobctfFeg]$/;
+const PLAIN: Directive = { verb: 'v', flags: '' };
 
-const VERB = /%([-+# 0]*)(?:\[(\d+)\])?(\d{1,4})?(?:\.(\d{0,2}))?(?:\[(\d+)\])?([\s\S]?)/g;
-const RADIXES: Record<string, number> = { d: 10, v: 10, x: 16, X: 16, o: 8, b: 2 };
+/** The verbs for which a value's `Error` or `String` method gives its text. */
+const TEXT_VERBS = /^[vsqxX]$/;
 
-export const quote = (text: string): string => JSON.stringify(text);
+/** Stands for what Go prints in another way, such as `%!d(MISSING)`. A config with that in it is a mistake. */
+const unprintable = ({ machine, site }: Call, message: string): Unknown => machine.unknown(site, message);
 
-const twoDigitExponent = (text: string): string => text.replace(/e([-+])(\d)$/, 'e$10$2');
-
-function formatFloat(value: number, verb: string, precision: number | undefined): string | undefined {
-  if (verb === 'f' || verb === 'F') return value.toFixed(precision ?? 6);
-  if (verb === 'e') return twoDigitExponent(value.toExponential(precision ?? 6));
-  if ((verb !== 'g' && verb !== 'v') || precision !== undefined) return undefined;
-  const size = Math.abs(value);
-  const usesExponent = size !== 0 && (size < 1e-4 || size >= 1e6);
-  return usesExponent ? twoDigitExponent(value.toExponential()) : String(value);
+/** The method of this name that fmt would find on the value, with its receiver set. */
+function methodOf(value: Value, name: string, call: Call): Closure | undefined {
+  const method = declaredMethod(typeOf(dereference(value)), name, call);
+  if (!method || (wantsPointer(method) && !(value instanceof Pointer))) return undefined;
+  method.receiver = wantsPointer(method) ? value : dereference(value);
+  return method;
 }
 
-function formatScalar(value: Value, verb: string, precision: number | undefined): string | undefined {
-  if (typeof value === 'boolean') return verb === 't' || verb === 'v' ? String(value) : undefined;
-  if (typeof value === 'number') return formatFloat(value, verb, precision);
-  if (typeof value === 'bigint') {
-    if (verb === 'c') return String.fromCodePoint(Number(value));
-    return verb in RADIXES ? value.toString(RADIXES[verb]).padStart(precision ?? 0, '0') : undefined;
+/** What a type's own method makes of the value, if it has one for that. */
+function ownText(value: Value, verb: string, call: Call): Text | undefined {
+  if (!typeOf(dereference(value)).home) return undefined;
+  const unsupported = (): Unknown => unprintable(call, 'the method that prints a value is not supported');
+  // An embedded type may bring any of these methods with it.
+  const embeds = typeOf(dereference(value))
+    .fields?.()
+    .some((field) => field.isEmbedded);
+  if (embeds || methodOf(value, 'Format', call)) return unsupported();
+  const method = TEXT_VERBS.test(verb) && (methodOf(value, 'Error', call) ?? methodOf(value, 'String', call));
+  if (!method) return undefined;
+  const signature = method.syntax();
+  if (signature.get('parameters').children.length > 0) return unsupported();
+  try {
+    const text = invoke(method, [], call);
+    return isText(text) ? text : unsupported();
+  } catch (error) {
+    // fmt recovers, and prints the panic.
+    if (error instanceof Panic) return unsupported();
+    throw error;
   }
-  if (typeof value !== 'string') return undefined;
-  const text = precision === undefined ? value : [...value].slice(0, precision).join('');
-  if (verb === 'x' || verb === 'X') return Buffer.from(text).toString('hex');
-  return verb === 'q' ? quote(text) : verb === 's' || verb === 'v' ? text : undefined;
 }
 
-export function formatValue(value: Value, fault: Fault, verb = 'v', precision?: number): Text {
-  if (value instanceof Unknown) return verb === 'q' ? joinTexts(['"', value, '"']) : value;
-  const inner = (element: Value): Text =>
-    Array.isArray(element) || element instanceof GoMap
-      ? fault('a nested collection is not printed')
-      : formatValue(element, fault, verb, precision);
-  if (Array.isArray(value)) return joinTexts(['[', joinTexts(value.map(inner), ' '), ']']);
-  const text = formatScalar(value, verb, precision);
-  return (verb === 'X' ? text?.toUpperCase() : text) ?? fault(`%${verb} is given a value that it cannot print`);
-}
+function formatValue(operand: Value, directive: Directive, call: Call): Text {
+  const { verb, flags } = directive;
+  const held = dynamicValue(operand);
+  const isGoSyntax = flags === '#' && verb === 'v';
+  if (isGoSyntax && isText(held)) return formatValue(held, { ...directive, verb: 'q', flags: '' }, call);
+  const isLiteral = typeof held === 'bigint' || typeof held === 'boolean';
+  if (isGoSyntax && isLiteral) return formatValue(held, { ...directive, flags: '' }, call);
+  if (/[# ]/.test(flags)) return unprintable(call, `%${flags}${verb} is not supported`);
 
-function pad(text: string, flags: string, width: number, isNumber: boolean): string {
-  const signed = isNumber && flags.includes('+') && !text.startsWith('-') ? `+${text}` : text;
-  if (flags.includes('-')) return signed.padEnd(width);
-  if (!flags.includes('0')) return signed.padStart(width);
-  const sign = (isNumber && /^[-+]/.exec(signed)?.[0]) || '';
-  return sign + signed.slice(sign.length).padStart(width - sign.length, '0');
+  const value = ownText(held, verb, call) ?? held;
+  if (value instanceof Unknown) return joinTexts(verb === 'q' ? ['"', value, '"'] : [value]);
+  const elements = elementsIn(value);
+  const element = elementOf(typeOf(value));
+  const isBytes = element.bits === BYTE.bits && element.isUnsigned && verb !== 'v' && verb !== 'd';
+  if (elements && !isBytes) {
+    call.machine.reserveElements(elements.length, call.site);
+    const texts = elements.map((one) => formatValue(one, directive, call));
+    return joinTexts(['[', joinTexts(texts, ' '), ']']);
+  }
+  const basic = elements ? (textOfList(value) ?? null) : withoutType(value);
+  return formatBasic(basic, directive) ?? unprintable(call, `%${verb} is given a value that it cannot print`);
 }
 
 /** Splits a template at each match, and fills the gaps. An unknown template stays unknown. */
 function fill(template: Text, pattern: RegExp, filling: (match: RegExpExecArray) => Text): Text[] {
-  const source = typeof template === 'string' ? template : template.guess;
+  const text = guessOf(template);
   const parts: Text[] = typeof template === 'string' ? [] : [new Unknown(template.note, { guess: '' })];
   let end = 0;
-  for (const match of source.matchAll(pattern)) {
-    parts.push(source.slice(end, match.index), filling(match));
+  for (const match of text.matchAll(pattern)) {
+    parts.push(text.slice(end, match.index), filling(match));
     end = match.index + match[0].length;
   }
-  return [...parts, source.slice(end)];
+  return [...parts, text.slice(end)];
 }
 
-export function sprintf([format, ...args]: Value[], fault: Fault): Text | undefined {
+const optionalNumber = (digits: string | undefined): number | undefined =>
+  digits === undefined ? undefined : Number(digits);
+
+export function sprintf([format, ...operands]: Value[], call: Call): Text | undefined {
   if (!isText(format)) return undefined;
   let next = 0;
   let isIndexed = false;
-  const parts = fill(format, VERB, ([, flags = '', early, width, digits, late, verb = '']) => {
-    if (verb === '%') return '%';
-    const index = late ?? early;
-    if (index) [next, isIndexed] = [Number(index) - 1, true];
-    const value = args[next++];
-    if (value === undefined) return fault(`%${verb} has no argument`);
-    const precision = digits === undefined ? undefined : Number(digits);
-    if (/[# ]/.test(flags) && !(flags === '#' && verb === 'v' && !Array.isArray(value))) {
-      return fault(`%${flags}${verb} is not supported`);
+  const parts = fill(format, DIRECTIVE, ([whole, flags = '', width, precision, index, verb = '']) => {
+    if (verb === '%') return index ? unprintable(call, `${whole} is not supported`) : '%';
+    if (index) {
+      next = Number(index) - 1;
+      isIndexed = true;
     }
-    const text = formatValue(value, fault, flags === '#' && isText(value) ? 'q' : verb, precision);
-    const isNumber = verb !== 'v' && (typeof value === 'bigint' || typeof value === 'number');
-    return typeof text === 'string' ? pad(text, flags, Number(width ?? 0), isNumber) : text;
+    const operand = operands[next];
+    next++;
+    if (operand === undefined) return unprintable(call, `%${verb} has no argument`);
+    if (!SUPPORTED_VERBS.test(verb)) return unprintable(call, `${whole} is not supported`);
+    const directive = { verb, flags, width: optionalNumber(width), precision: optionalNumber(precision) };
+    return formatValue(operand, directive, call);
   });
-  if (!isIndexed && next < args.length) {
-    parts.push(Object.assign(fault('the format has more arguments than verbs'), { guess: '' }));
+  if (!isIndexed && next < operands.length) {
+    parts.push(unprintable(call, 'the format has more arguments than verbs').with({ guess: '' }));
   }
   return joinTexts(parts);
 }
 
 /** A space goes between operands when neither is a string. */
-export const sprint = (args: Value[], fault: Fault): Text =>
-  joinTexts(
-    args.flatMap((value, index) => [
-      index > 0 && !isText(value) && !isText(args[index - 1]) ? ' ' : '',
-      formatValue(value, fault),
-    ]),
-  );
+export function sprint(operands: Value[], call: Call): Text {
+  const isString = (index: number): boolean => isText(withoutType(operands[index] ?? null));
+  const parts = operands.flatMap((operand, index) => [
+    index > 0 && !isString(index) && !isString(index - 1) ? ' ' : '',
+    formatValue(operand, PLAIN, call),
+  ]);
+  return joinTexts(parts);
+}
 
-export function nprintf([format, values]: Value[], fault: Fault): Text | undefined {
+/** `Sprintln` without its line end. */
+export function sprintSpaced(operands: Value[], call: Call): Text {
+  const parts = operands.map((operand) => formatValue(operand, PLAIN, call));
+  return joinTexts(parts, ' ');
+}
+
+export function nprintf([format, values = null]: Value[], call: Call): Text | undefined {
   if (!isText(format)) return undefined;
+  const map = mapIn(values);
   const parts = fill(format, /%\{([^{}\n]*)\}/g, ([whole, key = '']) => {
-    if (values instanceof Unknown) return new Unknown(values.note);
-    const value = values instanceof GoMap ? values.get(key) : undefined;
-    return value === undefined ? whole : formatValue(value, fault);
+    if (!map && values !== null) return unknownResult([values], call);
+    const value = map?.get(key);
+    return value === undefined ? whole : formatValue(value, PLAIN, call);
   });
   return joinTexts(parts);
 }

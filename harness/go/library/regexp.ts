@@ -1,41 +1,55 @@
-// Translates Go's regular expressions (RE2) into JavaScript's.
+// Go's regular expressions, for code that takes a RegExp. JavaScript's own differ, on `\s`, `.` and `$` among others.
+import { RE2JS, RE2JSSyntaxException } from 're2js';
 import { escapeRegExp } from '../../text/regexp.ts';
+import { ERROR } from '../language/types.ts';
+import { type Native, Struct, Tuple, Typed } from '../language/values.ts';
 
-const POSIX_CLASSES: Record<string, string> = {
-  alnum: 'a-zA-Z0-9',
-  alpha: 'a-zA-Z',
-  blank: ' \\t',
-  digit: '0-9',
-  lower: 'a-z',
-  punct: '!-/:-@\\[-`{-~',
-  space: '\\s',
-  upper: 'A-Z',
-  word: '\\w',
-  xdigit: '0-9a-fA-F',
-};
-const SPELLINGS: Record<string, string> = {
-  '\\A': '(?<![\\s\\S])',
-  '\\z': '(?![\\s\\S])',
-  '\\a': '\\x07',
-  '(?P<': '(?<',
-  '[]': '[\\]',
-  '[^]': '[^\\]',
-};
-const TOKEN = /\\Q([\s\S]*?)(?:\\E|$)|\[:(\^?\w+):\]|(\\[pPC]|\\x\{)|\\[\s\S]|\(\?P<|\[\^?\]/g;
+/** `test`, `search` and `match` all go through `exec`. The pattern that it inherits matches nothing. */
+export class GoRegExp extends RegExp {
+  readonly #compiled: RE2JS;
 
-/** `undefined` for a pattern that JavaScript would read differently, or not at all. */
-export function translateRegExp(pattern: string): RegExp | undefined {
-  const [prefix = '', flags = ''] =
-    /^(?:\(\?[ims]+\))+/.exec(pattern)?.flatMap((all) => [all, all.replace(/\W/g, '')]) ?? [];
-  let isExact = true;
-  const source = pattern.slice(prefix.length).replace(TOKEN, (token, quoted, posix, unsupported) => {
-    if (quoted !== undefined) return escapeRegExp(quoted);
-    if (unsupported || (posix && !Object.hasOwn(POSIX_CLASSES, posix))) isExact = false;
-    return POSIX_CLASSES[posix] ?? SPELLINGS[token] ?? token;
-  });
-  try {
-    return isExact ? new RegExp(source, [...new Set(flags)].join('')) : undefined;
-  } catch {
-    return undefined;
+  constructor(pattern: string) {
+    super('[]');
+    this.#compiled = RE2JS.compile(pattern);
+  }
+
+  override get source(): string {
+    return this.#compiled.pattern();
+  }
+
+  override exec(text: string): RegExpExecArray | null {
+    const matcher = this.#compiled.matcher(text);
+    if (!matcher.find()) return null;
+    const groups = Array.from({ length: matcher.groupCount() }, (_, index) => matcher.group(index + 1) ?? '');
+    const match: [string, ...string[]] = [matcher.group() ?? '', ...groups];
+    return Object.assign(match, { index: matcher.start(), input: text });
   }
 }
+
+/** re2js rejects a group name that is used twice, which Go accepts. */
+const VALID_IN_GO = 'duplicate capture group name';
+
+/** The compiled pattern, or why Go rejects it, or `undefined` if that is not known. */
+function compile(pattern: string): GoRegExp | string | undefined {
+  try {
+    return new GoRegExp(pattern);
+  } catch (error) {
+    if (error instanceof RE2JSSyntaxException) return error.message.includes(VALID_IN_GO) ? undefined : error.message;
+    throw error;
+  }
+}
+
+export const REGEXP_NATIVES: Record<string, Native> = {
+  'regexp.MustCompile'([pattern], { machine, site }) {
+    if (typeof pattern !== 'string') return undefined;
+    const compiled = compile(pattern);
+    if (typeof compiled !== 'string') return compiled;
+    // Go panics with a text too, but words it otherwise.
+    return machine.panic(site, compiled, new Struct('regexp.Error'));
+  },
+  'regexp.Compile'([pattern]) {
+    const compiled = typeof pattern === 'string' ? compile(pattern) : undefined;
+    return compiled instanceof GoRegExp ? new Tuple(compiled, new Typed(ERROR, null)) : undefined;
+  },
+  'regexp.QuoteMeta': ([text]) => (typeof text === 'string' ? escapeRegExp(text) : undefined),
+};

@@ -1,21 +1,31 @@
 // Stands in for Go's `testing` package, for terraform-plugin-testing's entry points, and for the providers' wrappers.
-import { invoke } from '../language/calls.ts';
 import {
   type Call,
   guessOf,
   type Native,
-  Pointer,
+  type NativeCall,
   Struct,
   type Text,
   Unknown,
   type Value,
+  variableOf,
 } from '../language/values.ts';
 import type { Tracer } from '../trace.ts';
-import { nprintf, sprintf } from './format.ts';
-import { faultAt, nothing } from './standard.ts';
+import { FOREIGN_TYPES } from './foreign-types.ts';
+import { nprintf, sprintf, sprintSpaced } from './format.ts';
+import { nothing } from './standard.ts';
 
-/** The `t` of every test: the tracer knows which one is running. */
-export const T = new Pointer(new Struct('testing.T'));
+/** The `t` of a test and of its subtests: the tracer knows which one is running. */
+export const newT = (): Value =>
+  variableOf(Object.assign(new Struct('testing.T'), { goType: FOREIGN_TYPES.get('testing.T') }));
+
+/** What `VcrTest` adds to the `ImportStateVerifyIgnore` of every step. */
+const VCR_IMPORT_IGNORES = ['terraform_labels', 'deletion_policy'];
+
+/** The message that a method of `t` is given, as in `t.Fatal(args…)` and in `t.Fatalf(format, args…)`. */
+type Wording = (call: NativeCall) => Text | undefined;
+const spaced: Wording = (call) => sprintSpaced(call.operands.slice(1), call);
+const formatted: Wording = (call) => sprintf(call.operands.slice(1), call);
 
 /** Interpretation goes on after a skip, because a review wants the configs of skipped tests too. */
 function skip({ current }: Tracer, when: 'always' | 'cassette', message: Text | undefined, call: Call): null {
@@ -25,48 +35,76 @@ function skip({ current }: Tracer, when: 'always' | 'cassette', message: Text | 
   return null;
 }
 
-const fail: Native = (_args, { machine, site }) => machine.unknown(site, 'the test reports a failure here');
-
-const spaced = (args: Value[]): Value[] => [args.map(() => '%v').join(' '), ...args];
+/** It goes on after a `t.Fatal` too, to find the subtests that the failure belongs to. */
+function fail(tracer: Tracer, message: Text | undefined, { machine, site }: Call): null {
+  if (machine.isCertain()) {
+    const detail = typeof message === 'string' && message ? `: ${message}` : '';
+    tracer.current.failure ??= machine.note(site, `the test reports a failure${detail}`);
+  } else {
+    const note = machine.note(site, 'the test may report a failure here');
+    // The configs of a test that has skipped itself are still sound, for a user who overrides the skip.
+    if (tracer.current.skip?.when === 'always') tracer.omit(note);
+    else tracer.doubt(note);
+  }
+  return null;
+}
 
 export function testingNatives(tracer: Tracer): Record<string, Native> {
-  const runCase: Native = (args, call) => tracer.runCase(args, call);
+  const runCase: Native = (_args, call) => tracer.runCase(call.operands.at(-1) ?? null, call);
+  const failWith =
+    (wording: Wording): Native =>
+    (_args, call) =>
+      fail(tracer, wording(call), call);
+  const skipWith =
+    (wording: Wording): Native =>
+    (_args, call) =>
+      skip(tracer, 'always', wording(call), call);
   return {
     'testing.Short': () => false,
-    'testing.T.Parallel': nothing,
+    'testing.T.Parallel'() {
+      tracer.current.isParallel = true;
+      return null;
+    },
     'testing.T.Helper': nothing,
     'testing.T.Log': nothing,
     'testing.T.Logf': nothing,
-    'testing.T.Error': fail,
-    'testing.T.Errorf': fail,
-    'testing.T.Fatal': fail,
-    'testing.T.Fatalf': fail,
-    'testing.T.Name': () => tracer.current.name,
-    'testing.T.SkipNow': (_args, call) => skip(tracer, 'always', '', call),
-    'testing.T.Skip': ([, ...args], call) => skip(tracer, 'always', sprintf(spaced(args), faultAt(call)), call),
-    'testing.T.Skipf': ([, ...args], call) => skip(tracer, 'always', sprintf(args, faultAt(call)), call),
+    'testing.T.Fail': failWith(spaced),
+    'testing.T.FailNow': failWith(spaced),
+    'testing.T.Error': failWith(spaced),
+    'testing.T.Errorf': failWith(formatted),
+    'testing.T.Fatal': failWith(spaced),
+    'testing.T.Fatalf': failWith(formatted),
+    'testing.T.Name': () => tracer.current.nameInGo,
+    'testing.T.SkipNow': skipWith(spaced),
+    'testing.T.Skip': skipWith(spaced),
+    'testing.T.Skipf': skipWith(formatted),
     'testing.T.Cleanup'(_args, { machine, site }) {
-      tracer.current.omitted.push(machine.note(site, 't.Cleanup is not run'));
+      tracer.omit(machine.note(site, 't.Cleanup is not run'));
       return null;
     },
-    'testing.T.Run'([, name, body = null], call) {
-      tracer.runSubtest(typeof name === 'string' ? name : 'unknown', call.site, () => invoke(body, [T], call));
-      return true;
+    'testing.T.Run'([, name], call) {
+      const [t = null, , body = null] = call.operands;
+      return tracer.runSubtest(typeof name === 'string' ? name : undefined, body, t, call);
     },
     'resource.Test': runCase,
     'resource.ParallelTest': runCase,
     'resource.UnitTest': runCase,
     'TestData.runAcceptanceTest': runCase,
     'TestData.runAcceptanceSequentialTest': runCase,
-    VcrTest: (args, call) => tracer.runCase(args, call, ['terraform_labels', 'deletion_policy']),
+    VcrTest: (_args, call) => tracer.runCase(call.operands.at(-1) ?? null, call, VCR_IMPORT_IGNORES),
     SkipIfVcr: (_args, call) => skip(tracer, 'cassette', '', call),
-    Nprintf: (args, call) => nprintf(args, faultAt(call)),
+    Nprintf: (_args, call) => nprintf(call.operands, call),
     ExpectNoDelete: (args, { machine, site }) =>
       new Unknown(machine.note(site, 'ExpectNoDelete is not supported here'), { symbol: 'ExpectNoDelete', args }),
     // These only demand credentials, and switches of the Go test framework mean nothing without it.
     AccTestPreCheck: nothing,
     TestAccPreCheck: nothing,
     PreCheck: nothing,
-    'os.Setenv': ([name]) => (typeof name === 'string' && name.startsWith('TF_ACC') ? null : undefined),
+    'os.Setenv'([name], { machine, site }) {
+      if (typeof name === 'string' && name.startsWith('TF_ACC')) return null;
+      const unknown = machine.unknown(site);
+      tracer.doubt(unknown.note);
+      return unknown;
+    },
   };
 }
