@@ -37,14 +37,19 @@ function qualify(type: string, scope: string, types: Map<string, Proto>): string
   return types.has(`${scope}.${type}`) ? `${scope}.${type}` : qualify(type, scope.replace(/\.?\w+$/, ''), types);
 }
 
+function shapeOf({ rule, keyType }: { rule?: string; keyType?: string }): ApiField['shape'] {
+  if (keyType) return 'map';
+  return rule === 'repeated' ? 'list' : undefined;
+}
+
 function fieldsOf(message: string, types: Map<string, Proto>): [string, ApiField][] {
   const { fields = {}, oneofs = {} } = types.get(message) ?? {};
   return Object.entries(fields).map(([name, { type, rule, keyType }]) => {
-    // An `optional` field is a group of one.
+    // protobufjs writes an `optional` field as a oneof group with one member.
     const [group, members] = Object.entries(oneofs).find(([, { oneof }]) => oneof.includes(name)) ?? [];
     const field: ApiField = {
       type: WELL_KNOWN[type] ?? qualify(type, message, types),
-      shape: keyType ? 'map' : rule ? 'list' : undefined,
+      shape: shapeOf({ rule, keyType }),
       hasPresence: group || WELL_KNOWN[type] ? true : undefined,
       oneof: members && members.oneof.length > 1 ? group : undefined,
     };
@@ -85,9 +90,13 @@ const nearby = (path: string): string => fileURLToPath(new URL(path, import.meta
 const output = nearby('../dist/gke-api.json');
 const changedAt = (file: string): number => statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0;
 
-if ([protos, nearby('api-table.ts'), nearby('api-additions.ts')].some((file) => changedAt(file) > changedAt(output))) {
+const inputs = [protos, nearby('api-table.ts'), nearby('api-additions.ts')];
+const isOutOfDate = inputs.some((file) => changedAt(file) > changedAt(output));
+
+if (isOutOfDate) {
   const root = JSON.parse(readFileSync(protos, 'utf8')) as Proto;
-  const [v1, v1beta1] = [derive(root, 'v1'), derive(root, 'v1beta1')];
+  const v1 = derive(root, 'v1');
+  const v1beta1 = derive(root, 'v1beta1');
   for (const path of ADDITIONS.v1.promoted) promote(v1, v1beta1, ...(path.split('.') as [string, string]));
   writeFileSync(output, JSON.stringify({ v1, v1beta1 }));
 }

@@ -1,4 +1,4 @@
-// The emulated clouds behind one handler, which routes by path alone.
+// The emulated clouds behind one handler, which tells them apart by the request's path.
 import type { Handler } from '../model/exchange.ts';
 import { createAzureEmulator, isAzureRequest } from './azure/azure.ts';
 import { createGoogleEmulator } from './google/google.ts';
@@ -6,7 +6,7 @@ import type { EmulatorOptions } from './options.ts';
 
 export type { EmulatorOptions };
 
-/** Each call makes a cloud of its own, empty and in memory. */
+/** Returns a new, empty cloud that keeps its state in memory. */
 export function createEmulator(options: EmulatorOptions = {}): Handler {
   const google = createGoogleEmulator(options);
   const azure = createAzureEmulator(options);

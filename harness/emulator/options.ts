@@ -1,6 +1,6 @@
 // The switches of the emulator.
 export interface EmulatorOptions {
-  /** The poll at which an operation is done. The default is 1: its first. */
+  /** How many polls it takes for an operation to be done. The default is 1. */
   operationPolls?: number;
   /** False refuses the features that Google opens to listed projects only. The default is true. */
   allowlisted?: boolean;

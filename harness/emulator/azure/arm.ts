@@ -10,11 +10,11 @@ export interface Call {
   url: URL;
   subscription: Subscription;
   operations: Operations;
-  /** The names in the path; empty where it has none. */
+  /** The names in the request's path. One that the path lacks is ''. */
   names: { group: string; cluster: string; child: string };
 }
 
-export type Route = (call: Call) => HttpResponse;
+export type Answer = (call: Call) => HttpResponse;
 
 export class ArmError extends Error {
   readonly status: number;
@@ -41,5 +41,5 @@ export function readBody<T>({ request }: Call, schema: z.ZodType<T>): T {
   );
 }
 
-/** `West US 2` is `westus2`. */
+/** Turns a display name such as `West US 2` into `westus2`. */
 export const locationName = (location: string): string => location.toLowerCase().replaceAll(' ', '');

@@ -2,7 +2,7 @@
 import { unescape as decode } from 'node:querystring';
 import { type Handler, type HttpRequest, type HttpResponse, jsonResponse } from '../../model/exchange.ts';
 import type { EmulatorOptions } from '../options.ts';
-import { ArmError, type Route } from './arm.ts';
+import { type Answer, ArmError } from './arm.ts';
 import { deleteCluster, getCluster, listClusters, putCluster, resetServicePrincipal } from './clusters.ts';
 import { issueToken, listCredentials } from './credentials.ts';
 import { deleteGroup, getGroup, listGroups, listResources, patchGroup, putGroup } from './groups.ts';
@@ -16,8 +16,8 @@ const GROUP = '/resourceGroups/:group';
 const SERVICE = '/providers/Microsoft.ContainerService';
 const CLUSTER = `${GROUP}${SERVICE}/managedClusters/:cluster`;
 
-/** Paths are below a subscription. */
-const ROUTES = Object.entries<Record<string, Route>>({
+/** The answer to each HTTP method, for each path below `/subscriptions/:id`. */
+const PATHS = Object.entries<Record<string, Answer>>({
   '/resourceGroups': { GET: listGroups },
   [GROUP]: { GET: getGroup, PUT: putGroup, PATCH: patchGroup, DELETE: deleteGroup },
   [`(${GROUP})?/resources`]: { GET: listResources },
@@ -53,16 +53,16 @@ export function createAzureEmulator({ operationPolls = 1 }: EmulatorOptions): Ha
   const subscriptions = new ByName<Subscription>();
   const operations = new Operations(operationPolls);
 
-  function answer(request: HttpRequest): HttpResponse {
+  function respondTo(request: HttpRequest): HttpResponse {
     const url = new URL(request.url);
     const path = decode(url.pathname);
     const tenant = TOKEN_PATH.exec(path)?.[1];
     if (tenant && request.method === 'POST') return issueToken(request, tenant);
 
-    const found = ROUTES.find(({ pattern }) => pattern.test(path));
-    const route = found?.methods[request.method];
+    const found = PATHS.find(({ pattern }) => pattern.test(path));
+    const answer = found?.methods[request.method];
     // The provider does not retry a 400, and cannot take it for a resource that is gone.
-    if (!route) throw new ArmError(400, 'NotModelled', `The tfvcr emulator does not model ${request.method} ${path}`);
+    if (!answer) throw new ArmError(400, 'NotModelled', `The tfvcr emulator does not model ${request.method} ${path}`);
     if (!url.searchParams.get('api-version')) {
       throw new ArmError(400, 'MissingApiVersionParameter', 'The api-version query parameter is required.');
     }
@@ -70,12 +70,12 @@ export function createAzureEmulator({ operationPolls = 1 }: EmulatorOptions): Ha
     const subscription = subscriptions.get(id) ?? { id, groups: new ByName() };
     subscriptions.set(id, subscription);
     if (request.method === 'GET') operations.pollResource(path);
-    return route({ request, url, subscription, operations, names: { group, cluster, child } });
+    return answer({ request, url, subscription, operations, names: { group, cluster, child } });
   }
 
   return async (request) => {
     try {
-      return answer(request);
+      return respondTo(request);
     } catch (error) {
       if (!(error instanceof ArmError)) throw error;
       return jsonResponse(error.status, { error: { code: error.code, message: error.message } });

@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { jsonResponse } from '../../model/exchange.ts';
 import { type JsonObject, stringAt } from '../../text/json.ts';
 import { claimsOf } from '../../text/jwt.ts';
-import { ArmError, type Call, emptyResponse, invalidParameter, locationName, type Route, readBody } from './arm.ts';
-import { clusterProperties, filled, nodeIdentity } from './defaults.ts';
+import { type Answer, ArmError, type Call, emptyResponse, invalidParameter, locationName, readBody } from './arm.ts';
+import { clusterProperties, nodeIdentity, withDefaults } from './defaults.ts';
 import { requireNotDeleting } from './groups.ts';
 import { requireIdle } from './operations.ts';
 import { makePool, POOL_PROPERTIES, requireSystemPool } from './pools.ts';
@@ -52,7 +52,7 @@ function emptyCluster({ subscription, names }: Call, location: string): Cluster 
 }
 
 function envelopeOf({ request }: Call, { tags, sku, identity }: Sent, earlier: JsonObject): JsonObject {
-  const envelope = filled({ tags, sku }, { sku: { name: 'Base', tier: 'Free' } });
+  const envelope = withDefaults({ tags, sku }, { sku: { name: 'Base', tier: 'Free' } });
   if (identity?.type === 'SystemAssigned') {
     const caller = stringAt(claimsOf(request.headers.authorization), 'tid');
     const principalId = stringAt(earlier, 'identity', 'principalId') ?? randomUUID();
@@ -62,7 +62,7 @@ function envelopeOf({ request }: Call, { tags, sku, identity }: Sent, earlier: J
   return identity && identity.type !== 'None' ? { ...envelope, identity } : envelope;
 }
 
-/** The cluster as it will be. The earlier one is left alone, so a refused request changes nothing. */
+/** Returns the cluster as the request would leave it. `earlier` is not changed, as the request may yet be refused. */
 function configure(call: Call, earlier: Cluster, sent: Sent): Cluster {
   const { agentPoolProfiles, ...properties } = sent.properties;
   if (!properties.dnsPrefix && !properties.fqdnSubdomain) throw invalidParameter('dnsPrefix is required.');
@@ -84,7 +84,7 @@ function configure(call: Call, earlier: Cluster, sent: Sent): Cluster {
   return cluster;
 }
 
-export const putCluster: Route = (call) => {
+export const putCluster: Answer = (call) => {
   const group = findGroup(call);
   requireNotDeleting(group);
   const existing = group.clusters.get(call.names.cluster);
@@ -92,23 +92,23 @@ export const putCluster: Route = (call) => {
   const sent = readBody(call, CLUSTER);
   const cluster = configure(call, existing ?? emptyCluster(call, sent.location), sent);
   group.clusters.set(cluster.name, cluster);
-  const headers = call.operations.change(call, cluster, existing ? 'Updating' : 'Creating');
+  const headers = call.operations.write(call, cluster, existing ? 'Updating' : 'Creating');
   return jsonResponse(existing ? 200 : 201, show(cluster), headers);
 };
 
-export const resetServicePrincipal: Route = (call) => {
+export const resetServicePrincipal: Answer = (call) => {
   const cluster = findCluster(call);
   requireIdle(cluster);
   const { clientId } = readBody(call, z.object({ clientId: z.string().min(1), secret: z.string().min(1) }));
   cluster.properties.servicePrincipalProfile = { clientId };
-  return { ...emptyResponse(202), headers: call.operations.change(call, cluster, 'Updating') };
+  return { ...emptyResponse(202), headers: call.operations.write(call, cluster, 'Updating') };
 };
 
-export const getCluster: Route = (call) => jsonResponse(200, show(findCluster(call)));
+export const getCluster: Answer = (call) => jsonResponse(200, show(findCluster(call)));
 
-export const listClusters: Route = (call) => jsonResponse(200, { value: clustersInScope(call).map(show) });
+export const listClusters: Answer = (call) => jsonResponse(200, { value: clustersInScope(call).map(show) });
 
-export const deleteCluster: Route = (call) => {
+export const deleteCluster: Answer = (call) => {
   const { clusters } = findGroup(call);
   return call.operations.remove(call, clusters.get(call.names.cluster), () => clusters.delete(call.names.cluster));
 };

@@ -2,7 +2,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../../model/exchange.ts';
 import { encodeJwt } from '../../text/jwt.ts';
-import { ArmError, type Route } from './arm.ts';
+import { type Answer, ArmError } from './arm.ts';
 import { type Cluster, findCluster } from './state.ts';
 
 const base64 = (text: string): string => Buffer.from(text).toString('base64');
@@ -35,7 +35,7 @@ users:
 }
 
 export const listCredentials =
-  (name: 'clusterUser' | 'clusterAdmin'): Route =>
+  (name: 'clusterUser' | 'clusterAdmin'): Answer =>
   (call) => {
     const cluster = findCluster(call);
     if (name === 'clusterAdmin' && cluster.properties.disableLocalAccounts) {

@@ -9,12 +9,13 @@ const DEFAULT_VERSION = '1.33.5';
 const isUnset = (value: Json | undefined): value is undefined | null | '' => (value ?? '') === '';
 
 /** What was sent, with the defaults in its gaps at any depth. */
-export function filled(sent: Json | undefined, defaults: JsonObject): JsonObject {
+export function withDefaults(sent: Json | undefined, defaults: JsonObject): JsonObject {
   const result = { ...defaults };
   for (const [key, value] of Object.entries(isJsonObject(sent) ? sent : {})) {
     const fallback = defaults[key];
-    if (!isUnset(value))
-      result[key] = isJsonObject(value) ? filled(value, isJsonObject(fallback) ? fallback : {}) : value;
+    if (isUnset(value)) continue;
+    const innerDefaults = isJsonObject(fallback) ? fallback : {};
+    result[key] = isJsonObject(value) ? withDefaults(value, innerDefaults) : value;
   }
   return result;
 }
@@ -24,7 +25,7 @@ const withPatch = (version: Json | undefined): string => String(version).replace
 
 export function poolProperties(sent: JsonObject, cluster: Cluster, earlier: JsonObject = {}): JsonObject {
   // A disk size of 0 asks for the default.
-  const properties = filled(
+  const properties = withDefaults(
     { ...sent, osDiskSizeGB: sent.osDiskSizeGB || null },
     {
       count: earlier.count ?? sent.minCount ?? 1,
@@ -57,7 +58,7 @@ function networkProfile(sent: Json | undefined): JsonObject {
   const hasPodRange = plugin === 'kubenet' || stringAt(sent, 'networkPluginMode') === 'overlay';
   const podCidr = stringAt(sent, 'podCidr') || '10.244.0.0/16';
   const serviceCidr = stringAt(sent, 'serviceCidr') || '10.0.0.0/16';
-  return filled(sent, {
+  return withDefaults(sent, {
     networkPlugin: plugin,
     loadBalancerSku: 'standard',
     loadBalancerProfile: { managedOutboundIPs: { count: 1 } },
@@ -70,8 +71,8 @@ function networkProfile(sent: Json | undefined): JsonObject {
   });
 }
 
-/** Made once, and kept through every update. */
-function generated(sent: JsonObject, { name, location, properties: earlier }: Cluster, group: string): JsonObject {
+/** The names that Azure makes up when it creates a cluster, and keeps through every update. */
+function generatedNames(sent: JsonObject, { name, location, properties: earlier }: Cluster, group: string): JsonObject {
   const host = `${sent.dnsPrefix || sent.fqdnSubdomain}-${randomBytes(4).toString('hex')}`;
   return {
     fqdn: earlier.fqdn ?? `${host}.hcp.${location}.azmk8s.io`,
@@ -82,7 +83,7 @@ function generated(sent: JsonObject, { name, location, properties: earlier }: Cl
 
 export function clusterProperties(sent: JsonObject, cluster: Cluster, group: string): JsonObject {
   const enabled = { enabled: true };
-  const properties = filled(sent, {
+  const properties = withDefaults(sent, {
     powerState: { code: 'Running' },
     kubernetesVersion: cluster.properties.kubernetesVersion ?? DEFAULT_VERSION,
     servicePrincipalProfile: { clientId: 'msi' },
@@ -95,14 +96,14 @@ export function clusterProperties(sent: JsonObject, cluster: Cluster, group: str
     oidcIssuerProfile: { enabled: false },
     workloadAutoScalerProfile: {},
   });
-  // Azure takes these and never gives them back.
+  // Azure accepts these secrets, and leaves them out of its answers.
   for (const [profile, key] of Object.entries({ servicePrincipalProfile: 'secret', windowsProfile: 'adminPassword' })) {
     const settings = properties[profile];
     if (isJsonObject(settings)) delete settings[key];
   }
   return {
     ...properties,
-    ...generated(sent, cluster, group),
+    ...generatedNames(sent, cluster, group),
     currentKubernetesVersion: withPatch(properties.kubernetesVersion),
     networkProfile: networkProfile(sent.networkProfile),
   };

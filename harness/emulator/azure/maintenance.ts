@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { jsonResponse } from '../../model/exchange.ts';
 import type { Json, JsonObject } from '../../text/json.ts';
-import { ArmError, emptyResponse, invalidParameter, type Route, readBody } from './arm.ts';
+import { type Answer, ArmError, emptyResponse, invalidParameter, readBody } from './arm.ts';
 import { findCluster } from './state.ts';
 
 const NAMES = ['default', 'aksManagedAutoUpgradeSchedule', 'aksManagedNodeOSUpgradeSchedule'];
@@ -44,7 +44,7 @@ const WINDOW = z.strictObject({
     .regex(/^([-+]\d\d:\d\d)?$/, 'It must be +HH:mm or -HH:mm')
     .default('')
     .transform((offset) => offset || '+00:00'),
-  // An update that leaves it out resets it too.
+  // The start date becomes today whenever it is left out, even in an update.
   startDate: z.iso
     .date()
     .refine((date) => date >= today(), 'It is before the current date')
@@ -63,7 +63,7 @@ const DEFAULT = z.object({
   }),
 });
 
-export const putMaintenance: Route = (call) => {
+export const putMaintenance: Answer = (call) => {
   const cluster = findCluster(call);
   const name = NAMES.find((known) => known.toLowerCase() === call.names.child.toLowerCase());
   if (!name) throw invalidParameter(`A maintenance configuration must be named one of ${NAMES.join(', ')}.`);
@@ -74,14 +74,16 @@ export const putMaintenance: Route = (call) => {
   return jsonResponse(200, configuration);
 };
 
-export const getMaintenance: Route = (call) => {
+export const getMaintenance: Answer = (call) => {
   const configuration = findCluster(call).maintenance.get(call.names.child);
   if (configuration) return jsonResponse(200, configuration);
   throw new ArmError(404, 'NotFound', `Maintenance configuration '${call.names.child}' could not be found.`);
 };
 
-export const listMaintenance: Route = (call) =>
+export const listMaintenance: Answer = (call) =>
   jsonResponse(200, { value: [...findCluster(call).maintenance.values()] });
 
-export const deleteMaintenance: Route = (call) =>
-  emptyResponse(findCluster(call).maintenance.delete(call.names.child) ? 200 : 204);
+export const deleteMaintenance: Answer = (call) => {
+  const existed = findCluster(call).maintenance.delete(call.names.child);
+  return emptyResponse(existed ? 200 : 204);
+};

@@ -23,13 +23,13 @@ export class Operations {
     this.#polls = polls;
   }
 
-  /** Creates or updates, and gives the header that says where to poll. */
-  change(call: Call, resource: Resource, state: 'Creating' | 'Updating'): Headers {
+  /** Starts the operation of a create or an update, and returns the header that says where to poll it. */
+  write(call: Call, resource: Resource, state: 'Creating' | 'Updating'): Headers {
     resource.provisioningState = state;
     return { 'azure-asyncoperation': this.#start(call, resource) };
   }
 
-  /** A deletion takes the place of whatever is under way. */
+  /** Starts a deletion, which cancels any running operation on the resource. `finish` removes the resource. */
   remove(call: Call, resource: Resource | undefined, finish: () => void): HttpResponse {
     if (!resource) return emptyResponse(204);
     resource.provisioningState = 'Deleting';
@@ -68,13 +68,15 @@ export class Operations {
     const operation: Operation = { name, status: 'InProgress', startTime, pollsLeft: this.#polls, resource, finish };
     this.#byName.set(name, operation);
     this.#latestByResource.set(resource.id, operation);
-    const place = `/subscriptions/${subscription.id}/providers/Microsoft.ContainerService/locations/${resource.location}`;
-    return `${url.origin}${place}/operations/${name}?api-version=2016-03-30`;
+    const scope = `/subscriptions/${subscription.id}/providers/Microsoft.ContainerService/locations/${resource.location}`;
+    return `${url.origin}${scope}/operations/${name}?api-version=2016-03-30`;
   }
 }
 
 function advance(operation: Operation): void {
-  if (operation.status !== 'InProgress' || --operation.pollsLeft > 0) return;
+  if (operation.status !== 'InProgress') return;
+  operation.pollsLeft -= 1;
+  if (operation.pollsLeft > 0) return;
   end(operation, 'Succeeded');
   operation.resource.provisioningState = 'Succeeded';
   operation.finish();

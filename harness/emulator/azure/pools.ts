@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { jsonResponse } from '../../model/exchange.ts';
 import type { JsonObject } from '../../text/json.ts';
-import { ArmError, invalidParameter, type Route, readBody } from './arm.ts';
+import { type Answer, ArmError, invalidParameter, readBody } from './arm.ts';
 import { poolProperties } from './defaults.ts';
 import { requireIdle } from './operations.ts';
 import { type Cluster, findCluster, type Pool } from './state.ts';
@@ -12,7 +12,7 @@ export const POOL_PROPERTIES = z
   .partial()
   .catchall(z.json());
 
-/** A pool as it will be. It is not yet among the cluster's. */
+/** Returns the pool as the request would leave it, without adding it to the cluster. */
 export function makePool(cluster: Cluster, name: string, sent: JsonObject): Pool {
   if (!/^[a-z][a-z0-9]{0,11}$/.test(name)) {
     throw invalidParameter(`Agent pool name '${name}' must be 1 to 12 lower-case letters or digits, a letter first.`);
@@ -35,7 +35,7 @@ function show({ id, name, properties, provisioningState }: Pool): object {
   return { id, name, type, properties: { ...properties, provisioningState } };
 }
 
-export const putPool: Route = (call) => {
+export const putPool: Answer = (call) => {
   const cluster = findCluster(call);
   const name = call.names.child;
   const existing = cluster.pools.get(name);
@@ -43,19 +43,20 @@ export const putPool: Route = (call) => {
   const pool = makePool(cluster, name, readBody(call, z.object({ properties: POOL_PROPERTIES })).properties);
   requireSystemPool([pool, ...otherPools(cluster, name)]);
   cluster.pools.set(name, pool);
-  const headers = call.operations.change(call, pool, existing ? 'Updating' : 'Creating');
+  const headers = call.operations.write(call, pool, existing ? 'Updating' : 'Creating');
   return jsonResponse(existing ? 200 : 201, show(pool), headers);
 };
 
-export const getPool: Route = (call) => {
+export const getPool: Answer = (call) => {
   const pool = findCluster(call).pools.get(call.names.child);
   if (!pool) throw new ArmError(404, 'NotFound', `Agent pool '${call.names.child}' could not be found.`);
   return jsonResponse(200, show(pool));
 };
 
-export const listPools: Route = (call) => jsonResponse(200, { value: [...findCluster(call).pools.values()].map(show) });
+export const listPools: Answer = (call) =>
+  jsonResponse(200, { value: [...findCluster(call).pools.values()].map(show) });
 
-export const deletePool: Route = (call) => {
+export const deletePool: Answer = (call) => {
   const cluster = findCluster(call);
   const name = call.names.child;
   requireIdle(cluster);
@@ -64,7 +65,7 @@ export const deletePool: Route = (call) => {
 };
 
 /** The control plane's version, and those that pools already run. */
-export const listPoolVersions: Route = (call) => {
+export const listPoolVersions: Answer = (call) => {
   const { id, properties, pools } = findCluster(call);
   const running = [...pools.values()].map((pool) => pool.properties.currentOrchestratorVersion);
   const versions = new Set([properties.currentKubernetesVersion, ...running]);

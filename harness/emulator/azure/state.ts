@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../text/json.ts';
 import { ArmError, type Call } from './arm.ts';
 
-/** Azure finds a name in any letter case. */
+/** A map that ignores the letter case of its keys, as Azure does with names. */
 export class ByName<T> extends Map<string, T> {
   override get(name: string): T | undefined {
     return super.get(name.toLowerCase());
@@ -30,9 +30,9 @@ export interface Pool extends Resource {
 
 export interface Cluster extends Resource {
   createdTime: string;
-  /** `identity`, `sku`, `tags` and the like. */
+  /** The fields beside `properties`: `identity`, `sku` and `tags`. */
   envelope: JsonObject;
-  /** Without the pools. */
+  /** The cluster's `properties`, without `agentPoolProfiles`, which `pools` holds. */
   properties: JsonObject;
   pools: ByName<Pool>;
   maintenance: ByName<JsonObject>;
@@ -66,7 +66,7 @@ export function findCluster(call: Call): Cluster {
   );
 }
 
-/** Those of the group that the path names, or else of the whole subscription. */
+/** The clusters of the group that the path names, or else of the whole subscription. */
 export function clustersInScope(call: Call): Cluster[] {
   const groups = call.names.group ? [findGroup(call)] : [...call.subscription.groups.values()];
   return groups.flatMap((group) => [...group.clusters.values()]);

@@ -11,18 +11,18 @@ export class ApiError extends Error {
   }
 }
 
-const kind = (code: number, status: string, reason: string) => (message: string) =>
+const errorFactory = (code: number, status: string, reason: string) => (message: string) =>
   new ApiError(code, status, reason, message);
 
-export const invalid = kind(400, 'INVALID_ARGUMENT', 'badRequest');
-/** The provider waits and tries again. */
-export const busy = kind(400, 'FAILED_PRECONDITION', 'failedPrecondition');
-export const inUse = kind(400, 'FAILED_PRECONDITION', 'resourceInUseByAnotherResource');
-export const denied = kind(403, 'PERMISSION_DENIED', 'forbidden');
-export const notFound = kind(404, 'NOT_FOUND', 'notFound');
-export const alreadyExists = kind(409, 'ALREADY_EXISTS', 'alreadyExists');
-export const aborted = kind(409, 'ABORTED', 'aborted');
+export const invalid = errorFactory(400, 'INVALID_ARGUMENT', 'badRequest');
+/** The provider answers this error by waiting and trying again. */
+export const busy = errorFactory(400, 'FAILED_PRECONDITION', 'failedPrecondition');
+export const inUse = errorFactory(400, 'FAILED_PRECONDITION', 'resourceInUseByAnotherResource');
+export const denied = errorFactory(403, 'PERMISSION_DENIED', 'forbidden');
+export const notFound = errorFactory(404, 'NOT_FOUND', 'notFound');
+export const alreadyExists = errorFactory(409, 'ALREADY_EXISTS', 'alreadyExists');
+export const aborted = errorFactory(409, 'ABORTED', 'aborted');
 
-/** Neither 501, which the provider may retry, nor 404, which it takes for "gone". */
+/** The status is 400, because the provider may retry a 501 and takes a 404 to mean that the resource is gone. */
 export const notModelled = (what: string): ApiError =>
   new ApiError(400, 'UNIMPLEMENTED', 'notImplemented', `The tfvcr emulator does not model ${what}.`);

@@ -1,7 +1,7 @@
 // Reads and writes the fields of a message by dotted path, so that defaults and rules can be tables.
 import { isJsonObject, type Json, type JsonObject, jsonAt, stringAt } from '../../text/json.ts';
 
-/** Values by dotted path. Undefined ones are passed over. */
+/** Values by dotted path. An undefined value is skipped. */
 export type FieldTable = Record<string, Json | undefined>;
 
 export const valueAt = (message: Json | undefined, path: string): Json | undefined =>
@@ -26,7 +26,7 @@ export const textsAt = (message: Json | undefined, path: string): string[] => li
 export const objectsAt = (message: Json | undefined, path: string): JsonObject[] =>
   listAt(message, path).filter(isJsonObject);
 
-/** Undefined removes the field. */
+/** Sets a field to a copy of `value`, and creates its parents. An undefined value removes the field. */
 export function setAt(message: JsonObject, path: string, value: Json | undefined): void {
   const [key = '', ...rest] = path.split('.');
   if (rest.length > 0) {
@@ -41,11 +41,13 @@ export function setAt(message: JsonObject, path: string, value: Json | undefined
 }
 
 export function setAll(message: JsonObject, table: FieldTable): JsonObject {
-  for (const [path, value] of Object.entries(table)) if (value !== undefined) setAt(message, path, value);
+  for (const [path, value] of Object.entries(table)) {
+    if (value !== undefined) setAt(message, path, value);
+  }
   return message;
 }
 
-/** Sets those that the message lacks, in the order of the table. */
+/** Sets the fields that the message lacks, in the order of the table. */
 export function fillIn(message: JsonObject, table: FieldTable): JsonObject {
   for (const [path, value] of Object.entries(table)) {
     if (valueAt(message, path) === undefined) setAll(message, { [path]: value });
@@ -53,7 +55,10 @@ export function fillIn(message: JsonObject, table: FieldTable): JsonObject {
   return message;
 }
 
+export const isEmptyAt = (message: Json | undefined, path: string): boolean =>
+  Object.keys(objectAt(message, path)).length === 0;
+
 export const lastSegment = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
 
-/** `projects/…` of a link. */
+/** The part of a link from `projects/` on. */
 export const relativeName = (link: string): string => link.replace(/^.*?(?=projects\/)/, '');

@@ -5,6 +5,7 @@ import type { Json } from '../../text/json.ts';
 export const hexOf = (seed: Json, length: number): string =>
   createHash('sha256').update(JSON.stringify(seed)).digest('hex').slice(0, length);
 
+/** A number of exactly `length` digits. It starts with neither 0 nor 9, so that 19 digits fit an int64. */
 export const digitsOf = (seed: Json, length: number): string =>
   BigInt(`0x${hexOf(seed, 64)}`)
     .toString()

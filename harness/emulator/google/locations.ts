@@ -4,7 +4,7 @@ const REGION = /^(africa|asia|australia|europe|me|northamerica|southamerica|us)-
 /** The regions whose zones are not a, b and c. */
 const ZONE_LETTERS: Record<string, string> = { 'europe-west1': 'bcd', 'us-central1': 'abcf', 'us-east1': 'bcd' };
 
-/** Those that listings show. */
+/** The regions whose zones appear in Compute's list of zones. */
 export const LISTED_REGIONS = [
   'asia-east1',
   'europe-west1',

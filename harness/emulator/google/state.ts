@@ -6,7 +6,7 @@ export interface NodePool {
   name: string;
   /** The NodePool message, without what is derived on each read. */
   fields: JsonObject;
-  /** Nodes in each of its zones. */
+  /** The number of nodes in each of the pool's zones. */
   size: number;
 }
 
@@ -17,7 +17,7 @@ export interface Cluster {
   /** The Cluster message, without what is derived on each read. */
   fields: JsonObject;
   pools: NodePool[];
-  /** How many writes it has had. */
+  /** How many writes the cluster has had since its creation. */
   revision: number;
 }
 
@@ -29,8 +29,8 @@ export interface GkeOperation {
   startTime: string;
   endTime?: string;
   polls: number;
-  /** Reads of its cluster and writes that it held up. */
-  looks: number;
+  /** How often its cluster was read, or a write was refused, while the operation ran. */
+  indirectPolls: number;
   polledAt: number;
 }
 

@@ -1,16 +1,16 @@
 // Creates, reads, changes and deletes the Compute resources of kinds.ts. Their operations are done when first seen.
 import type { JsonObject } from '../../../text/json.ts';
+import type { Call } from '../api-method.ts';
 import { alreadyExists, inUse, invalid } from '../errors.ts';
 import { fillIn, lastSegment, relativeName, textAt } from '../fields.ts';
 import { clusterName } from '../gke/names.ts';
 import { digitsOf, now, uuidOf } from '../ids.ts';
 import { LISTED_REGIONS } from '../locations.ts';
-import type { Call } from '../route.ts';
 import { type GoogleCloud, resourcesIn } from '../state.ts';
 import { KINDS } from './kinds.ts';
 import { computeLink, missing } from './links.ts';
 
-/** `projects/…/global`, or a region or zone. */
+/** The scope of a call: `projects/…/global`, `projects/…/regions/…` or `projects/…/zones/…`. */
 const scopeOf = ({ param }: Call): string => `projects/${param('project')}/${param('scope')}`;
 const collectionOf = (call: Call): string => `${scopeOf(call)}/${call.param('collection')}`;
 const nameOf = (call: Call): string => `${collectionOf(call)}/${call.param('name')}`;
@@ -20,7 +20,8 @@ function scopeLink(scope: string): JsonObject {
   return kind ? { [kind]: computeLink(scope) } : {};
 }
 
-function described(name: string, fields: JsonObject, query = new URLSearchParams()): JsonObject {
+/** The resource with the fields that the server adds: kind, id, links and defaults. */
+function withServerFields(name: string, fields: JsonObject, query = new URLSearchParams()): JsonObject {
   const [, scope = '', collection = ''] = /^(.*)\/(.*)\/.*$/.exec(name) ?? [];
   const resource = {
     ...fields,
@@ -33,20 +34,27 @@ function described(name: string, fields: JsonObject, query = new URLSearchParams
   return fillIn(resource, { creationTimestamp: now(), ...KINDS[collection]?.defaults(resource, query) });
 }
 
+/** Automatic subnetworks are /20 blocks: 10.128.0.0 in us-central1, and every other block from 10.132.0.0 elsewhere. */
+function automaticRangeIn(region: string): string {
+  const secondOctet = region === 'us-central1' ? 128 : 132 + 2 * LISTED_REGIONS.indexOf(region);
+  return `10.${secondOctet}.0.0/20`;
+}
+
 /** The default network of every project, and the subnetwork that an automatic network has in every region. */
-function implied(cloud: GoogleCloud, name: string): JsonObject | undefined {
+function automaticResource(cloud: GoogleCloud, name: string): JsonObject | undefined {
   const creationTimestamp = '2020-01-01T00:00:00.000Z';
-  if (name.endsWith('/global/networks/default'))
-    return described(name, { autoCreateSubnetworks: true, creationTimestamp });
+  if (name.endsWith('/global/networks/default')) {
+    return withServerFields(name, { autoCreateSubnetworks: true, creationTimestamp });
+  }
   const [, project, region = '', id] = /^(.*)\/regions\/(.*)\/subnetworks\/(.*)$/.exec(name) ?? [];
   const network = id === undefined ? undefined : find(cloud, `${project}/global/networks/${id}`);
   if (!network?.autoCreateSubnetworks) return undefined;
-  const ipCidrRange = `10.${region === 'us-central1' ? 128 : 132 + 2 * LISTED_REGIONS.indexOf(region)}.0.0/20`;
-  return described(name, { network: textAt(network, 'selfLink'), ipCidrRange, creationTimestamp });
+  const ipCidrRange = automaticRangeIn(region);
+  return withServerFields(name, { network: textAt(network, 'selfLink'), ipCidrRange, creationTimestamp });
 }
 
 const find = (cloud: GoogleCloud, name: string): JsonObject | undefined =>
-  cloud.resources.get(name) ?? implied(cloud, name);
+  cloud.resources.get(name) ?? automaticResource(cloud, name);
 
 function existing(cloud: GoogleCloud, name: string): JsonObject {
   const resource = find(cloud, name);
@@ -85,33 +93,38 @@ export function insert(call: Call): JsonObject {
   for (const field of KINDS[param('collection')]?.links ?? []) {
     body[field] = textAt(existing(cloud, relativeName(textAt(body, field))), 'selfLink');
   }
-  cloud.resources.set(name, described(name, body, query));
+  cloud.resources.set(name, withServerFields(name, body, query));
   return doneOperation(call, 'insert', name);
 }
 
 export function patch(call: Call): JsonObject {
   const name = nameOf(call);
   const { fingerprint: _, ...resource }: JsonObject = { ...get(call), ...call.body };
-  call.cloud.resources.set(name, described(name, resource));
+  call.cloud.resources.set(name, withServerFields(name, resource));
   return doneOperation(call, 'patch', name);
 }
 
-function userOf(cloud: GoogleCloud, name: string): string | undefined {
+/** The name of a cluster or resource that refers to this resource, and so keeps it from being deleted. */
+function dependentOf(cloud: GoogleCloud, name: string): string | undefined {
   const cluster = [...cloud.clusters.values()].find(({ fields, pools }) =>
     JSON.stringify([fields, pools]).includes(`"${name}"`),
   );
   if (cluster) return clusterName(cluster);
-  const linksTo = ([user, resource]: [string, JsonObject]): boolean =>
-    (KINDS[user.split('/').at(-2) ?? '']?.links ?? []).some((field) => resource[field] === computeLink(name));
-  return [...cloud.resources].find(linksTo)?.[0];
+  for (const [otherName, other] of cloud.resources) {
+    const collection = otherName.split('/').at(-2) ?? '';
+    const linkFields = KINDS[collection]?.links ?? [];
+    if (linkFields.some((field) => other[field] === computeLink(name))) return otherName;
+  }
+  return undefined;
 }
 
 export function remove(call: Call): JsonObject {
   const name = nameOf(call);
   const kind = textAt(get(call), 'kind').replace('compute#', '');
-  const user = userOf(call.cloud, name);
-  if (user) throw inUse(`The ${kind} resource '${name}' is already being used by '${user}'`);
-  if (!call.cloud.resources.delete(name))
-    throw invalid(`The ${kind} resource '${name}' is automatic and cannot be deleted.`);
+  const dependent = dependentOf(call.cloud, name);
+  if (dependent) throw inUse(`The ${kind} resource '${name}' is already being used by '${dependent}'`);
+  const isAutomatic = !call.cloud.resources.has(name);
+  if (isAutomatic) throw invalid(`The ${kind} resource '${name}' is automatic and cannot be deleted.`);
+  call.cloud.resources.delete(name);
   return doneOperation(call, 'delete', name);
 }

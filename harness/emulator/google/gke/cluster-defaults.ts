@@ -1,4 +1,4 @@
-// What GKE fills into a cluster that does not say. "Recorded traffic" is Config Connector's, as docs/emulator.md tells.
+// The defaults that GKE gives a cluster. "Recorded traffic" is Config Connector's, see docs/emulator.md.
 import type { FieldTable } from '../fields.ts';
 
 export const DEFAULT_SCOPES = [
@@ -61,10 +61,16 @@ export const STANDING_DEFAULTS: FieldTable = {
   userManagedKeysConfig: {},
 };
 
-/** The first is from recorded traffic. The provider sends an empty second one to remove it, and crashes on reading one. */
-export const ABSENT_WHEN_EMPTY = ['networkPolicy', 'resourceUsageExportConfig'];
+export const ABSENT_WHEN_EMPTY = [
+  // From recorded traffic.
+  'networkPolicy',
+  // The provider sends an empty one to remove the setting, and crashes if it reads an empty one back.
+  'resourceUsageExportConfig',
+];
 
-/** Of clusters created at 1.35 or later, or with no version asked for. From recorded traffic. */
+export const RECENT_MINOR = 35;
+
+/** Defaults of clusters created at 1.RECENT_MINOR or later, or with no version asked for. From recorded traffic. */
 export const RECENT_DEFAULTS: FieldTable = {
   'addonsConfig.nodeReadinessConfig': {},
   'anonymousAuthenticationConfig.mode': 'LIMITED',
@@ -94,7 +100,7 @@ export const autopilotDefaults = (project: string): FieldTable => ({
   'workloadIdentityConfig.workloadPool': `${project}.svc.id.goog`,
 });
 
-/** Each has an old switch, the name of a service, and a new one, a list of components. From recorded traffic. */
+/** Logging and monitoring each have an old setting (`service`) and a new one (`config`). From recorded traffic. */
 export const TELEMETRY = [
   {
     service: 'loggingService',
@@ -106,8 +112,18 @@ export const TELEMETRY = [
     service: 'monitoringService',
     serviceName: 'monitoring.googleapis.com/kubernetes',
     config: 'monitoringConfig.componentConfig',
-    components: 'SYSTEM_COMPONENTS STORAGE HPA POD DAEMONSET DEPLOYMENT STATEFULSET CADVISOR KUBELET DCGM JOBSET'.split(
-      ' ',
-    ),
+    components: [
+      'SYSTEM_COMPONENTS',
+      'STORAGE',
+      'HPA',
+      'POD',
+      'DAEMONSET',
+      'DEPLOYMENT',
+      'STATEFULSET',
+      'CADVISOR',
+      'KUBELET',
+      'DCGM',
+      'JOBSET',
+    ],
   },
 ];

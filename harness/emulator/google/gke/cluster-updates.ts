@@ -16,7 +16,7 @@ import { resolveVersion } from './versions.ts';
 const NODE_DEFAULTS = 'nodePoolDefaults.nodeConfigDefaults';
 const POD_RANGES = 'ipAllocationPolicy.additionalPodRangesConfig';
 
-/** The components follow from the service again once they are cleared. */
+/** A new service clears the list of components, so that `settleCluster` derives the list from that service. */
 const switchService =
   (service: string, config: string): Update =>
   (fields, name) => {
@@ -33,7 +33,7 @@ const oldPrivateConfig: Update = (fields, privateClusterConfig) => {
   setAll(fields, fromOldFields({ privateClusterConfig }));
 };
 
-/** The fields that do more than `sameNamed`. */
+/** The update fields that need more than `replaceSameNamed`. */
 const CLUSTER_UPDATES: Record<string, Update> = {
   // Features and add-ons
   desiredAddonsConfig: merge('addonsConfig'),
@@ -48,7 +48,8 @@ const CLUSTER_UPDATES: Record<string, Update> = {
   desiredProtectConfig: merge('protectConfig'),
   desiredUserManagedKeysConfig: merge('userManagedKeysConfig'),
   desiredFleet: (fields, fleet) => {
-    const [from, to] = [textAt(fields, 'fleet.project'), textAt(fleet, 'project')];
+    const from = textAt(fields, 'fleet.project');
+    const to = textAt(fleet, 'project');
     // The provider's acceptance tests expect this message.
     if (from && to && projectNumber(from) !== projectNumber(to)) {
       throw invalid('changing existing fleet host project is not supported');
@@ -102,7 +103,7 @@ const CLUSTER_UPDATES: Record<string, Update> = {
 };
 
 /** The messages in which the `x` of a `desiredX` is looked for, by their paths in the cluster. */
-const HOMES = {
+const MESSAGES_BY_PATH = {
   '': 'Cluster',
   'networkConfig.': 'NetworkConfig',
   'ipAllocationPolicy.': 'IPAllocationPolicy',
@@ -110,14 +111,16 @@ const HOMES = {
 };
 
 /** Most updates replace the field of the same name, so those that the API gains need no entry here. */
-function sameNamed(field: string): Update | undefined {
+function replaceSameNamed(field: string): Update | undefined {
   const name = field.replace(/^desired(.)/, (_, initial: string) => initial.toLowerCase());
-  const home = Object.entries(HOMES).find(([, message]) => fieldOf(gkeApi('v1beta1'), message, name));
-  return home && replace(home[0] + name);
+  for (const [prefix, message] of Object.entries(MESSAGES_BY_PATH)) {
+    if (fieldOf(gkeApi('v1beta1'), message, name)) return replace(prefix + name);
+  }
+  return undefined;
 }
 
 /** The fields that change one pool, with their names in an UpdateNodePoolRequest. */
-const OF_POOL: Record<string, string> = {
+const POOL_FIELDS: Record<string, string> = {
   desiredImage: 'image',
   desiredImageProject: 'imageProject',
   desiredImageType: 'imageType',
@@ -133,15 +136,15 @@ export function updateCluster(cluster: Cluster, update: JsonObject): void {
   const { desiredNodePoolId, etag, ...changes } = update;
   const pool = (): NodePool => chosenPool(cluster, textAt(update, 'desiredNodePoolId'));
   const updateFor = (field: string): Update | undefined => {
-    const poolField = OF_POOL[field];
+    const poolField = POOL_FIELDS[field];
     if (poolField) return (_, value) => updatePool(cluster, pool(), { [poolField]: value });
     if (field === 'desiredNodePoolAutoscaling') return (_, value) => setAt(pool().fields, 'autoscaling', value);
-    return CLUSTER_UPDATES[field] ?? sameNamed(field);
+    return CLUSTER_UPDATES[field] ?? replaceSameNamed(field);
   };
   applyUpdates(changes, updateFor, cluster.fields, cluster);
 }
 
 export function operationTypeOf(update: JsonObject): string {
   if (valueAt(update, 'desiredMasterVersion')) return 'UPGRADE_MASTER';
-  return Object.keys(OF_POOL).some((field) => field in update) ? 'UPGRADE_NODES' : 'UPDATE_CLUSTER';
+  return Object.keys(POOL_FIELDS).some((field) => field in update) ? 'UPGRADE_NODES' : 'UPDATE_CLUSTER';
 }

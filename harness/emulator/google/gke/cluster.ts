@@ -1,7 +1,7 @@
-// Makes a cluster from its request, and settles it after every write: defaults, and what follows from other fields.
+// Makes a cluster from its request, and "settles" it after every write: fills in defaults and derived fields.
 import type { JsonObject } from '../../../text/json.ts';
 import { invalid } from '../errors.ts';
-import { fillIn, objectAt, objectsAt, setAll, setAt, textAt, textsAt, valueAt } from '../fields.ts';
+import { fillIn, isEmptyAt, objectAt, objectsAt, setAll, setAt, textAt, textsAt, valueAt } from '../fields.ts';
 import { hexOf, now, projectNumber } from '../ids.ts';
 import { isZone, regionOf, zonesOf } from '../locations.ts';
 import type { Cluster, GoogleCloud } from '../state.ts';
@@ -10,6 +10,7 @@ import {
   AUTOPILOT_SETTINGS,
   autopilotDefaults,
   RECENT_DEFAULTS,
+  RECENT_MINOR,
   STANDING_DEFAULTS,
   TELEMETRY,
 } from './cluster-defaults.ts';
@@ -21,7 +22,7 @@ import { addPool, settlePool } from './pool.ts';
 import { checkCluster } from './rules.ts';
 import { channelWith, DEFAULT_CHANNEL, minorOf, resolveVersion } from './versions.ts';
 
-/** Well-formed for clients that decode it, and good for nothing. */
+/** A PEM block that clients can decode. It holds no real key or certificate. */
 const placeholderPem = (label: string): string =>
   btoa(`-----BEGIN ${label}-----\n${btoa('made by the tfvcr emulator')}\n-----END ${label}-----\n`);
 
@@ -30,7 +31,7 @@ function chooseVersion(fields: JsonObject): void {
   const version = resolveVersion(asked, 'Master', textAt(fields, 'releaseChannel.channel'));
   setAll(fields, { initialClusterVersion: version, currentMasterVersion: version });
   fillIn(fields, { releaseChannel: { channel: asked ? channelWith(version) : DEFAULT_CHANNEL } });
-  if (!asked || minorOf(version) >= 35) fillIn(fields, RECENT_DEFAULTS);
+  if (!asked || minorOf(version) >= RECENT_MINOR) fillIn(fields, RECENT_DEFAULTS);
 }
 
 function issueCertificates(fields: JsonObject): void {
@@ -113,7 +114,9 @@ export function settleCluster(cloud: GoogleCloud, cluster: Cluster): void {
     'databaseEncryption.currentState': `CURRENT_STATE_${textAt(fields, 'databaseEncryption.state')}`,
     'enterpriseConfig.clusterTier': valueAt(fields, 'enterpriseConfig.desiredTier'),
   });
-  for (const name of ABSENT_WHEN_EMPTY) if (Object.keys(objectAt(fields, name)).length === 0) delete fields[name];
+  for (const name of ABSENT_WHEN_EMPTY) {
+    if (isEmptyAt(fields, name)) delete fields[name];
+  }
   settleAutoprovisioning(objectAt(fields, 'autoscaling.autoprovisioningNodePoolDefaults'));
   settleTelemetry(fields);
   settleFleet(cluster);

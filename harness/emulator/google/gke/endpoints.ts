@@ -22,11 +22,12 @@ export function fromOldFields(message: JsonObject): FieldTable {
   };
 }
 
+/** The control plane has the address two after the start of its block. */
 function privateAddress(masterBlock: string): string {
   return (masterBlock || '10.128.0.0/20').replace(/(\d+)\/\d+$/, (_, last: string) => `${Number(last) + 2}`);
 }
 
-/** Both descriptions, with their addresses. */
+/** The old and the new endpoint fields as a read shows them, with their addresses. */
 export function endpointsView({ fields, project, location }: Cluster): FieldTable {
   const masterIpv4CidrBlock = textAt(fields, 'privateClusterConfig.masterIpv4CidrBlock');
   const dnsName = `gke-${textAt(fields, 'id').slice(0, 36)}-${projectNumber(project)}.${location}.gke.goog`;
@@ -38,7 +39,7 @@ export function endpointsView({ fields, project, location }: Cluster): FieldTabl
     privateEndpoint: ip.enabled ? privateAddress(masterIpv4CidrBlock) : undefined,
     publicEndpoint: ip.enablePublicEndpoint ? PUBLIC_ADDRESS : undefined,
   });
-  // Although it has presence, GKE leaves it out when false (recorded traffic).
+  // GKE leaves `globalAccess` out when it is false, although the field has presence (recorded traffic).
   if (!ip.globalAccess) delete ip.globalAccess;
   return {
     [IP_ENDPOINTS]: ip,

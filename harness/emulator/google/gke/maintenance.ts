@@ -1,7 +1,7 @@
 // A cluster's maintenance policy, as GKE stores it.
 import type { JsonObject } from '../../../text/json.ts';
 import { invalid } from '../errors.ts';
-import { objectAt, setAt, textAt, valueAt } from '../fields.ts';
+import { isEmptyAt, objectAt, setAt, textAt, valueAt } from '../fields.ts';
 import { hexOf } from '../ids.ts';
 
 export function storedPolicy({ resourceVersion: _, ...policy }: JsonObject): JsonObject {
@@ -13,6 +13,6 @@ export function storedPolicy({ resourceVersion: _, ...policy }: JsonObject): Jso
     daily.duration = 'PT4H0M0S';
   }
   // An empty window is not written back (recorded traffic).
-  if (Object.keys(objectAt(policy, 'window')).length === 0) setAt(policy, 'window', undefined);
+  if (isEmptyAt(policy, 'window')) setAt(policy, 'window', undefined);
   return { ...policy, resourceVersion: hexOf(policy, 8) };
 }

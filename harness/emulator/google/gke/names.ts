@@ -19,10 +19,13 @@ export const clusterName = ({ project, location, name }: ClusterAddress): string
 export const gkeLink = (version: ApiVersion, name: string): string =>
   `https://container.googleapis.com/${version}/${name}`;
 
+/** An instance group's name has this much room for the names of its cluster and its pool, which are cut to fit. */
+const ROOM_FOR_NAMES = 32;
+
 /** The relative name of the pool's instance group manager in each of its zones. */
 export function instanceGroupsOf(cluster: Cluster, pool: NodePool): string[] {
-  const poolPart = pool.name.slice(0, Math.max(16, 32 - cluster.name.length));
-  const base = `gke-${cluster.name.slice(0, 32 - poolPart.length)}-${poolPart}`;
+  const poolPart = pool.name.slice(0, Math.max(ROOM_FOR_NAMES / 2, ROOM_FOR_NAMES - cluster.name.length));
+  const base = `gke-${cluster.name.slice(0, ROOM_FOR_NAMES - poolPart.length)}-${poolPart}`;
   return textsAt(pool.fields, 'locations').map((zone) => {
     const suffix = hexOf([clusterName(cluster), pool.name, zone], 8);
     return `projects/${cluster.project}/zones/${zone}/instanceGroupManagers/${base}-${suffix}-grp`;

@@ -9,11 +9,15 @@ import { clusterName } from './names.ts';
 /** Services get this range of Google's unless they ask for another, or for another size (recorded traffic). */
 const MANAGED_SERVICES_RANGE = '34.118.224.0/20';
 
+/** 10.4.0.0/14, 10.8.0.0/14 and so on: the blocks below 10.128.0.0, where automatic subnetworks start. */
+const FREE_BLOCKS = 31;
+
 /** A request may give a whole block, only its size as `/20`, or nothing. */
 function blockFor(asked: string, seed: string): string {
   if (/^\d+(\.\d+){3}\/\d+$/.test(asked)) return asked;
   if (!/^(\/\d+)?$/.test(asked)) throw invalid(`"${asked}" is not a valid CIDR block.`);
-  return `10.${4 * (1 + (Number.parseInt(hexOf(seed, 4), 16) % 31))}.0.0${asked || '/14'}`;
+  const blockNumber = 1 + (Number.parseInt(hexOf(seed, 4), 16) % FREE_BLOCKS);
+  return `10.${4 * blockNumber}.0.0${asked || '/14'}`;
 }
 
 /** A subnetwork that was not made here is taken to exist, with any range that is asked of it. */
@@ -34,10 +38,10 @@ export function subnetworkName({ project, location }: Cluster, given: string): s
 function allocateAliasRanges(cloud: GoogleCloud, cluster: Cluster, subnetwork: string): void {
   const { fields } = cluster;
   const policy = objectAt(fields, 'ipAllocationPolicy');
-  const range = (kind: string, unasked: string): string => {
+  const range = (kind: string, fallback: string): string => {
     const named = textAt(policy, `${kind}SecondaryRangeName`);
     if (named) return secondaryRange(cloud, subnetwork, named);
-    return blockFor(textAt(policy, `${kind}Ipv4CidrBlock`) || unasked, `${clusterName(cluster)}/${kind}`);
+    return blockFor(textAt(policy, `${kind}Ipv4CidrBlock`) || fallback, `${clusterName(cluster)}/${kind}`);
   };
   if (policy.servicesIpv4CidrBlock === '/20') delete policy.servicesIpv4CidrBlock;
   const pods = range('cluster', textAt(fields, 'clusterIpv4Cidr'));

@@ -8,9 +8,9 @@ import type { Cluster, GkeOperation, GoogleCloud } from '../state.ts';
 import type { ApiVersion } from './api.ts';
 import { type ClusterAddress, clusterName, gkeLink, locationName } from './names.ts';
 
-/** An operation that nobody polls is moved on by other looks at its cluster. */
-const LOOKS_PER_POLL = 10;
-/** A provider polls every 10 s. After longer it has been interrupted, and its destroy waits for the operation to end. */
+/** An indirect poll is a read of the cluster, or a refused write. This many count as one poll of the operation. */
+const INDIRECT_POLLS_PER_POLL = 10;
+/** A provider polls every 10 s. A longer silence means it was interrupted, and its destroy needs the operation to end. */
 const ABANDONED_AFTER_MS = 12_000;
 
 const operationsOn = (cloud: GoogleCloud, address: ClusterAddress): GkeOperation[] =>
@@ -24,7 +24,7 @@ export function startOperation(cloud: GoogleCloud, type: string, cluster: Cluste
   const earlier = operationsOn(cloud, cluster).filter((operation) => operation.pool === pool);
   const seed = [clusterName(cluster), pool ?? '', earlier.length];
   const name = `operation-${digitsOf(seed, 13)}-${uuidOf(seed)}`;
-  const operation = { name, type, cluster, pool, startTime: now(), polls: 0, looks: 0, polledAt: Date.now() };
+  const operation = { name, type, cluster, pool, startTime: now(), polls: 0, indirectPolls: 0, polledAt: Date.now() };
   cloud.clusters.set(clusterName(cluster), cluster);
   cloud.gkeOperations.set(name, operation);
   return operation;
@@ -39,24 +39,29 @@ function finish(cloud: GoogleCloud, operation: GkeOperation): void {
 
 export function poll(cloud: GoogleCloud, operation: GkeOperation): void {
   operation.polledAt = Date.now();
-  if (!operation.endTime && ++operation.polls >= cloud.options.operationPolls) finish(cloud, operation);
+  if (operation.endTime) return;
+  operation.polls += 1;
+  if (operation.polls >= cloud.options.operationPolls) finish(cloud, operation);
 }
 
-export function lookAt(cloud: GoogleCloud, address: ClusterAddress): void {
+/** Moves the cluster's running operation on, so that one which nobody polls ends too. */
+export function pollIndirectly(cloud: GoogleCloud, address: ClusterAddress): void {
   const operation = runningOn(cloud, address);
   if (!operation) return;
   const isAbandoned = Date.now() - operation.polledAt > ABANDONED_AFTER_MS;
-  if (isAbandoned || ++operation.looks > LOOKS_PER_POLL * (cloud.options.operationPolls - 1)) finish(cloud, operation);
+  operation.indirectPolls += 1;
+  const isDue = operation.indirectPolls > INDIRECT_POLLS_PER_POLL * (cloud.options.operationPolls - 1);
+  if (isAbandoned || isDue) finish(cloud, operation);
 }
 
 export function refuseWhileBusy(cloud: GoogleCloud, address: ClusterAddress): void {
   const operation = runningOn(cloud, address);
   if (!operation) return;
-  lookAt(cloud, address);
+  pollIndirectly(cloud, address);
   throw busy(`Cluster is running incompatible operation ${operation.name}.`);
 }
 
-/** Its links name the project by number (recorded traffic). */
+/** An operation's links name the project by number (recorded traffic). */
 export function operationView(operation: GkeOperation, version: ApiVersion): JsonObject {
   const { name, type, cluster, pool, startTime, endTime } = operation;
   const location = gkeLink(version, locationName(projectNumber(cluster.project), cluster.location));

@@ -1,4 +1,4 @@
-// What GKE fills into a node pool that does not say.
+// The defaults that GKE gives a node pool.
 import type { JsonObject } from '../../../text/json.ts';
 import { type FieldTable, textAt, valueAt } from '../fields.ts';
 import { DEFAULT_SCOPES } from './cluster-defaults.ts';

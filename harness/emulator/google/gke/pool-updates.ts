@@ -5,12 +5,13 @@ import type { Cluster, NodePool } from '../state.ts';
 import { nodeVersion } from './pool.ts';
 import { applyUpdates, merge, replace, type Update, unwrap } from './updates.ts';
 
-const sameName = (prefix: string, names: string): Record<string, Update> =>
+/** Updates that each replace the field of the same name under `prefix`. `names` is separated by white space. */
+const replaceSameNamed = (prefix: string, names: string): Record<string, Update> =>
   Object.fromEntries(names.split(/\s+/).map((name) => [name, replace(prefix + name)]));
 
 const POOL_UPDATES: Record<string, Update> = {
-  ...sameName('', 'locations maintenancePolicy nodeDrainConfig queuedProvisioning'),
-  ...sameName(
+  ...replaceSameNamed('', 'locations maintenancePolicy nodeDrainConfig queuedProvisioning'),
+  ...replaceSameNamed(
     'config.',
     `accelerators confidentialNodes consolidationDelay containerdConfig diskSizeGb diskType fastSocket flexStart
     gcfsConfig gvnic imageType linuxNodeConfig loggingConfig machineType maxRunDuration resourceManagerTags

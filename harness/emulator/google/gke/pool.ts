@@ -1,4 +1,4 @@
-// Adds a node pool to a cluster, and settles it after every write: defaults, and what follows from other fields.
+// Adds a node pool to a cluster, and "settles" it after every write: fills in defaults and derived fields.
 import type { JsonObject } from '../../../text/json.ts';
 import { alreadyExists, notFound } from '../errors.ts';
 import { fillIn, numberAt, objectAt, objectsAt, setAll, textAt, valueAt } from '../fields.ts';
@@ -7,7 +7,7 @@ import { checkName, clusterName } from './names.ts';
 import { connectPool } from './networking.ts';
 import { DEFAULT_DISK_SIZE_GB, defaultDiskType, inheritedDefaults, POOL_DEFAULTS } from './pool-defaults.ts';
 import { checkPool } from './rules.ts';
-import { resolveVersion } from './versions.ts';
+import { fitsAlias, resolveVersion } from './versions.ts';
 
 export function poolOf(cluster: Cluster, name: string): NodePool {
   const pool = cluster.pools.find((candidate) => candidate.name === name);
@@ -15,10 +15,10 @@ export function poolOf(cluster: Cluster, name: string): NodePool {
   return pool;
 }
 
-/** An alias that the control plane's version fits means that version, as nodes may not be newer. */
+/** An alias such as `1.34` or `latest` means the control plane's version where it fits, as nodes may not be newer. */
 export function nodeVersion(cluster: Cluster, asked: string): string {
   const master = textAt(cluster.fields, 'currentMasterVersion');
-  const meansMaster = ['', '-', 'latest'].includes(asked) || master.replace('-', '.').startsWith(`${asked}.`);
+  const meansMaster = ['', '-', 'latest'].includes(asked) || fitsAlias(master, asked);
   return meansMaster ? master : resolveVersion(asked, 'Node');
 }
 
@@ -43,9 +43,10 @@ function settleBootDisk(config: JsonObject): void {
   setAll(config, { diskType, diskSizeGb: size, 'bootDisk.diskType': diskType, 'bootDisk.sizeGb': String(size) });
 }
 
-/** Keeps other pods off the nodes. Learned from the differences that the provider suppresses. */
+/** Labels and taints sandbox nodes, to keep other pods off. Learned from the differences that the provider suppresses. */
 function markSandboxed(config: JsonObject): void {
-  const [key, value] = ['sandbox.gke.io/runtime', 'gvisor'];
+  const key = 'sandbox.gke.io/runtime';
+  const value = 'gvisor';
   config.labels = { ...objectAt(config, 'labels'), [key]: value };
   config.taints = [
     ...objectsAt(config, 'taints').filter((taint) => taint.key !== key),

@@ -41,7 +41,9 @@ function parseField(version: ApiVersion, field: ApiField, value: Json, path: str
 function isDefault(version: ApiVersion, field: ApiField, value: Json): boolean {
   if (field.shape) return Object.keys(value ?? {}).length === 0;
   if (field.hasPresence || isJsonObject(value)) return false;
-  return !value || (field.type === 'int64' && value === '0') || gkeApi(version).enums[field.type]?.[`${value}`] === 0;
+  const isZeroInt64 = field.type === 'int64' && value === '0';
+  const isZeroEnum = gkeApi(version).enums[field.type]?.[`${value}`] === 0;
+  return !value || isZeroInt64 || isZeroEnum;
 }
 
 /** The message as the server sees it: checked, with canonical names and values, and without defaults. */
@@ -57,7 +59,8 @@ export function parseMessage(version: ApiVersion, type: string, json: JsonObject
       throw badPayload(`Oneof field '${snakeCase(field.oneof)}' is already set. Cannot set '${key}'.`);
     }
     if (field.oneof) oneofs.add(field.oneof);
-    const parsed = parseField(version, field, value, `${path && `${path}.`}${snakeCase(name)}`);
+    const fieldPath = path === '' ? snakeCase(name) : `${path}.${snakeCase(name)}`;
+    const parsed = parseField(version, field, value, fieldPath);
     if (!isDefault(version, field, parsed)) message[name] = parsed;
   }
   return message;

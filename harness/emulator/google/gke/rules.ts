@@ -7,7 +7,7 @@ import { isZone, regionOf } from '../locations.ts';
 import type { Cluster, GoogleCloud, NodePool } from '../state.ts';
 import { compareVersions, IMAGE_TYPES, minorOf } from './versions.ts';
 
-/** Gives the refusal where the rule is broken. */
+/** Returns the error for a subject that breaks the rule, and false for one that keeps it. */
 type Rule<Subject> = (subject: Subject) => ApiError | false;
 
 interface PoolSubject {
@@ -16,6 +16,9 @@ interface PoolSubject {
   config: JsonObject;
   options: Required<EmulatorOptions>;
 }
+
+const FIRST_MINOR_WITHOUT_CGROUP_V1 = 35;
+const MIN_DISK_SIZE_GB = 10;
 
 const hasGpu = (config: JsonObject): boolean =>
   objectsAt(config, 'accelerators').length > 0 || /^(a\d|g[24])\w*-/.test(textAt(config, 'machineType'));
@@ -44,7 +47,7 @@ const POOL_RULES: Rule<PoolSubject>[] = [
   // The provider's acceptance tests expect this message, from 1.35 on.
   ({ pool, config }) =>
     textAt(config, 'linuxNodeConfig.cgroupMode') === 'CGROUP_MODE_V1' &&
-    minorOf(textAt(pool, 'version')) >= 35 &&
+    minorOf(textAt(pool, 'version')) >= FIRST_MINOR_WITHOUT_CGROUP_V1 &&
     invalid('Node pools with cgroupv1 is not supported in version 1.35 and later.'),
 
   // GKE's answer as it was reported with the provider's change that added the field.
@@ -73,7 +76,9 @@ const POOL_RULES: Rule<PoolSubject>[] = [
     ),
   ({ config }) =>
     !IMAGE_TYPES.includes(textAt(config, 'imageType')) && invalid(`Image type "${config.imageType}" is not supported.`),
-  ({ config }) => numberAt(config, 'diskSizeGb') < 10 && invalid('The smallest allowed disk size is 10GB.'),
+  ({ config }) =>
+    numberAt(config, 'diskSizeGb') < MIN_DISK_SIZE_GB &&
+    invalid(`The smallest allowed disk size is ${MIN_DISK_SIZE_GB}GB.`),
   ({ pool }) =>
     numberAt(pool, 'autoscaling.minNodeCount') > numberAt(pool, 'autoscaling.maxNodeCount') &&
     invalid('Node_pool_autoscaling.max_node_count must be greater than or equal to min_node_count.'),

@@ -13,15 +13,16 @@ function fraction(digits = ''): string {
   return kept && `.${kept}`;
 }
 
-const real: Canonical = (text) => (text.trim() !== '' && Number.isFinite(Number(text)) ? Number(text) : undefined);
+const floatingPoint: Canonical = (text) =>
+  text.trim() !== '' && Number.isFinite(Number(text)) ? Number(text) : undefined;
 
 const CANONICAL: Record<string, Canonical> = {
   string: (_, value) => (typeof value === 'string' ? value : undefined),
   bool: (_, value) => (typeof value === 'boolean' ? value : undefined),
   int32: (text) => (integer(text, 32) === undefined ? undefined : Number(text)),
   int64: (text) => integer(text, 64)?.toString(),
-  float: real,
-  double: real,
+  float: floatingPoint,
+  double: floatingPoint,
   duration: (text) => {
     const [, seconds, digits] = /^(-?\d+)(?:\.(\d{1,9}))?s$/.exec(text) ?? [];
     return seconds && `${seconds}${fraction(digits)}s`;

@@ -1,4 +1,4 @@
-// The versions on offer, and how an alias picks one. The lists have the shape of GKE's; it changes their content weekly.
+// The versions on offer, and how an alias picks one. GKE's lists have this shape, but change every week.
 import type { JsonObject } from '../../../text/json.ts';
 import { invalid } from '../errors.ts';
 
@@ -16,12 +16,12 @@ const VERSIONS = [
   '1.30.14-gke.2558000',
 ];
 
-/** The minor versions of each channel, in the order in which a cluster that names none is offered them. */
-const CHANNELS: Record<string, { oldest: number; newest: number; standard: number }> = {
-  STABLE: { oldest: 33, newest: 34, standard: 33 },
-  REGULAR: { oldest: 33, newest: 35, standard: 34 },
-  RAPID: { oldest: 33, newest: 36, standard: 35 },
-  EXTENDED: { oldest: 30, newest: 35, standard: 34 },
+/** The minor versions of each channel. A cluster that names no channel joins the first that has its version. */
+const CHANNELS: Record<string, { oldest: number; newest: number; defaultMinor: number }> = {
+  STABLE: { oldest: 33, newest: 34, defaultMinor: 33 },
+  REGULAR: { oldest: 33, newest: 35, defaultMinor: 34 },
+  RAPID: { oldest: 33, newest: 36, defaultMinor: 35 },
+  EXTENDED: { oldest: 30, newest: 35, defaultMinor: 34 },
 };
 export const DEFAULT_CHANNEL = 'REGULAR';
 
@@ -37,13 +37,16 @@ function versionsIn(channel: string): string[] {
 }
 
 const defaultIn = (channel: string): string =>
-  resolveVersion(`1.${(CHANNELS[channel] ?? CHANNELS[DEFAULT_CHANNEL])?.standard}`, 'Master');
+  resolveVersion(`1.${(CHANNELS[channel] ?? CHANNELS[DEFAULT_CHANNEL])?.defaultMinor}`, 'Master');
+
+/** Whether an alias such as `1.34` or `1.34.9` stands for this full version. */
+export const fitsAlias = (version: string, alias: string): boolean => version.replace('-', '.').startsWith(`${alias}.`);
 
 /** A full version of a supported minor is taken as it is: tests pin builds that no fixed list could hold. */
 export function resolveVersion(asked: string, role: 'Master' | 'Node', channel = ''): string {
   if (asked === '' || asked === '-') return defaultIn(channel);
   const offered = versionsIn(channel);
-  const listed = offered.find((version) => asked === 'latest' || version.replace('-', '.').startsWith(`${asked}.`));
+  const listed = offered.find((version) => asked === 'latest' || fitsAlias(version, asked));
   if (listed) return listed;
   const isSupported = offered.some((version) => minorOf(version) === minorOf(asked));
   if (isSupported && /^1\.\d+\.\d+-gke\.\d+$/.test(asked)) return asked;

@@ -13,6 +13,8 @@ import { compareVersions } from './versions.ts';
 
 const CERTIFICATE_LIFE_MS = 5 * 365 * 24 * 3600 * 1000;
 
+const OPERATIONS_ON_EVERY_POOL = ['CREATE_CLUSTER', 'UPDATE_CLUSTER', 'DELETE_CLUSTER'];
+
 function statusDuring(operationType: string | undefined, subject: 'CLUSTER' | 'NODE_POOL'): string {
   if (!operationType) return 'RUNNING';
   if (['CREATE_CLUSTER', `CREATE_${subject}`].includes(operationType)) return 'PROVISIONING';
@@ -25,7 +27,7 @@ export const labelFingerprint = ({ fields }: Cluster): string => hexOf(objectAt(
 
 export function poolView(cloud: GoogleCloud, cluster: Cluster, pool: NodePool, version: ApiVersion): JsonObject {
   const operation = runningOn(cloud, cluster);
-  const isAffected = operation?.pool === pool.name || operation?.type.endsWith('E_CLUSTER');
+  const isAffected = operation?.pool === pool.name || OPERATIONS_ON_EVERY_POOL.includes(operation?.type ?? '');
   const build = textAt(pool.fields, 'version').replaceAll('.', '');
   const family = textAt(pool.fields, 'config.imageType').replace(/_.*/, '').toLowerCase();
   const expiry = new Date(Date.parse(textAt(cluster.fields, 'createTime')) + CERTIFICATE_LIFE_MS);
@@ -43,10 +45,13 @@ export function poolView(cloud: GoogleCloud, cluster: Cluster, pool: NodePool, v
 
 /** The share of a pod range that nodes hold. GKE seldom has it for a cluster that was just made (recorded traffic). */
 function utilizationOf(cluster: Cluster, block: string): number | undefined {
-  const held = cluster.pools
+  if (block === '' || cluster.revision === 0) return undefined;
+  const blockPrefixLength = Number(block.split('/')[1]);
+  const sharePerNode = ({ fields }: NodePool): number => 2 ** (blockPrefixLength - numberAt(fields, 'podIpv4CidrSize'));
+  const share = cluster.pools
     .filter(({ fields }) => textAt(fields, 'networkConfig.podIpv4CidrBlock') === block)
-    .reduce((sum, pool) => sum + nodesIn(pool) / 2 ** numberAt(pool.fields, 'podIpv4CidrSize'), 0);
-  return block && cluster.revision > 0 ? Number((held * 2 ** Number(block.split('/')[1])).toFixed(4)) : undefined;
+    .reduce((sum, pool) => sum + nodesIn(pool) * sharePerNode(pool), 0);
+  return Number(share.toFixed(4));
 }
 
 export function clusterView(cloud: GoogleCloud, cluster: Cluster, version: ApiVersion): JsonObject {
@@ -59,7 +64,7 @@ export function clusterView(cloud: GoogleCloud, cluster: Cluster, version: ApiVe
       ),
     }),
   );
-  const [oldestNodes] = nodePools.map((pool) => textAt(pool, 'version')).sort(compareVersions);
+  const [oldestNodeVersion] = nodePools.map((pool) => textAt(pool, 'version')).sort(compareVersions);
   const podBlock = textAt(fields, 'ipAllocationPolicy.clusterIpv4CidrBlock');
   return setAll(structuredClone(fields), {
     ...endpointsView(cluster),
@@ -73,7 +78,7 @@ export function clusterView(cloud: GoogleCloud, cluster: Cluster, version: ApiVe
     nodeConfig: nodePools[0]?.config,
     instanceGroupUrls: nodePools.flatMap((pool) => textsAt(pool, 'instanceGroupUrls')),
     currentNodeCount: pools.reduce((sum, pool) => sum + nodesIn(pool), 0),
-    currentNodeVersion: oldestNodes ?? fields.currentMasterVersion,
+    currentNodeVersion: oldestNodeVersion ?? fields.currentMasterVersion,
     'ipAllocationPolicy.defaultPodIpv4RangeUtilization': utilizationOf(cluster, podBlock),
   });
 }

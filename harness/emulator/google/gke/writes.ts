@@ -1,4 +1,4 @@
-// The calls that change an existing cluster, by their method and their path below it.
+// The calls that change an existing cluster, by their HTTP method and their path below the cluster's.
 import type { JsonObject } from '../../../text/json.ts';
 import { aborted, invalid } from '../errors.ts';
 import { numberAt, objectAt, setAt, textAt } from '../fields.ts';
@@ -9,7 +9,7 @@ import { addPool, poolOf } from './pool.ts';
 import { updatePool } from './pool-updates.ts';
 import { labelFingerprint } from './views.ts';
 
-interface Change {
+interface WriteCall {
   cloud: GoogleCloud;
   /** A copy, which is thrown away if the write is refused. */
   cluster: Cluster;
@@ -18,15 +18,15 @@ interface Change {
 }
 
 export interface Write {
-  /** The message of its body. */
-  request: string;
+  /** The name of the message that the request's body holds. */
+  requestType: string;
   operationType: string | ((request: JsonObject) => string);
-  apply(change: Change): void;
+  apply(call: WriteCall): void;
 }
 
 /** An old call that does what one field of an update does. */
-const asUpdate = (request: string, field: string, desired: string): Write => ({
-  request,
+const asUpdate = (requestType: string, field: string, desired: string): Write => ({
+  requestType,
   operationType: 'UPDATE_CLUSTER',
   apply: ({ cluster, request }) =>
     updateCluster(cluster, field in request ? { [desired]: request[field] ?? null } : {}),
@@ -34,34 +34,36 @@ const asUpdate = (request: string, field: string, desired: string): Write => ({
 
 /** A client that read the old value sends its fingerprint, so that it cannot undo another's change. */
 function checkFingerprint(what: string, sent: string, current: string): void {
-  if (sent && sent !== current)
+  if (sent && sent !== current) {
     throw aborted(`The ${what} changed since they were read: fingerprint "${sent}" is stale.`);
+  }
 }
 
 export const WRITES: Record<string, Write> = {
-  'PUT ': {
-    request: 'UpdateClusterRequest',
+  PUT: {
+    requestType: 'UpdateClusterRequest',
     operationType: (request) => operationTypeOf(objectAt(request, 'update')),
     apply: ({ cluster, request }) => updateCluster(cluster, objectAt(request, 'update')),
   },
-  'DELETE ': { request: 'DeleteClusterRequest', operationType: 'DELETE_CLUSTER', apply: () => {} },
+  // A cluster or pool is removed only when the operation that deletes it ends.
+  DELETE: { requestType: 'DeleteClusterRequest', operationType: 'DELETE_CLUSTER', apply: () => {} },
   'POST :setAddons': asUpdate('SetAddonsConfigRequest', 'addonsConfig', 'desiredAddonsConfig'),
   'POST :setLocations': asUpdate('SetLocationsRequest', 'locations', 'desiredLocations'),
   'POST :setLogging': asUpdate('SetLoggingServiceRequest', 'loggingService', 'desiredLoggingService'),
   'POST :setMonitoring': asUpdate('SetMonitoringServiceRequest', 'monitoringService', 'desiredMonitoringService'),
   'POST :updateMaster': asUpdate('UpdateMasterRequest', 'masterVersion', 'desiredMasterVersion'),
   'POST :setLegacyAbac': {
-    request: 'SetLegacyAbacRequest',
+    requestType: 'SetLegacyAbacRequest',
     operationType: 'UPDATE_CLUSTER',
     apply: ({ cluster, request }) => setAt(cluster.fields, 'legacyAbac.enabled', request.enabled),
   },
   'POST :setNetworkPolicy': {
-    request: 'SetNetworkPolicyRequest',
+    requestType: 'SetNetworkPolicyRequest',
     operationType: 'SET_NETWORK_POLICY',
     apply: ({ cluster, request }) => setAt(cluster.fields, 'networkPolicy', request.networkPolicy),
   },
   'POST :setResourceLabels': {
-    request: 'SetLabelsRequest',
+    requestType: 'SetLabelsRequest',
     operationType: 'SET_LABELS',
     apply: ({ cluster, request }) => {
       checkFingerprint('labels', textAt(request, 'labelFingerprint'), labelFingerprint(cluster));
@@ -69,7 +71,7 @@ export const WRITES: Record<string, Write> = {
     },
   },
   'POST :setMaintenancePolicy': {
-    request: 'SetMaintenancePolicyRequest',
+    requestType: 'SetMaintenancePolicyRequest',
     operationType: 'SET_MAINTENANCE_POLICY',
     apply: ({ cluster: { fields }, request }) => {
       const version = 'maintenancePolicy.resourceVersion';
@@ -79,34 +81,37 @@ export const WRITES: Record<string, Write> = {
   },
 
   'POST /nodePools': {
-    request: 'CreateNodePoolRequest',
+    requestType: 'CreateNodePoolRequest',
     operationType: 'CREATE_NODE_POOL',
     apply: ({ cloud, cluster, request }) => addPool(cloud, cluster, objectAt(request, 'nodePool')),
   },
   'PUT /nodePools/{pool}': {
-    request: 'UpdateNodePoolRequest',
+    requestType: 'UpdateNodePoolRequest',
     operationType: 'UPGRADE_NODES',
     apply: ({ cluster, request, poolName }) => updatePool(cluster, poolOf(cluster, poolName), request),
   },
   'DELETE /nodePools/{pool}': {
-    request: 'DeleteNodePoolRequest',
+    requestType: 'DeleteNodePoolRequest',
     operationType: 'DELETE_NODE_POOL',
-    apply: ({ cluster, poolName }) => void poolOf(cluster, poolName),
+    apply: ({ cluster, poolName }) => {
+      // Throws 404 where there is no such pool.
+      poolOf(cluster, poolName);
+    },
   },
   'POST /nodePools/{pool}:setAutoscaling': {
-    request: 'SetNodePoolAutoscalingRequest',
+    requestType: 'SetNodePoolAutoscalingRequest',
     operationType: 'UPDATE_CLUSTER',
     apply: ({ cluster, request, poolName }) =>
       setAt(poolOf(cluster, poolName).fields, 'autoscaling', request.autoscaling),
   },
   'POST /nodePools/{pool}:setManagement': {
-    request: 'SetNodePoolManagementRequest',
+    requestType: 'SetNodePoolManagementRequest',
     operationType: 'SET_NODE_POOL_MANAGEMENT',
     apply: ({ cluster, request, poolName }) =>
       setAt(poolOf(cluster, poolName).fields, 'management', request.management),
   },
   'POST /nodePools/{pool}:setSize': {
-    request: 'SetNodePoolSizeRequest',
+    requestType: 'SetNodePoolSizeRequest',
     operationType: 'SET_NODE_POOL_SIZE',
     apply: ({ cluster, request, poolName }) => {
       const size = numberAt(request, 'nodeCount');

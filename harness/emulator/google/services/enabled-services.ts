@@ -1,7 +1,7 @@
-// Service Usage: which APIs a project has enabled. The list is kept, and every API answers whatever it says.
+// Service Usage: which APIs a project has enabled. The list has no effect: a disabled API still answers.
 import type { JsonObject } from '../../../text/json.ts';
+import { apiMethods, type Call } from '../api-method.ts';
 import { textsAt } from '../fields.ts';
-import { type Call, routes } from '../route.ts';
 import { resourcesIn } from '../state.ts';
 import { projectOf } from './projects.ts';
 import { doneOperation, remove } from './store.ts';
@@ -16,7 +16,7 @@ function enable(call: Call, services: string[]): JsonObject {
   return doneOperation({});
 }
 
-export const ENABLED_SERVICE_ROUTES = routes({
+export const ENABLED_SERVICE_METHODS = apiMethods({
   [`GET ${SERVICES}`]: (call) => ({ services: resourcesIn(call.cloud, `${projectOf(call)}/services`) }),
   [`POST ${SERVICES}:batchEnable`]: (call) => enable(call, textsAt(call.body, 'serviceIds')),
   [`POST ${SERVICES}/{service}:enable`]: (call) => enable(call, [call.param('service')]),

@@ -1,9 +1,9 @@
 // IAM policies. They are kept and guarded by their etag, and grant nothing: the emulator checks no permission.
 import type { JsonObject } from '../../../text/json.ts';
+import type { Call } from '../api-method.ts';
 import { aborted } from '../errors.ts';
 import { objectAt } from '../fields.ts';
 import { fingerprintOf } from '../ids.ts';
-import type { Call } from '../route.ts';
 
 export function getPolicy({ cloud }: Call, resource: string): JsonObject {
   const policy = cloud.resources.get(`${resource}/iamPolicy`) ?? { version: 1 };

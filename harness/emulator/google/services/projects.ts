@@ -1,12 +1,13 @@
 // Projects. Every id names one, with a number that follows from the id.
+
+import { apiMethods, type Call } from '../api-method.ts';
 import { projectNumber } from '../ids.ts';
-import { type Call, routes } from '../route.ts';
 import { getPolicy, setPolicy } from './iam-policies.ts';
 
-/** By number, as a project can be named either way. */
+/** Names the project by its number, because a request may give either the id or the number. */
 export const projectOf = ({ param }: Call): string => `projects/${projectNumber(param('project'))}`;
 
-export const PROJECT_ROUTES = routes({
+export const PROJECT_METHODS = apiMethods({
   'GET /v1/projects/{project}': ({ param }) => ({
     projectId: param('project'),
     projectNumber: projectNumber(param('project')),

@@ -1,8 +1,8 @@
 // Secret Manager, where a cluster keeps the certificates of private registries.
 import type { JsonObject } from '../../../text/json.ts';
+import { type Answer, apiMethods, type Call } from '../api-method.ts';
 import { textAt } from '../fields.ts';
 import { now } from '../ids.ts';
-import { type Answer, type Call, routes } from '../route.ts';
 import { resourcesIn } from '../state.ts';
 import { getPolicy, setPolicy } from './iam-policies.ts';
 import { projectOf } from './projects.ts';
@@ -18,10 +18,13 @@ const versionName = (call: Call): string => `${secretName(call)}/versions/${call
 
 const setState =
   (state: string): Answer =>
-  (call) =>
-    Object.assign(read(call.cloud, versionName(call)), { state });
+  (call) => {
+    const version = read(call.cloud, versionName(call));
+    version.state = state;
+    return version;
+  };
 
-export const SECRET_ROUTES = routes({
+export const SECRET_METHODS = apiMethods({
   [`POST ${SECRETS}`]: (call) => {
     const name = `${projectOf(call)}/secrets/${call.query.get('secretId')}`;
     return create(call.cloud, name, { ...call.body, name, createTime: now() });

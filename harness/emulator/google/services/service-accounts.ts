@@ -1,9 +1,9 @@
 // IAM service accounts.
 import type { JsonObject } from '../../../text/json.ts';
+import { apiMethods, type Call } from '../api-method.ts';
 import { invalid } from '../errors.ts';
 import { objectAt, textAt } from '../fields.ts';
 import { digitsOf } from '../ids.ts';
-import { type Call, routes } from '../route.ts';
 import { resourcesIn } from '../state.ts';
 import { getPolicy, setPolicy } from './iam-policies.ts';
 import { create, read, remove } from './store.ts';
@@ -11,7 +11,7 @@ import { create, read, remove } from './store.ts';
 const ACCOUNTS = '/v1/projects/{project}/serviceAccounts';
 const ACCOUNT = `${ACCOUNTS}/{email}`;
 
-/** The address names the project, so the path may have `-` in its place. */
+/** Takes the project from the email address, because a request's path may have `-` for it. */
 const nameOf = (email: string): string => `projects/${/@([^.]*)/.exec(email)?.[1]}/serviceAccounts/${email}`;
 
 const accountOf = ({ cloud, param }: Call): JsonObject => read(cloud, nameOf(param('email')));
@@ -20,8 +20,9 @@ function createAccount({ cloud, param, body }: Call): JsonObject {
   const id = textAt(body, 'accountId');
   if (!/^[a-z][-a-z0-9]{4,28}[a-z0-9]$/.test(id)) throw invalid(`The account ID "${id}" is not valid.`);
   const email = `${id}@${param('project')}.iam.gserviceaccount.com`;
-  const [name, uniqueId] = [nameOf(email), digitsOf(email, 21)];
-  const described = {
+  const name = nameOf(email);
+  const uniqueId = digitsOf(email, 21);
+  const serverFields = {
     name,
     email,
     uniqueId,
@@ -29,10 +30,10 @@ function createAccount({ cloud, param, body }: Call): JsonObject {
     projectId: param('project'),
     etag: 'MDEwMjE5MjA=',
   };
-  return create(cloud, name, { ...objectAt(body, 'serviceAccount'), ...described });
+  return create(cloud, name, { ...objectAt(body, 'serviceAccount'), ...serverFields });
 }
 
-export const SERVICE_ACCOUNT_ROUTES = routes({
+export const SERVICE_ACCOUNT_METHODS = apiMethods({
   [`POST ${ACCOUNTS}`]: createAccount,
   [`GET ${ACCOUNTS}`]: ({ cloud, param }): JsonObject => {
     const accounts = resourcesIn(cloud, `projects/${param('project')}/serviceAccounts`);

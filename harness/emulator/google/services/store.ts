@@ -1,4 +1,4 @@
-// What the small services share: a resource is kept under its name, once.
+// The store that the small services share. It keeps each resource under its relative name.
 import type { JsonObject } from '../../../text/json.ts';
 import { alreadyExists, notFound } from '../errors.ts';
 import { uuidOf } from '../ids.ts';
@@ -16,10 +16,12 @@ export function read(cloud: GoogleCloud, name: string): JsonObject {
   return resource;
 }
 
-/** Removes what lies below it as well. */
+/** Removes the resource and its children, such as a secret's versions. Throws 404 where there is no such resource. */
 export function remove(cloud: GoogleCloud, name: string): JsonObject {
   read(cloud, name);
-  for (const key of cloud.resources.keys()) if (`${key}/`.startsWith(`${name}/`)) cloud.resources.delete(key);
+  for (const key of cloud.resources.keys()) {
+    if (key === name || key.startsWith(`${name}/`)) cloud.resources.delete(key);
+  }
   return {};
 }
 

@@ -1,12 +1,13 @@
 // Resource Manager's tag keys and values, which a cluster attaches to its nodes.
+
+import { apiMethods } from '../api-method.ts';
 import { lastSegment, textAt } from '../fields.ts';
 import { digitsOf, now, projectNumber } from '../ids.ts';
-import { routes } from '../route.ts';
 import { create, doneOperation, read, remove } from './store.ts';
 
 const TAG = '/v3/{name=tagKeys/*|tagValues/*}';
 
-export const TAG_ROUTES = routes({
+export const TAG_METHODS = apiMethods({
   'POST /v3/{collection=tagKeys|tagValues}': ({ cloud, param, body }) => {
     const given = textAt(body, 'parent');
     const namespace = given.startsWith('tagKeys/') ? read(cloud, given).namespacedName : lastSegment(given);

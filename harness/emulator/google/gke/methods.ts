@@ -1,15 +1,15 @@
 // The GKE API, v1 and v1beta1, over one state.
 
 import type { JsonObject } from '../../../text/json.ts';
+import { type Answer, apiMethods, type Call } from '../api-method.ts';
 import { alreadyExists, denied, notFound } from '../errors.ts';
 import { objectAt, textAt } from '../fields.ts';
 import { locationExists } from '../locations.ts';
-import { type Answer, type Call, routes } from '../route.ts';
 import type { Cluster } from '../state.ts';
 import type { ApiVersion } from './api.ts';
 import { newCluster, settleCluster } from './cluster.ts';
 import { type ClusterAddress, clusterName } from './names.ts';
-import { lookAt, operationView, poll, refuseWhileBusy, startOperation } from './operations.ts';
+import { operationView, poll, pollIndirectly, refuseWhileBusy, startOperation } from './operations.ts';
 import { poolOf } from './pool.ts';
 import { parseMessage, printMessage } from './proto-json.ts';
 import { serverConfig } from './versions.ts';
@@ -21,11 +21,12 @@ const CLUSTER = `${LOCATION}/clusters/{cluster}`;
 
 type GkeAnswer = (call: Call, version: ApiVersion) => JsonObject;
 
-/** `type` is the message of the answer. */
+/** Checks the call's location, and prints the answer as a message of `type` in the call's API version. */
 const answering =
   (type: string, answer: GkeAnswer): Answer =>
   (call) => {
-    const [version, location] = [call.param('version') as ApiVersion, call.param('location')];
+    const version = call.param('version') as ApiVersion;
+    const location = call.param('location');
     if (location !== '-' && !locationExists(location)) {
       throw denied(`Permission denied on 'locations/${location}' (or it may not exist).`);
     }
@@ -44,7 +45,7 @@ function clusterOf(call: Call): Cluster {
 }
 
 function readCluster(call: Call): Cluster {
-  lookAt(call.cloud, addressOf(call));
+  pollIndirectly(call.cloud, addressOf(call));
   return clusterOf(call);
 }
 
@@ -56,14 +57,15 @@ const createCluster: GkeAnswer = (call, version) => {
   const request = objectAt(parseMessage(version, 'CreateClusterRequest', call.body), 'cluster');
   const address = addressOf(call, textAt(request, 'name'));
   if (call.cloud.clusters.has(clusterName(address))) throw alreadyExists(`Already exists: ${clusterName(address)}.`);
-  return operationView(startOperation(call.cloud, 'CREATE_CLUSTER', newCluster(call.cloud, address, request)), version);
+  const cluster = newCluster(call.cloud, address, request);
+  return operationView(startOperation(call.cloud, 'CREATE_CLUSTER', cluster), version);
 };
 
 const writing =
   (write: Write): GkeAnswer =>
   (call, version) => {
     const { cloud } = call;
-    const request = parseMessage(version, write.request, call.body);
+    const request = parseMessage(version, write.requestType, call.body);
     const cluster = structuredClone(clusterOf(call));
     const poolName = call.param('pool') || textAt(request, 'nodePool.name');
     write.apply({ cloud, cluster, request, poolName });
@@ -74,13 +76,13 @@ const writing =
     return operationView(startOperation(cloud, type, cluster, poolName || undefined), version);
   };
 
-export const GKE_ROUTES = routes({
+export const GKE_METHODS = apiMethods({
   [`GET ${LOCATION}/server[cC]onfig`]: answering('ServerConfig', serverConfig),
 
   [`POST ${LOCATION}/clusters`]: answering('Operation', createCluster),
   [`GET ${LOCATION}/clusters`]: answering('ListClustersResponse', (call, version) => {
     const listed = (): Cluster[] => [...call.cloud.clusters.values()].filter((cluster) => isListed(call, cluster));
-    for (const cluster of listed()) lookAt(call.cloud, cluster);
+    for (const cluster of listed()) pollIndirectly(call.cloud, cluster);
     return { clusters: listed().map((cluster) => clusterView(call.cloud, cluster, version)) };
   }),
   [`GET ${CLUSTER}`]: answering('Cluster', (call, version) => clusterView(call.cloud, readCluster(call), version)),
@@ -93,10 +95,10 @@ export const GKE_ROUTES = routes({
     return poolView(call.cloud, cluster, poolOf(cluster, call.param('pool')), version);
   }),
   ...Object.fromEntries(
-    Object.entries(WRITES).map(([line, write]) => [
-      line.replace(' ', ` ${CLUSTER}`),
-      answering('Operation', writing(write)),
-    ]),
+    Object.entries(WRITES).map(([methodAndPath, write]) => {
+      const [method, path = ''] = methodAndPath.split(' ');
+      return [`${method} ${CLUSTER}${path}`, answering('Operation', writing(write))];
+    }),
   ),
 
   [`GET ${LOCATION}/operations`]: answering('ListOperationsResponse', (call, version) => {

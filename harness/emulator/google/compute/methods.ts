@@ -1,9 +1,9 @@
-// The part of the Compute API that clusters stand on, v1 and beta alike.
+// The part of the Compute API that clusters need, v1 and beta alike.
 import type { JsonObject } from '../../../text/json.ts';
+import { type Answer, apiMethods, type Call } from '../api-method.ts';
 import { relativeName, textAt } from '../fields.ts';
 import { digitsOf } from '../ids.ts';
 import { LISTED_REGIONS, regionOf, zonesOf } from '../locations.ts';
-import { type Answer, type Call, routes } from '../route.ts';
 import { resourcesIn } from '../state.ts';
 import { instanceGroupManagers } from './instance-groups.ts';
 import { KINDS } from './kinds.ts';
@@ -45,22 +45,27 @@ const aggregatedSubnetworks: Answer = ({ cloud, param }) => {
   return { items };
 };
 
-export const COMPUTE_ROUTES = [
-  ...routes({
+/** The list is always empty, since only reservations of dense accelerator capacity have blocks. */
+const listReservationBlocks: Answer = (call) => {
+  // Throws 404 where there is no such reservation.
+  get(call);
+  return listOf([]);
+};
+
+export const COMPUTE_METHODS = [
+  ...apiMethods({
     [`GET ${PROJECT}/zones`]: (call) => listOf(zones(call)),
     [`GET ${PROJECT}/zones/{name}`]: (call) => named(zones(call), call.param('name')),
     [`GET ${PROJECT}/zones/{zone}/instanceGroupManagers`]: (call) => listOf(managers(call)),
     [`GET ${PROJECT}/zones/{zone}/instanceGroupManagers/{name}`]: (call) => named(managers(call), call.param('name')),
     [`GET ${PROJECT}/{scope=global|regions/*|zones/*}/{collection=operations}/{name}`]: get,
-    // Only reservations of dense accelerator capacity have blocks.
-    [`GET ${PROJECT}/{scope=zones/*}/{collection=reservations}/{name}/reservationBlocks`]: (call) =>
-      get(call) && listOf([]),
+    [`GET ${PROJECT}/{scope=zones/*}/{collection=reservations}/{name}/reservationBlocks`]: listReservationBlocks,
     [`GET ${PROJECT}/aggregated/subnetworks`]: aggregatedSubnetworks,
     [`POST ${PROJECT}/{scope=regions/*}/{collection=subnetworks}/{name}/setPrivateIpGoogleAccess`]: patch,
   }),
   ...Object.entries(KINDS).flatMap(([name, { scope }]) => {
     const collection = `${PROJECT}/{scope=${scope}}/{collection=${name}}`;
-    return routes({
+    return apiMethods({
       [`GET ${collection}`]: (call) => listOf(list(call)),
       [`POST ${collection}`]: insert,
       [`GET ${collection}/{name}`]: get,

@@ -1,10 +1,10 @@
-// A route: a method and path pattern, and the function that answers it.
+// A method of a Google API: the pattern of its requests, and the function that answers them.
 import type { JsonObject } from '../../text/json.ts';
 import type { GoogleCloud } from './state.ts';
 
 export interface Call {
   cloud: GoogleCloud;
-  /** The value of a `{name}` in the route's pattern; empty where it has none of that name. */
+  /** The value of a `{name}` in the method's pattern, or '' where the pattern has no such name. */
   param(name: string): string;
   query: URLSearchParams;
   body: JsonObject;
@@ -12,19 +12,19 @@ export interface Call {
 
 export type Answer = (call: Call) => JsonObject;
 
-export interface Route {
+export interface ApiMethod {
   /** Tested against `METHOD /path`. */
   pattern: RegExp;
   answer: Answer;
 }
 
-/** In a pattern, `{name}` is one segment and `{name=a|b}` one of those named, where `*` is a segment. */
-export function routes(answers: Record<string, Answer>): Route[] {
+/** In a pattern, `{name}` matches any one segment. `{name=a|b/*}` matches `a`, or `b/` and any one segment. */
+export function apiMethods(answers: Record<string, Answer>): ApiMethod[] {
   return Object.entries(answers).map(([pattern, answer]) => {
-    const source = pattern.replaceAll(
+    const expression = pattern.replaceAll(
       /\{(\w+)(?:=([^}]+))?\}/g,
       (_, name: string, choices = '*') => `(?<${name}>${choices.replaceAll('*', '[^/:]+')})`,
     );
-    return { pattern: new RegExp(`^${source}$`), answer };
+    return { pattern: new RegExp(`^${expression}$`), answer };
   });
 }
