@@ -9,6 +9,7 @@ export type Phase = number | 'destroy';
 
 export const describePhase = (phase: Phase): string => (phase === 'destroy' ? 'the final destroy' : `step ${phase}`);
 
+/** A number by which phases are put in order. */
 export const rankOf = (phase: Phase): number => (phase === 'destroy' ? Number.POSITIVE_INFINITY : phase);
 
 export interface Recorded extends Exchange {
@@ -31,7 +32,7 @@ export interface CassetteFacts {
   command?: string;
   /** The state of `random` and `time` resources after each step that changed them. */
   generated?: Record<string, JsonObject[]>;
-  /** Under `exec`, which has no hold on the state: what those providers answered, in base64, by the request's digest. */
+  /** For `exec`, which cannot reach the state: what those providers answered, in base64, by the request's digest. */
   applies?: Record<string, string[]>;
 }
 

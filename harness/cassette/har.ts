@@ -1,6 +1,7 @@
 // A cassette as HAR 1.2 text, and back. tfvcr's own fields begin with an underscore, as HAR allows.
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
+import type { Headers } from '../model/exchange.ts';
 import { CASSETTE_SOURCES } from '../model/result.ts';
 import { jsonAt, parseJson } from '../text/json.ts';
 import { readPackageVersion } from '../text/package-version.ts';
@@ -43,6 +44,12 @@ const harShape = z.object({
   }),
 });
 
+/** Puts each header, query parameter and set of timings on one line, which leaves the bodies easy to find. */
+function withSmallObjectsOnOneLine(indented: string): string {
+  const smallObject = /\{\n\s+"(?:name": .*,\n\s+"value": .*|send": 0,[^}]+)\n\s+\}/g;
+  return indented.replace(smallObject, (object) => object.replace(/\n\s+/g, ' '));
+}
+
 export async function formatCassette({ facts, entries }: Cassette): Promise<string> {
   const { toHarEntries } = await import('./polly.ts');
   const harEntries = (await toHarEntries(entries)).map(({ request, response }, index) => {
@@ -55,9 +62,7 @@ export async function formatCassette({ facts, entries }: Cassette): Promise<stri
   });
   const creator = { name: 'Polly.JS', version: '6.0.6', comment: `tfvcr ${readPackageVersion()}` };
   const log = { version: '1.2', creator, _tfvcr: { format: FORMAT_VERSION, ...facts }, entries: harEntries };
-  // Name and value pairs and timings take one line each, which leaves the bodies easy to find.
-  const oneLine = /\{\n\s+"(?:name": .*,\n\s+"value": .*|send": 0,[^}]+)\n\s+\}/g;
-  return `${JSON.stringify({ log }, null, 2).replace(oneLine, (object) => object.replace(/\n\s+/g, ' '))}\n`;
+  return `${withSmallObjectsOnOneLine(JSON.stringify({ log }, null, 2))}\n`;
 }
 
 function whyNotJson(content: string): string {
@@ -66,6 +71,26 @@ function whyNotJson(content: string): string {
   const conflict = content.split('\n').findIndex((line) => line.startsWith('<<<<<<< '));
   if (conflict >= 0) return `has a merge conflict at line ${conflict + 1}`;
   return `is cut off or damaged: its ${content.split('\n').length} lines are not valid JSON`;
+}
+
+const headersFrom = (pairs: z.infer<typeof headers>): Headers =>
+  Object.fromEntries(pairs.map(({ name, value }) => [name, value]));
+
+function recordedFrom({ _step, request, response }: z.infer<typeof harShape>['log']['entries'][number]): Recorded {
+  return {
+    phase: _step,
+    request: {
+      method: request.method,
+      url: request.url,
+      headers: headersFrom(request.headers),
+      body: Buffer.from(request.postData?.text ?? '', request.postData?._encoding),
+    },
+    response: {
+      status: response.status,
+      headers: headersFrom(response.headers),
+      body: Buffer.from(response.content.text ?? '', response.content.encoding),
+    },
+  };
 }
 
 export function parseCassette(content: string): Cassette {
@@ -79,25 +104,13 @@ export function parseCassette(content: string): Cassette {
     );
   }
   const { data, error } = harShape.safeParse(json);
-  if (!data)
-    throw new UnreadableCassette(`is damaged at ${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`);
-
-  const asHeaders = (pairs: z.infer<typeof headers>) => Object.fromEntries(pairs.map((it) => [it.name, it.value]));
-  const entries = data.log.entries.map(({ _step, request: { postData, ...request }, response }) => ({
-    phase: _step,
-    request: {
-      ...request,
-      headers: asHeaders(request.headers),
-      body: Buffer.from(postData?.text ?? '', postData?._encoding),
-    },
-    response: {
-      status: response.status,
-      headers: asHeaders(response.headers),
-      body: Buffer.from(response.content.text ?? '', response.content.encoding),
-    },
-  }));
-  if (entries.some(({ phase }, index) => rankOf(phase) < rankOf(entries[index - 1]?.phase ?? 0))) {
-    throw new UnreadableCassette('is damaged: its steps are out of order');
+  if (!data) {
+    const [issue] = error.issues;
+    throw new UnreadableCassette(`is damaged at ${issue?.path.join('.')}: ${issue?.message}`);
   }
+
+  const entries = data.log.entries.map(recordedFrom);
+  const isOutOfOrder = entries.some(({ phase }, index) => rankOf(phase) < rankOf(entries[index - 1]?.phase ?? 0));
+  if (isOutOfOrder) throw new UnreadableCassette('is damaged: its steps are out of order');
   return { facts: data.log._tfvcr, entries };
 }

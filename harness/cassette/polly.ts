@@ -12,7 +12,8 @@ const { Polly } = require('@pollyjs/core') as typeof import('@pollyjs/core');
 const NodeHttpAdapter = require('@pollyjs/adapter-node-http') as typeof import('@pollyjs/adapter-node-http').default;
 const Persister = require('@pollyjs/persister') as typeof import('@pollyjs/persister').default;
 
-interface Deck {
+/** Where Polly gets its answers, in place of a server and of a file, and where it leaves a recording. */
+interface Backend {
   find(request: HttpRequest): Recorded | undefined;
   save?(har: Har): void;
 }
@@ -20,7 +21,7 @@ interface Deck {
 const asText = (body: Buffer): { body: string; encoding: 'base64' | undefined } =>
   isUtf8(body) ? { body: body.toString(), encoding: undefined } : { body: body.toString('base64'), encoding: 'base64' };
 
-/** Polly rewrites query strings and drops binary bodies, so the request as it was sent travels beside its copy. */
+/** Polly rewrites query strings and drops binary bodies, so the request as it was sent is passed along with Polly's copy. */
 const originalOf = (request: PollyRequest): HttpRequest => (request.requestArguments as { sent: HttpRequest }).sent;
 
 function entryFor({ response: { status, headers, body } }: Recorded): HarEntry {
@@ -29,7 +30,7 @@ function entryFor({ response: { status, headers, body } }: Recorded): HarEntry {
   return { response: { status, headers: pairs, content: { text, encoding } } } as HarEntry;
 }
 
-function startPolly(mode: 'record' | 'replay', deck: Deck) {
+function startPolly(mode: 'record' | 'replay', backend: Backend) {
   /** The stock adapter patches Node's http module and allows one instance. Here requests arrive from the proxy. */
   class ProxyAdapter extends NodeHttpAdapter {
     override onConnect(): void {}
@@ -41,36 +42,40 @@ function startPolly(mode: 'record' | 'replay', deck: Deck) {
       await this.onRequestFinished(request);
     }
     override async onFetchResponse(request: PollyRequest) {
-      const { status, headers, body } = (deck.find(originalOf(request)) as Recorded).response;
+      const { status, headers, body } = (backend.find(originalOf(request)) as Recorded).response;
       return { statusCode: status, headers, ...asText(body) };
     }
   }
-  class DeckPersister extends Persister {
+  class BackendPersister extends Persister {
     static override readonly id = 'tfvcr';
     override async onFindRecording(): Promise<null> {
       return null;
     }
     override async onSaveRecording(_id: string, har: Har): Promise<void> {
-      deck.save?.(har);
+      backend.save?.(har);
     }
     override async findEntry(request: PollyRequest): Promise<HarEntry | null> {
-      const found = deck.find(originalOf(request));
+      const found = backend.find(originalOf(request));
       return found ? entryFor(found) : null;
     }
   }
-  let count = 0;
+  let requestCount = 0;
+  // Polly keeps one entry for each id, so every recorded request gets its own. In replay `findEntry` needs none.
+  const nextId = (): string => {
+    if (mode === 'record') requestCount += 1;
+    return String(requestCount);
+  };
   const polly = new Polly('tfvcr', {
     mode,
     adapters: [ProxyAdapter],
-    persister: DeckPersister,
+    persister: BackendPersister,
     persisterOptions: { keepUnusedRequests: true, disableSortingHarEntries: true },
     recordIfMissing: false,
     recordFailedRequests: true,
     flushRequestsOnStop: true,
     logLevel: 'silent',
-    // Polly keeps one entry for each id, so a recorded request's id is its number.
     matchRequestsBy: {
-      method: () => String(mode === 'record' && count++),
+      method: nextId,
       url: false,
       headers: false,
       body: false,

@@ -34,6 +34,10 @@ t.test('a value is replaced as Go and Terraform spell it', async (t) => {
   for (const [name, spelling] of Object.entries(spellings)) t.equal(replacer.replace(spelling), 'GONE', name);
 });
 
+t.test('a value is replaced as a browser spells it in a form', async (t) => {
+  t.equal(replacerOf({ 'a *~': 'b *~' }).replace('x=a+*%7E'), 'x=b+*%7E');
+});
+
 t.test('where a value reads the same in every spelling, its replacement is plain', async (t) => {
   t.equal(replacerOf({ word: 'a "b"@c' }).replace('word'), 'a "b"@c');
 });
@@ -84,7 +88,7 @@ t.test('a value inside base64 is replaced, and the result is base64 of the same 
     'after three letters': (text) => `id/${base64(text)}`,
   };
   // This text has `+`, `/` and padding in base64.
-  const around = (word) => `>>>???>>>${word}???.`;
+  const around = (word) => `>>>???>>>${word}???é.`;
   for (const [name, encode] of Object.entries(encodings)) {
     t.equal(replacer.replace(`"${encode(around('secret'))}"`), `"${encode(around('gone'))}"`, name);
   }

@@ -133,7 +133,7 @@ t.test('token traffic gives away its tokens and its caller, as JSON or as a form
     max_value: 'public-05',
   };
   const pairs = { ...secrets, ...others };
-  for (const body of [JSON.stringify({ inner: pairs }), new URLSearchParams(pairs).toString()]) {
+  for (const body of [JSON.stringify({ outer: { inner: pairs } }), new URLSearchParams(pairs).toString()]) {
     const scrubber = newScrubber();
     scrubber.learnTokenTraffic({ body: Buffer.from(body) });
     scrubber.learnTokenTraffic({ body: Buffer.from('"public-01"') });
