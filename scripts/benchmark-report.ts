@@ -6,7 +6,8 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
-import { countFindings, FINDING_KINDS, type Findings } from '../harness/model/findings.ts';
+import type { Findings } from '../harness/model/findings.ts';
+import { countFindings, FINDING_KINDS } from '../harness/verdict/fail-on.ts';
 
 const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const PRINT_USAGE = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
@@ -42,7 +43,7 @@ async function benchmark([checkout = '', base = '', before = '', after = '']: st
     const [wall, cpu] = (['wall', 'cpu'] as const).map((key) => median(measures.map((one) => one[key])).toFixed(1));
     const peak = Math.max(...measures.map(({ megabytes }) => megabytes)).toFixed(0);
     console.log(`${checkout} against ${base}: ${wall} s wall, ${cpu} s CPU (without git's), ${peak} MB at the peak`);
-    console.log(`  ${FINDING_KINDS.map((kind) => `${kind} ${countFindings(findings, kind)}`).join(', ')}`);
+    console.log(`  ${FINDING_KINDS.map((kind) => `${kind} ${countFindings(kind, findings, [])}`).join(', ')}`);
   } finally {
     rmSync(folder, { recursive: true });
   }

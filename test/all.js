@@ -3,7 +3,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 
-const SLOW_FIRST = /upstream|ways|failures|bundled|exec|pull-request|recording|presubmit\.test/;
+const SLOW_FIRST =
+  /upstream|false-passes|verdicts|bugs|ways|failures|bundled|exec|pull-request|recording|presubmit\.test/;
 const TIMEOUT_SECONDS = 900;
 
 const files = readdirSync(import.meta.dirname, { recursive: true })

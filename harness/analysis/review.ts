@@ -1,16 +1,17 @@
 // From two schemas, the work trees and the tests to the findings of a report.
 import { type Findings, NO_FINDINGS } from '../model/findings.ts';
 import { providersOf, type Schema } from '../model/schema.ts';
+import type { TestCase } from '../model/test.ts';
 import { coverageOf, resourcesNamed } from './coverage.ts';
 import { findMissingDocs } from './docs/missing.ts';
 import { openSite } from './docs/site.ts';
 import type { RepositoryChange } from './git/change.ts';
 import { providerOfModule } from './go-module.ts';
+import type { Project } from './project.ts';
 import { findBetaLeaks, LEAKS_ONLY_IN_GKE } from './schema/beta-leaks.ts';
 import { findBreakingChanges, NOT_IN_SCHEMAS } from './schema/breaking.ts';
 import { changedResources, comparable, type ResourceChange } from './schema/difference.ts';
 import { fieldsToTest } from './schema/exemptions.ts';
-import type { Project } from './tests/manual.ts';
 import { reviewTests, type TestReview } from './tests/review-tests.ts';
 import { skeletonOf } from './tests/skeleton.ts';
 
@@ -33,7 +34,7 @@ export async function review({ project, changes, schemas, coverage }: ReviewInpu
 
   const toTest = changed.filter((change) => changedFieldsToTest(change).length > 0);
   const wanted = new Map([...whole, ...toTest.map(({ resource, schema }) => [resource, schema] as const)]);
-  const tests = await reviewTests({ project, provider, changes }, wanted);
+  const tests = await reviewTests(project, changes, provider, wanted);
   return {
     ...NO_FINDINGS,
     diff: schemas.old || whole.size === 0 ? changes.map(({ diff }) => diff) : [],
@@ -64,7 +65,7 @@ const changedFieldsToTest = ({ resource, schema, added, changed }: ResourceChang
 async function testFindings(changes: readonly ResourceChange[], tests: TestReview): Promise<Partial<Findings>> {
   const missingTests: Findings['missingTests'] = [];
   const manualOnlyCoverage: Findings['manualOnlyCoverage'] = [];
-  const named = [...tests.added];
+  const named = new Set<TestCase>();
   for (const change of changes) {
     const { resource, schema } = change;
     const { untested, manualOnly, manualTests, ...counts } = await tests.sort(resource, changedFieldsToTest(change));
@@ -74,13 +75,17 @@ async function testFindings(changes: readonly ResourceChange[], tests: TestRevie
     if (manualOnly.length > 0) {
       manualOnlyCoverage.push({ resource, fields: manualOnly, tests: manualTests.map(({ name }) => name).sort() });
     }
-    named.push(...manualTests);
+    for (const test of manualTests) named.add(test);
   }
+  const covering = await Promise.all([...named].map(tests.asManual));
+  // A test that is in both lists stands once, as the second has it.
+  const all = [...covering.filter((test) => test !== undefined), ...tests.leftToPeople];
+  const distinct = new Map(all.map((test) => [`${test.file} ${test.name}`, test]));
   return {
     missingTests,
     manualOnlyCoverage,
-    manualVerification: (await tests.manualAmong(tests.added)).map(({ name }) => name),
-    manualTests: await tests.manualAmong(named),
+    manualVerification: tests.leftToPeople.map(({ name }) => name).sort(),
+    manualTests: [...distinct.values()].sort((a, b) => (a.name < b.name ? -1 : 1)),
     unreadable: tests.unreadable,
   };
 }

@@ -1,13 +1,10 @@
-// `tfvcr exec`: records or replays any command that runs Terraform.
+// The flags of `tfvcr exec`.
 import { type Command, InvalidArgumentError } from 'commander';
-import { TestFailure } from '../model/errors.ts';
-import { addRecorderFlags, type RecorderFlags, settingsFromFlags } from './run-flags.ts';
+import type { ExecOptions } from '../commands/exec/exec.ts';
+import { currentCaller } from './caller.ts';
+import { addTrafficFlags } from './run-flags.ts';
 
-interface ExecFlags extends RecorderFlags {
-  cassette: { service: string; name: string };
-}
-
-function parseCassetteName(text: string): ExecFlags['cassette'] {
+function parseCassetteName(text: string): ExecOptions['cassette'] {
   const [, service = 'exec', name] = /^(?:(\w[^/\\]*)\/)?(\w[^/\\]*?)(?:\.har)?$/.exec(text) ?? [];
   if (name === undefined) throw new InvalidArgumentError('Write NAME or SERVICE/NAME.');
   return { service, name };
@@ -21,18 +18,9 @@ export function registerExec(program: Command): void {
     .argument('<command...>')
     .requiredOption('--cassette <name>', 'the cassette, cassettes/exec/NAME.har', parseCassetteName)
     .passThroughOptions();
-  addRecorderFlags(command).action(exec);
-}
-
-async function exec(command: string[], flags: ExecFlags): Promise<void> {
-  const [{ execCommand }, settings] = await Promise.all([import('../commands/exec/exec.ts'), settingsFromFlags(flags)]);
-  const say = (line: string): void => console.error(`tfvcr: ${line}`);
-  const { exitCode, failure } = await execCommand({ command, id: flags.cassette, settings, say }).catch(
-    (error: unknown) => {
-      if (error instanceof TestFailure) return { exitCode: undefined, failure: error.failure };
-      throw error;
-    },
-  );
-  if (failure) say(`${failure.kind}: ${failure.message}`);
-  process.exitCode = exitCode || (failure ? 1 : 0);
+  addTrafficFlags(command).action(async (words: string[], flags: ExecOptions) => {
+    const { exec } = await import('../commands/exec/exec.ts');
+    const { exitCode, hasFailed } = await exec(words, flags, currentCaller());
+    process.exitCode = exitCode || (hasFailed ? 1 : 0);
+  });
 }

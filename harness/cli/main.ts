@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The entry point: loads .env, runs the command, and turns errors into exit codes.
 import { Command, CommanderError } from 'commander';
-import { UsageError } from '../model/errors.ts';
+import { describeBug, isBug, messageOf } from '../model/errors.ts';
 import { readPackageVersion } from '../text/package-version.ts';
 import { registerCassettes } from './cassettes.ts';
 import { registerComment } from './comment.ts';
@@ -15,7 +15,7 @@ import { registerReport } from './report.ts';
 import { registerRun } from './run.ts';
 import { registerSweep } from './sweep.ts';
 
-// Each command's file declares its flags, and imports what does the work only when it is run.
+// Each command's file declares its flags, and loads its part of commands/ only when it is run, which keeps --help quick.
 const commands: ((program: Command) => void)[] = [
   registerRun,
   registerList,
@@ -42,10 +42,8 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else if (error instanceof UsageError) {
-    console.error(`tfvcr: ${error.message}`);
-    process.exitCode = 2;
   } else {
-    throw error;
+    console.error(`tfvcr: ${isBug(error) ? describeBug(error) : messageOf(error)}`);
+    process.exitCode = 2;
   }
 }

@@ -1,14 +1,10 @@
-// `tfvcr presubmit`: its flags. The steps are in presubmit-steps.ts, which is loaded only when they run.
+// The flags of `tfvcr presubmit`.
 import type { Command } from 'commander';
-import { addResultFlags, type ResultFlags } from './result-flags.ts';
-import { addReviewFlags, append, type ReviewFlags } from './review-flags.ts';
-import { addRunFlags, type RunFlags } from './run-flags.ts';
-
-export interface PresubmitFlags extends RunFlags, ResultFlags, ReviewFlags {
-  output?: string;
-  mention?: string[];
-  logUrl?: string;
-}
+import type { PresubmitOptions } from '../commands/presubmit/presubmit.ts';
+import { currentCaller } from './caller.ts';
+import { addReviewFlags, append } from './review-flags.ts';
+import { addResultFlags, addRunFlags } from './run-flags.ts';
+import { exitBy } from './verdict.ts';
 
 export function registerPresubmit(program: Command): void {
   const command = program
@@ -23,7 +19,8 @@ export function registerPresubmit(program: Command): void {
     )
     .option('--log-url <url>', "the link to the log (in GitHub Actions: the workflow's run)")
     .addHelpText('after', '\nIt records only where --upstream is given. With --results it merges, and runs no test.')
-    .action(async (files: string[], flags: PresubmitFlags) => {
-      await (await import('./presubmit-steps.ts')).presubmit(files, flags);
+    .action(async (files: string[], flags: PresubmitOptions) => {
+      const { presubmit } = await import('../commands/presubmit/presubmit.ts');
+      exitBy(await presubmit(files, flags, currentCaller()));
     });
 }

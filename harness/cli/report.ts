@@ -1,13 +1,9 @@
-// `tfvcr report`: reviews a change to a provider, and prints Markdown.
+// The flags of `tfvcr report`.
 import type { Command } from 'commander';
-import { UsageError } from '../model/errors.ts';
-import { NO_FINDINGS } from '../model/findings.ts';
-import { writeOutput } from './output-file.ts';
-import { addReviewFlags, changesFromFlags, findingsFromFlags, type ReviewFlags } from './review-flags.ts';
-
-interface ReportFlags extends ReviewFlags {
-  json?: string;
-}
+import type { ReportOptions } from '../commands/report.ts';
+import { currentCaller } from './caller.ts';
+import { addReviewFlags } from './review-flags.ts';
+import { exitBy } from './verdict.ts';
 
 export function registerReport(program: Command): void {
   const command = program
@@ -16,20 +12,8 @@ export function registerReport(program: Command): void {
   addReviewFlags(command)
     .option('--terraform <version|path>', 'the terraform or tofu that asks a provider for its schema')
     .option('--json <file>', 'also write the findings as JSON')
-    .action(report);
-}
-
-async function report(flags: ReportFlags): Promise<void> {
-  const reviews =
-    flags.oldProvider ?? flags.newProvider ?? flags.gaProvider ?? flags.repo ?? flags.base ?? flags.coverage;
-  if (!reviews && !flags.results) {
-    throw new UsageError('Name the change with --old-provider and --new-provider. See tfvcr report --help.');
-  }
-  const { renderReport } = await import('../render/markdown/report.ts');
-  const results = flags.results && (await import('../commands/presubmit/merge.ts')).mergeResultFiles(flags.results);
-  const findings = reviews ? await findingsFromFlags(flags, await changesFromFlags(flags)) : NO_FINDINGS;
-  const { markdown, blocked } = renderReport({ findings, failOn: flags.failOn, results });
-  if (flags.json) writeOutput('--json', flags.json, `${JSON.stringify({ ...findings, ...results }, null, 2)}\n`);
-  process.stdout.write(markdown);
-  if (blocked) process.exitCode = 1;
+    .action(async (flags: ReportOptions) => {
+      const { report } = await import('../commands/report.ts');
+      exitBy(await report(flags, currentCaller()));
+    });
 }

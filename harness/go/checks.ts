@@ -1,5 +1,5 @@
 // Turns the state and plan checks of terraform-plugin-testing into those of a step.
-import type { Action, AttributeRef, ConfigStep, StateCheck } from '../model/test.ts';
+import type { AttributeRef, PlanCheck, PlannedAction, StateCheck } from '../model/test.ts';
 import type { Position } from './code/syntax.ts';
 import { Closure, dereference, GoMap, type Note, Struct, Unknown, type Value } from './language/values.ts';
 
@@ -9,11 +9,8 @@ type Translation<T> = (args: Value[]) => T | undefined;
 const isString = (value: Value | undefined): value is string => typeof value === 'string';
 const isExpected = (value: Value | undefined): value is string | RegExp => isString(value) || value instanceof RegExp;
 
-/** The Go framework spells an instance `type.name.0`. */
-export const addressOf = (name: string): string => name.replace(/\.(\d+)$/, '[$1]');
-
 const refOf = (name: Value | undefined, attribute: Value | undefined): AttributeRef | undefined =>
-  isString(name) && isString(attribute) ? { address: addressOf(name), attribute } : undefined;
+  isString(name) && isString(attribute) ? { address: name, attribute } : undefined;
 
 const onAttribute =
   (rest: (args: Value[]) => object | false | undefined): Translation<StateCheck> =>
@@ -69,48 +66,43 @@ export function omission(check: Value, step: Position): Note {
 export function stateChecks(check: Value, omit: (check: Value) => void): StateCheck[] {
   if (check === null) return [];
   if (/^Compose(Aggregate)?TestCheckFunc$/.test(symbolOf(check))) {
-    return argsOf(check).flatMap((inner) => stateChecks(inner, omit));
+    return argsOf(check).flatMap((inner) => {
+      // Go panics at a nil among the checks.
+      if (inner === null) omit(inner);
+      return stateChecks(inner, omit);
+    });
   }
   const translated = translate(STATE_CHECKS, check);
   if (!translated) omit(check);
   return translated ? [translated] : [];
 }
 
-const ACTIONS_BY_CONSTANT = new Map<string, Action>([
+const ACTIONS_BY_CONSTANT = new Map<string, PlannedAction | 'replace'>([
   ['ResourceActionNoop', 'no-op'],
   ['ResourceActionCreate', 'create'],
+  ['ResourceActionRead', 'read'],
   ['ResourceActionUpdate', 'update'],
   ['ResourceActionDestroy', 'delete'],
   ['ResourceActionReplace', 'replace'],
-  ['ResourceActionDestroyBeforeCreate', 'replace'],
-  ['ResourceActionCreateBeforeDestroy', 'replace'],
+  ['ResourceActionDestroyBeforeCreate', 'delete-then-create'],
+  ['ResourceActionCreateBeforeDestroy', 'create-then-delete'],
 ]);
 
-type PlanChecks = Pick<ConfigStep, 'expectActions' | 'forbidActions'>;
-
-const PLAN_CHECKS: Record<string, Translation<PlanChecks>> = {
+const PLAN_CHECKS: Record<string, Translation<PlanCheck>> = {
   ExpectResourceAction([address, constant]) {
     const action = ACTIONS_BY_CONSTANT.get(symbolOf(constant));
-    return isString(address) && action ? { expectActions: { [address]: action } } : undefined;
+    return isString(address) && action ? { address, action } : undefined;
   },
-  ExpectEmptyPlan: () => ({ forbidActions: ['create', 'update', 'replace', 'delete'] }),
-  // It refuses every change that holds a delete, as a replacement does.
-  ExpectNoDelete: () => ({ forbidActions: ['replace', 'delete'] }),
+  ExpectEmptyPlan: () => ({ isEmpty: true }),
+  ExpectNonEmptyPlan: () => ({ isEmpty: false }),
+  // Google's own check refuses every change that holds a delete, as a replacement does.
+  ExpectNoDelete: () => ({ forbidden: ['replace', 'delete'] }),
 };
 
-/** Adds one check of the plan that a step applies. False if it cannot be carried out. */
-export function addPlanCheck(step: ConfigStep, check: Value): boolean {
-  const { expectActions, forbidActions } = translate(PLAN_CHECKS, check) ?? {};
-  const conflicts = Object.entries(expectActions ?? {}).some(
-    ([address, action]) => (step.expectActions?.[address] ?? action) !== action,
-  );
-  if (conflicts) return false;
-  if (expectActions) step.expectActions = { ...step.expectActions, ...expectActions };
-  if (forbidActions) step.forbidActions = [...new Set([...(step.forbidActions ?? []), ...forbidActions])];
-  return Boolean(expectActions ?? forbidActions);
+export function planChecks(checks: readonly Value[], omit: (check: Value) => void): PlanCheck[] {
+  return checks.flatMap((check) => {
+    const translated = translate(PLAN_CHECKS, check);
+    if (!translated) omit(check);
+    return translated ?? [];
+  });
 }
-
-/** Whether a check of the plan after a step says what the runner demands of that plan anyway. */
-export const isImpliedAfterApply = (step: ConfigStep, check: Value): boolean =>
-  symbolOf(check) === (step.expectNonEmptyPlan ? 'ExpectNonEmptyPlan' : 'ExpectEmptyPlan') ||
-  (!step.expectNonEmptyPlan && symbolOf(check) === 'ExpectNoDelete');

@@ -121,19 +121,27 @@ function toTestCase(sample: TracedTest, from: TestFunction, index: number): Test
     const { skip: _skip, ...unskipped } = identity;
     return { ...unskipped, certainFailure: sourceNote(sample.failure), steps: () => [] };
   }
-  const { doubts, omitted } = translateSteps(sample, from.declaration);
+  const { doubts, omitted, failure } = translateSteps(sample, from.declaration);
   if (doubts[0]) {
     // Also where the test skips itself, because a user can override that skip.
     const reason =
       describeNote(doubts[0]) + (sample.skip?.when === 'always' ? `; and it skips: ${sample.skip.reason}` : '');
-    return { ...identity, skip: { when: 'unreadable', reason }, steps: () => [] };
+    const skipsItself = sample.skip?.when === 'always' || undefined;
+    return { ...identity, skip: { when: 'unreadable', reason, skipsItself }, steps: () => [] };
   }
+  if (failure) return { ...identity, certainFailure: sourceNote(failure), steps: () => [] };
 
   /** Real names may lead the test down another path than the sample's did. */
   function retrace(context: StepContext): TracedTest & ReturnType<typeof translateSteps> {
     const test = traceTest(from, context, true)[index];
     const translation = test && translateSteps(test, from.declaration);
-    if (test && !test.failure && translation?.doubts.length === 0 && translation.omitted.length <= omitted.length) {
+    if (
+      test &&
+      !test.failure &&
+      translation?.doubts.length === 0 &&
+      !translation.failure &&
+      translation.omitted.length <= omitted.length
+    ) {
       return { ...test, ...translation };
     }
     throw new TestFailure('crash', `${identity.name} cannot be read with this run's project and random names`);

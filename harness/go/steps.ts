@@ -1,70 +1,31 @@
-// Turns a traced `resource.TestCase` into steps. Every field is either carried out, noted as omitted, or a doubt.
-
-import { type ConfigStep, type ImportStep, isImportStep, type Step } from '../model/test.ts';
+// Turns a traced `resource.TestCase` into steps.
+import {
+  type ConfigStep,
+  type GoStepKeys,
+  type ImportStep,
+  isImportStep,
+  type PlanMoment,
+  type TestStep,
+} from '../model/test.ts';
 import { escapeRegExp } from '../text/regexp.ts';
-import { addPlanCheck, addressOf, isImpliedAfterApply, omission, stateChecks } from './checks.ts';
+import { planChecks, stateChecks } from './checks.ts';
 import type { Position } from './code/syntax.ts';
-import { GoMap, type Note, Struct, Unknown, type Value } from './language/values.ts';
+import { Fields, type Remarks } from './fields.ts';
+import { GoMap } from './language/values.ts';
 import { areStrings } from './library/standard.ts';
 import type { TracedTest } from './trace.ts';
+import { whyInvalid } from './validation.ts';
 
-export interface Translation {
-  steps: Step[];
-  omitted: Note[];
-  /** With any of these the steps are a guess, and must not be run. */
-  doubts: Note[];
+export interface Translation extends Remarks {
+  steps: TestStep[];
 }
+
+type GoConfigStep = ConfigStep & GoStepKeys;
 
 /** Go runs terraform among links to the package's folders. The runner does not. */
 const DATA_FILE = /"(\.\/)?(test-fixtures|testdata)\//;
-
-/** Hands out the fields of a struct, and knows which were never asked for. */
-class Fields {
-  readonly position: Position;
-  readonly #left: Map<string, Value>;
-  readonly #result: Translation;
-
-  constructor(value: Value, outer: Position, result: Translation) {
-    const struct = value instanceof Struct ? value : undefined;
-    this.position = struct?.position ?? outer;
-    this.#left = new Map(struct?.fields);
-    this.#result = result;
-    if (!struct && value !== null) this.doubt(value, 'a step');
-  }
-
-  take(name: string): Value {
-    const value = this.#left.get(name) ?? null;
-    this.#left.delete(name);
-    return value;
-  }
-
-  /** A field that decides what the step does, so that it cannot be left out. */
-  required<T extends Value>(name: string, is: (value: Value) => value is T): T | undefined {
-    const value = this.take(name);
-    if (is(value)) return value;
-    if (value !== null) this.doubt(value, name);
-    return undefined;
-  }
-
-  text = (name: string): string => this.required(name, (value) => typeof value === 'string') ?? '';
-  flag = (name: string): boolean => this.required(name, (value) => typeof value === 'boolean') ?? false;
-  list = (name: string): Value[] => this.required(name, (value) => Array.isArray(value)) ?? [];
-  nested = (value: Value): Fields => new Fields(value, this.position, this.#result);
-  omitCheck = (check: Value): void => void this.#result.omitted.push(omission(check, this.position));
-
-  doubt(value: Value, what: string): void {
-    const note = { position: this.position, message: `${what} is not supported` };
-    this.#result.doubts.push(value instanceof Unknown ? value.note : note);
-  }
-
-  omit(message: string): void {
-    this.#result.omitted.push({ position: this.position, message });
-  }
-
-  omitTheRest(): void {
-    for (const [name, value] of this.#left) if (value) this.omit(`${name} is not carried out`);
-  }
-}
+/** With one of these, what the step does is not known. */
+const UNSUPPORTED_FIELDS = ['ConfigDirectory', 'ConfigFile', 'ConfigVariables', 'SkipFunc', 'StateStore'];
 
 /** Drops what is empty or false, so that a step looks as it would in a suite. */
 const compact = <T extends object>(step: T): T =>
@@ -77,20 +38,13 @@ function pinnedProviders(fields: Fields): Record<string, string> {
   const pinned: Record<string, string> = {};
   for (const [name, provider] of fields.required('ExternalProviders', (value) => value instanceof GoMap) ?? []) {
     const options = fields.nested(provider);
-    const [source, constraint] = [options.text('Source'), options.text('VersionConstraint')];
+    const [address, constraint] = [options.text('Source'), options.text('VersionConstraint')];
     const version = /^=?\s*v?(\d+\.\d+\.\d+)$/.exec(constraint.trim())?.[1];
-    if (source && !`/${source}`.endsWith(`/hashicorp/${name}`)) options.doubt(null, `the provider ${source}`);
+    if (address && !`/${address}`.endsWith(`/hashicorp/${name}`)) options.doubt(null, `the provider ${address}`);
     if (version) pinned[String(name)] = version;
     else if (constraint) options.omit(`the constraint "${constraint}" on ${name} is not carried out`);
   }
   return pinned;
-}
-
-function addPlanChecks(step: ConfigStep, checks: Fields): void {
-  for (const check of checks.list('PreApply')) if (!addPlanCheck(step, check)) checks.omitCheck(check);
-  for (const check of checks.list('PostApplyPostRefresh'))
-    if (!isImpliedAfterApply(step, check)) checks.omitCheck(check);
-  checks.omitTheRest();
 }
 
 function providersOf(fields: Fields, shared: Record<string, string>): Record<string, string> | undefined {
@@ -98,54 +52,97 @@ function providersOf(fields: Fields, shared: Record<string, string>): Record<str
   return Object.keys(providers).length > 0 ? providers : undefined;
 }
 
-function configStep(fields: Fields, config: string, shared: Record<string, string>): ConfigStep {
+/** `moments` says which plan each field of the struct checks. */
+function planChecksIn(checks: Fields, moments: Record<string, PlanMoment>): GoStepKeys['planChecks'] {
+  const byMoment = Object.entries(moments).map(([name, moment]) => [
+    moment,
+    planChecks(checks.list(name), checks.omitCheck),
+  ]);
+  checks.omitTheRest();
+  const present = compact(Object.fromEntries(byMoment));
+  return Object.keys(present).length > 0 ? present : undefined;
+}
+
+function ignore(fields: Fields, ...names: string[]): void {
+  for (const name of names) fields.take(name);
+}
+
+function configStep(fields: Fields, config: string, shared: Record<string, string>): GoConfigStep {
   const planOnly = fields.flag('PlanOnly');
   const destroy = fields.flag('Destroy');
   const expectError = expectedError(fields);
   // Go runs Check only after an apply that succeeds. In a destroy it sees the state from before, so it stays omitted.
   const check = destroy ? null : fields.take('Check');
-  const step = compact<ConfigStep>({
+  // Go reads these in import steps alone.
+  ignore(fields, 'ResourceName', 'ImportStateVerify', 'ImportStateVerifyIgnore');
+  return compact<GoConfigStep>({
     config,
     providers: providersOf(fields, shared),
     checks: planOnly || expectError ? [] : stateChecks(check, fields.omitCheck),
+    planChecks: planChecksIn(fields.nested(fields.take('ConfigPlanChecks')), {
+      PreApply: 'beforeApply',
+      PostApplyPreRefresh: 'beforeRefresh',
+      PostApplyPostRefresh: 'afterRefresh',
+    }),
     expectError,
     expectNonEmptyPlan: fields.flag('ExpectNonEmptyPlan'),
     planOnly,
     destroy,
   });
-  addPlanChecks(step, fields.nested(fields.take('ConfigPlanChecks')));
-  // Go reads these in import steps alone.
-  for (const name of ['ResourceName', 'ImportStateVerify', 'ImportStateVerifyIgnore']) fields.take(name);
-  return step;
 }
 
-function importStep(fields: Fields, config: string, last: ConfigStep | undefined, ignores: string[]): ImportStep[] {
-  const obstacle = ['ImportStateIdFunc', 'ImportStateKind'].find((name) => fields.take(name));
+function refreshStep(fields: Fields, { config, providers }: ConfigStep): GoConfigStep {
+  const expectError = expectedError(fields);
+  const check = fields.take('Check');
+  // Go reads these in other kinds of step alone.
+  ignore(fields, 'ResourceName', 'ImportStateKind', 'PlanOnly');
+  return compact<GoConfigStep>({
+    config,
+    providers,
+    refreshOnly: true,
+    checks: expectError ? [] : stateChecks(check, fields.omitCheck),
+    planChecks: planChecksIn(fields.nested(fields.take('RefreshPlanChecks')), { PostRefresh: 'afterRefresh' }),
+    expectError,
+    expectNonEmptyPlan: fields.flag('ExpectNonEmptyPlan'),
+  });
+}
+
+/** Undefined where the import is left out. `last` is the config step before it. */
+function importStep(
+  fields: Fields,
+  config: string,
+  last: ConfigStep | undefined,
+  shared: Record<string, string>,
+  wrapperIgnores: readonly string[],
+): (ImportStep & GoStepKeys) | undefined {
   if (fields.flag('ImportStatePersist')) fields.doubt(null, 'ImportStatePersist');
+  const obstacle = ['ImportStateIdFunc', 'ImportStateKind'].find((name) => fields.take(name));
   if (obstacle || !last) {
+    if (!last && !config) fields.fail('Go cannot import before any step has given a config');
     fields.omit(`an import ${obstacle ? `with ${obstacle}` : 'before any config'} is not carried out`);
-    return [];
+    return undefined;
   }
-  if (config && config !== last.config) fields.omit('the import uses the config of the step before, not its own');
+  const hasOtherConfig = config ? config !== last.config : last.expectError !== undefined;
+  if (hasOtherConfig) fields.omit('the import uses the config that was last applied, where Go uses another');
   // Go reads these in config steps alone.
-  for (const name of ['Check', 'ExpectNonEmptyPlan', 'PlanOnly']) fields.take(name);
-  const step = compact<ImportStep>({
-    import: addressOf(fields.text('ResourceName')),
-    ignore: [...new Set([...(fields.required('ImportStateVerifyIgnore', areStrings) ?? []), ...ignores])],
+  ignore(fields, 'Check', 'ExpectNonEmptyPlan', 'PlanOnly');
+  const step = compact<ImportStep & GoStepKeys>({
+    import: fields.text('ResourceName'),
+    ignore: [...new Set([...(fields.required('ImportStateVerifyIgnore', areStrings) ?? []), ...wrapperIgnores])],
     id: fields.text('ImportStateId'),
     idPrefix: fields.text('ImportStateIdPrefix'),
+    identifier: fields.text('ImportStateVerifyIdentifierAttribute'),
+    // Only Google's wrapper adds attributes to ignore, and its Makefile sets TF_ACC_REFRESH_AFTER_APPLY.
+    isRefreshed: wrapperIgnores.length > 0,
     expectError: expectedError(fields),
+    providers: providersOf(fields, shared),
   });
-  if (!step.import) fields.doubt(null, 'an import without ResourceName');
-  return [fields.flag('ImportStateVerify') ? step : { ...step, verify: false }];
-}
-
-/** A refresh followed by a plan is what planning the last config again does. */
-function refreshStep(fields: Fields, last: ConfigStep): ConfigStep {
-  const mayDiffer = fields.flag('ExpectNonEmptyPlan');
-  for (const name of ['ResourceName', 'ImportStateKind']) fields.take(name);
-  const { config, providers, expectNonEmptyPlan } = last;
-  return compact({ config, providers, planOnly: true, expectNonEmptyPlan: mayDiffer && expectNonEmptyPlan });
+  // Go finds the id only under `a.b.0`, and Terraform imports only into `a.b[0]`.
+  if (/\.\d+$/.test(step.import) || (step.import?.includes('[') && !step.id)) {
+    if (step.expectError) fields.doubt(null, `an expected error in an import of ${step.import}`);
+    else fields.fail(`Go cannot import ${step.import}: write the index in brackets, and give ImportStateId`);
+  }
+  return fields.flag('ImportStateVerify') ? step : { ...step, verify: false };
 }
 
 /** Puts a fixture's name wherever the test uses the name that it asked for. */
@@ -161,30 +158,40 @@ function renamed<T>(value: T, renames: ReadonlyMap<string, string>): T {
 }
 
 export function translateSteps(test: TracedTest, position: Position): Translation {
-  const result: Translation = { steps: [], omitted: [...test.omitted], doubts: [...test.doubts] };
-  const testCase = new Fields(test.testCase ?? null, position, result);
+  const remarks: Remarks = { omitted: [...test.omitted], doubts: [...test.doubts] };
+  const testCase = new Fields(test.testCase ?? null, position, remarks);
   const providers = pinnedProviders(testCase);
-  for (const value of testCase.list('Steps')) {
-    const fields = testCase.nested(value);
+  const steps: TestStep[] = [];
+
+  /** Undefined for a step that is left out. */
+  function translateStep(fields: Fields): TestStep | undefined {
     const config = fields.text('Config');
-    const last = result.steps.findLast((step): step is ConfigStep => !isImportStep(step) && !step.expectError);
-    for (const name of ['ConfigDirectory', 'ConfigFile', 'ConfigVariables', 'SkipFunc']) {
-      if (fields.take(name)) fields.doubt(null, name);
-    }
+    const last = steps.findLast((step): step is GoConfigStep => !isImportStep(step));
+    for (const name of UNSUPPORTED_FIELDS) if (fields.take(name)) fields.doubt(null, name);
     if (DATA_FILE.test(config)) fields.doubt(null, "reading the Go package's files");
-    if (fields.flag('ImportState')) {
-      const steps = importStep(fields, config, last, test.importIgnores);
-      if (steps.length === 0) continue;
-      result.steps.push(
-        ...steps.map((step) => ({ ...step, ...compact({ providers: providersOf(fields, providers) }) })),
-      );
-    } else if (fields.flag('RefreshState') && last) result.steps.push(refreshStep(fields, last));
-    else if (config) result.steps.push(configStep(fields, config, providers));
-    else fields.doubt(null, 'a step without a config');
+    if (fields.flag('ImportState')) return importStep(fields, config, last, providers, test.importIgnores);
+    if (fields.flag('RefreshState')) return last && refreshStep(fields, last);
+    if (!fields.flag('Query')) return configStep(fields, config, providers);
+    // Its Config is a query, which changes no state and is never applied.
+    fields.omit('a Query step is not carried out');
+    return undefined;
+  }
+
+  for (const [index, value] of testCase.list('Steps').entries()) {
+    const fields = testCase.nested(value);
+    const invalidity = whyInvalid(fields, index, testCase);
+    if (invalidity) fields.fail(`Go refuses step ${index + 1}: ${invalidity}`);
+    const step = translateStep(fields);
+    if (step === undefined) continue;
+    steps.push(step);
     fields.omitTheRest();
   }
-  testCase.take('PreCheck');
+  if (test.testCase && !testCase.has('Steps')) testCase.fail('Go refuses a TestCase without steps');
+  ignore(testCase, 'PreCheck');
   testCase.omitTheRest();
-  if (result.steps.length === 0) result.doubts.push({ position, message: 'it has no Terraform steps' });
-  return { ...result, steps: renamed(result.steps, test.renames) };
+
+  if (remarks.failure) return { ...remarks, steps: [] };
+  if (steps.length === 0)
+    remarks.doubts.push({ position, message: 'it has no Terraform steps that can be carried out' });
+  return { ...remarks, steps: renamed(steps, test.renames) };
 }

@@ -31,14 +31,14 @@ export interface SecretRules {
   fields: readonly { path: string; replace?(value: string): string }[];
   patterns: readonly { pattern: RegExp; replacement?: string }[];
   /** The secrets in the user's variables, and in the files that those name. */
-  inEnvironment(user: Environment): Secret[];
+  inEnvironment(env: Environment): Secret[];
   /** The secrets that a message holds in an encoding, such as the claims of a token. A provider may show them plain. */
   encodedIn?(message: HttpRequest | HttpResponse): Secret[];
   /** Ids that are no secret but tie a cassette to an account. The pattern's first group is the id. */
   identifiers: readonly { pattern: RegExp; placeholder(index: number): string }[];
 }
 
-/** Where a test runs. */
+/** Where in a cloud a test runs. */
 export interface Place {
   /** A Google project or an Azure subscription. */
   project: string;
@@ -59,13 +59,13 @@ export interface Cloud {
   /** Where replay and the embedded emulator run. Cassettes hold this project in place of the real one. */
   placeholder: Place;
   /** Undefined where the user's variables name no project. */
-  placeOf(user: Environment): Place | undefined;
-  /** The provider's variables: with the user's credentials where `user` is given, otherwise with made-up ones. */
-  environment(place: Place, user?: Environment): Environment;
+  placeOf(env: Environment): Place | undefined;
+  /** The provider's variables: with the user's credentials where `env` is given, otherwise with made-up ones. */
+  environment(place: Place, env?: Environment): Environment;
   /** Variables that send the provider to `addressOf(host)`, a plain HTTP address, where it cannot trust the proxy's CA. */
   endpointOverrides?(addressOf: (host: string) => string, provider: string): Environment;
   /** False where the user has set up none, so that an upstream given by URL gets made-up ones. */
-  hasCredentials?(user: Environment): boolean;
+  hasCredentials?(env: Environment): boolean;
   ownsHost(host: string): boolean;
   traffic: TrafficRules;
   secrets: SecretRules;

@@ -39,6 +39,14 @@ export const isSuccess = ({ status }: HttpResponse): boolean => status >= 200 &&
 export const errorResponse = (status: number, message: string): HttpResponse =>
   jsonResponse(status, { error: { code: status, message } });
 
+/** Marks an error that tfvcr made up because it could not do its job. It says nothing about the provider or the cloud. */
+export const OWN_ERROR_HEADER = 'tfvcr-own-error';
+
+export const asOwnError = (response: HttpResponse): HttpResponse => ({
+  ...response,
+  headers: { ...response.headers, [OWN_ERROR_HEADER]: 'true' },
+});
+
 /** Such as `POST /v1/projects/p/locations/l/clusters`. */
 export const describeRequest = ({ method, url }: Pick<HttpRequest, 'method' | 'url'>): string =>
   `${method} ${new URL(url).pathname}`;

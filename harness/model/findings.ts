@@ -81,7 +81,10 @@ export interface ManualTest {
   file: string;
   line?: number;
   reason: string;
-  command: string;
+  /** Absent where tfvcr cannot run it in any mode. */
+  command?: string;
+  /** The test is not new: presubmit could run it before this change. */
+  ranBefore?: true;
 }
 
 export interface UnreadableConfig {
@@ -109,7 +112,7 @@ export interface Findings {
   missingDocs: MissingDocs[];
   breakingChanges: BreakingChange[];
   betaLeaks: BetaLeak[];
-  /** The names of the tests that this change adds and presubmit cannot run. */
+  /** The names of the tests that presubmit cannot run, and that this change adds or makes so. */
   manualVerification: string[];
   /** Every test that `manualVerification` or `manualOnlyCoverage` names. */
   manualTests: ManualTest[];
@@ -137,22 +140,3 @@ export const NO_FINDINGS: Findings = {
 
 export const undocumentedFields = ({ fields, documentedByReference }: MissingDocs): string[] =>
   fields.filter((field) => !documentedByReference.includes(field));
-
-/** What `--fail-on` can name, each with a count of it in the findings. */
-const COUNTERS = {
-  'breaking-changes': (found) => found.breakingChanges.length,
-  'missing-tests': (found) => found.missingTests.flatMap(({ fields }) => fields).length,
-  'manual-only': (found) => found.manualOnlyCoverage.flatMap(({ fields }) => fields).length,
-  'missing-docs': (found) =>
-    found.missingDocs.reduce((sum, docs) => sum + (docs.pageExists ? undocumentedFields(docs).length : 1), 0),
-  'new-beta-leaks': (found) => found.betaLeaks.flatMap(({ added }) => added).length,
-  'beta-leaks': (found) => found.betaLeaks.flatMap(({ fields }) => fields).length,
-  'manual-verification': (found) => found.manualVerification.length,
-  unreadable: (found) => found.unreadable.length,
-} satisfies Record<string, (found: Findings) => number>;
-
-export type FindingKind = keyof typeof COUNTERS;
-export const FINDING_KINDS = Object.keys(COUNTERS) as FindingKind[];
-export const DEFAULT_FAIL_ON: FindingKind[] = ['breaking-changes', 'missing-tests', 'missing-docs', 'new-beta-leaks'];
-
-export const countFindings = (findings: Findings, kind: FindingKind): number => COUNTERS[kind](findings);

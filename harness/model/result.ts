@@ -62,6 +62,8 @@ export interface TestResult {
   upstream?: CassetteSource;
   /** The shell command that runs this test: again when it failed, at all when it was skipped. */
   command?: string;
+  /** Where its cassette is missing or stale: the shell command that records it. */
+  recordCommand?: string;
   /** After a re-recording: how the writes differ from those of the cassette that it replaced. */
   changes?: WireChange[];
   /** What else happened that the user should know, such as a destroy after a failure. */
@@ -69,6 +71,19 @@ export interface TestResult {
   durationMs: number;
   /** Where presubmit tried to record the test: what came before this result, which is that of the last attempt. */
   attempts?: { replay: TestResult; recording: TestResult };
+}
+
+export const hasPassed = ({ status }: TestResult): boolean => status === 'passed' || status === 'partial';
+
+/** Where the answers that a test got came from. */
+export const sourceOf = (test: TestResult): CassetteSource | undefined => test.upstream ?? test.cassette?.source;
+
+export const firstAttempt = (test: TestResult): TestResult => test.attempts?.replay ?? test;
+
+/** A replay stops at its first miss, so a recording knows more; but where that failed, the miss is still news. */
+export function changesOf(test: TestResult): WireChange[] {
+  const recorded = test.attempts?.recording.changes ?? [];
+  return recorded.length > 0 ? recorded : (firstAttempt(test).failure?.changes ?? []);
 }
 
 /** Whether the test failed because its cassette is missing or no longer matches. */

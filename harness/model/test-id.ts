@@ -8,6 +8,9 @@ export interface TestId {
 
 export const idOf = ({ service, name }: TestId): string => `${service}/${name}`;
 
+/** A subtest's slash cannot stand in the name of a file. */
+export const fileNameOf = ({ name }: Pick<TestId, 'name'>): string => name.replaceAll('/', '__');
+
 /** By code unit, because locales differ between machines. */
 export function compareTests(a: TestId, b: TestId): number {
   const [first, second] = [idOf(a), idOf(b)];

@@ -46,6 +46,7 @@ export interface ConfigStep {
   expectActions?: Record<string, Action>;
   /** Actions that the plan may take on no resource. */
   forbidActions?: Action[];
+  /** Each must match a request of its own. An empty list demands that the step sends no write. */
   expectRequests?: ExpectedRequest[];
   expectError?: RegExp;
   expectNonEmptyPlan?: boolean;
@@ -72,6 +73,32 @@ export interface ImportStep {
 export type Step = ConfigStep | ImportStep;
 
 export const isImportStep = (step: Step): step is ImportStep => 'import' in step;
+
+/** A replacement's two orders are told apart, and a plan may also read a data source late or forget a resource. */
+export type PlannedAction =
+  Exclude<Action, 'replace'> | 'delete-then-create' | 'create-then-delete' | 'read' | 'forget';
+
+export type PlanCheck =
+  | { address: string; action: PlannedAction | 'replace' }
+  /** No resource gets one of these actions. */
+  | { forbidden: Action[] }
+  | { isEmpty: boolean };
+
+/** The three plans of a step: the one that is applied, then one without a refresh, then one with. */
+export type PlanMoment = 'beforeApply' | 'beforeRefresh' | 'afterRefresh';
+
+/** What a Go test can ask of a step, and a suite cannot. */
+export interface GoStepKeys {
+  planChecks?: Partial<Record<PlanMoment, PlanCheck[]>>;
+  /** The step refreshes the state in place of applying its config. */
+  refreshOnly?: boolean;
+  /** In an import: the attribute that tells which resource was imported. The default is `id`. */
+  identifier?: string;
+  /** In an import: the provider's own test command refreshes the state after every apply. */
+  isRefreshed?: boolean;
+}
+
+export type TestStep = Step & GoStepKeys;
 
 export interface StepContext {
   /** `tf-test-<label>-<suffix>`: new for each recording, the same for one label within a test, the same in replay. */
@@ -101,7 +128,12 @@ export interface TestCase {
   /** Left out, it is inferred from the configs. */
   requires?: string[];
   /** `always`: t.Skip. `cassette`: SkipIfVcr, so only live mode runs it. `unreadable`: its steps are not known. */
-  skip?: { when: 'always' | 'cassette' | 'unreadable'; reason: string };
+  skip?: {
+    when: 'always' | 'cassette' | 'unreadable';
+    reason: string;
+    /** With `unreadable`: it calls t.Skip too. */
+    skipsItself?: true;
+  };
   /** Checks that cannot be carried out. A pass with any of them is `partial`. */
   omitted?: SourceNote[];
   /** What the project must have already, because the Go test would make it and tfvcr does not. */
@@ -112,8 +144,10 @@ export interface TestCase {
   /** HCL for what must exist around the test, such as a network. It is made upstream and kept out of the cassette. */
   fixture?(context: StepContext): string;
   /** Pure: the same context gives the same steps. */
-  steps(context: StepContext): Step[];
+  steps(context: StepContext): TestStep[];
 }
+
+export const isGoTest = ({ file }: Pick<TestCase, 'file'>): boolean => file.endsWith('.go');
 
 /** How the names of test resources begin. tfvcr deletes nothing else of its own accord. */
 export const TEST_NAME_PREFIX = 'tf-test-';

@@ -1,7 +1,7 @@
 // A run as JUnit XML, with a suite for each service.
-import type { RunResult, TestResult } from '../model/result.ts';
-import { printable, remarksOn } from './plain-text.ts';
-import { sourceOf, totalsOf } from './totals.ts';
+import { type RunResult, sourceOf, type TestResult } from '../model/result.ts';
+import { printable, remarksOn, whyNoPass } from './plain-text.ts';
+import { totalsOf } from './totals.ts';
 
 type Attributes = Record<string, string | number | undefined>;
 
@@ -15,22 +15,22 @@ export function renderJunit({ tests }: RunResult): string {
 }
 
 function countsOf(tests: TestResult[]): Attributes {
-  const { total, failed, skipped } = totalsOf(tests);
+  const { total, failed, skipped, partial } = totalsOf(tests);
   const durationMs = tests.reduce((sum, test) => sum + test.durationMs, 0);
-  return { tests: total, failures: failed, errors: 0, skipped, time: seconds(durationMs) };
+  return { tests: total, failures: failed, errors: 0, skipped: skipped + partial, time: seconds(durationMs) };
 }
 
 function testCase(test: TestResult): string[] {
-  const { name, service, file, status, failure, reason } = test;
+  const { name, service, file, status, failure } = test;
   const source = sourceOf(test);
-  const remarks = [status === 'partial' && `Passed in part: ${reason}`, ...remarksOn(test)].filter(Boolean);
+  const remarks = remarksOn(test);
   const children = source ? parent('properties', {}, [leaf('property', { name: 'source', value: source })]) : [];
   if (status === 'failed') {
     const message = failure?.message ?? '';
     const summary = { type: failure?.kind, message: message.split('\n', 1)[0] };
     children.push(leaf('failure', summary, [message, ...remarks].join('\n')));
   } else {
-    if (status === 'skipped') children.push(leaf('skipped', { message: reason }));
+    if (status !== 'passed') children.push(leaf('skipped', { message: whyNoPass(test) }));
     if (remarks.length > 0) children.push(leaf('system-out', {}, remarks.join('\n')));
   }
   return parent('testcase', { name, classname: service, file, time: seconds(test.durationMs) }, children);

@@ -18,14 +18,20 @@ export function describeChange({ request, path, recorded, sent }: WireChange): s
   return `${request}: ${path}: ${recorded ?? '(absent)'} → ${sent ?? '(absent)'}`;
 }
 
+/** TAP and JUnit know no pass in part, and would draw one green. So they show it as a skip, with these words. */
+export const whyNoPass = ({ status, reason = '' }: TestResult): string =>
+  status === 'partial' ? `Passed in part: ${reason}` : reason;
+
 /** What there is to say of a test besides its failure or reason. */
 export function remarksOn({ status, failure, notes = [], changes = [], command }: TestResult): string[] {
   const remarks = [...notes];
   if (changes.length > 0) {
     remarks.push('Changed on the wire since the last recording:', ...changes.map((c) => `  ${describeChange(c)}`));
   }
-  if (command && failure)
-    remarks.push(`${failure.kind === 'missing-cassette' ? 'Record it' : 'Run it again'}: ${command}`);
+  if (command && failure) {
+    const advice = failure.kind === 'missing-cassette' ? 'Record it' : 'Run it again';
+    remarks.push(`${advice}: ${command}`);
+  }
   if (command && status === 'skipped') remarks.push(`Run it: ${command}`);
   return remarks;
 }

@@ -1,16 +1,21 @@
 // A run as TAP version 14.
 import { stringify } from 'tap-yaml';
-import type { RunListener, TestResult } from '../model/result.ts';
+import { type RunListener, sourceOf, type TestResult } from '../model/result.ts';
 import { idOf } from '../model/test-id.ts';
-import { printable, printableLine } from './plain-text.ts';
-import { describeCounts, describeEvidence, nothingRan, sourceOf, totalsOf } from './totals.ts';
+import { printable, printableLine, whyNoPass } from './plain-text.ts';
+import { describeCounts, describeEvidence, nothingRan, totalsOf } from './totals.ts';
 
 export function createTapReporter(out: NodeJS.WritableStream): RunListener {
   let count = 0;
   return {
-    runStarted: (testCount) => void out.write(`TAP version 14\n1..${testCount}\n`),
+    runStarted(testCount) {
+      out.write(`TAP version 14\n1..${testCount}\n`);
+    },
     testProgressed() {},
-    testEnded: (test) => void out.write(`${testPoint(test, ++count)}\n${diagnostics(test)}\n`),
+    testEnded(test) {
+      count += 1;
+      out.write(`${testPoint(test, count)}\n${diagnostics(test)}\n`);
+    },
     runEnded({ tests }) {
       const totals = totalsOf(tests);
       const comments = [describeCounts(totals), ...describeEvidence(totals)];
@@ -28,7 +33,8 @@ const escapeTap = (text: string): string =>
 
 function testPoint(test: TestResult, number: number): string {
   const point = `${test.status === 'failed' ? 'not ok' : 'ok'} ${number} - ${escapeTap(idOf(test))}`;
-  return test.status === 'skipped' ? `${point} # SKIP ${escapeTap(test.reason ?? '')}`.trimEnd() : point;
+  const isShownAsSkip = test.status === 'skipped' || test.status === 'partial';
+  return isShownAsSkip ? `${point} # SKIP ${escapeTap(whyNoPass(test))}`.trimEnd() : point;
 }
 
 function diagnostics(test: TestResult): string {

@@ -1,11 +1,11 @@
 // The summary of a run for people: a line for each pass, and all that is known of each failure.
 import type { Environment } from '../model/environment.ts';
-import type { Mode, RunListener, TestResult, TestStatus } from '../model/result.ts';
+import { hasPassed, type Mode, type RunListener, sourceOf, type TestResult, type TestStatus } from '../model/result.ts';
 import { idOf } from '../model/test-id.ts';
 import { counted } from '../text/markdown.ts';
 import { createLoggedActivity, createRedrawnActivity } from './activity.ts';
 import { printable, printableLine, remarksOn } from './plain-text.ts';
-import { describeCounts, describeEvidence, hasPassed, nothingRan, sourceOf, totalsOf } from './totals.ts';
+import { describeCounts, describeEvidence, nothingRan, type Totals, totalsOf } from './totals.ts';
 
 const COLOURS = { red: 31, green: 32, yellow: 33, grey: 90 };
 type Colour = keyof typeof COLOURS;
@@ -36,7 +36,9 @@ export function createTerminalReporter(
     },
     testProgressed: (test, activity) => display.update(idOf(test), activity),
     testEnded: (test) => display.end(idOf(test), () => out.write(describeTest(test, paint))),
-    runEnded: ({ tests }) => void out.write(describeRun(tests, paint)),
+    runEnded({ tests }) {
+      out.write(describeRun(tests, paint));
+    },
   };
 }
 
@@ -56,11 +58,15 @@ function describeTest(test: TestResult, paint: Paint): string {
   return `${[heading.join(' '), ...details].join('\n')}\n`;
 }
 
+function colourOfRun(totals: Totals): Colour {
+  if (totals.failed > 0) return 'red';
+  return totals.partial > 0 || nothingRan(totals) ? 'yellow' : 'green';
+}
+
 function describeRun(tests: TestResult[], paint: Paint): string {
   const totals = totalsOf(tests);
-  const colour = totals.failed > 0 ? 'red' : nothingRan(totals) ? 'yellow' : 'green';
   const lines = [
-    paint(colour, `${counted(totals.total, 'test')}: ${describeCounts(totals)}`),
+    paint(colourOfRun(totals), `${counted(totals.total, 'test')}: ${describeCounts(totals)}`),
     ...tests.flatMap((test) => (test.failure ? `  ${printableLine(idOf(test))} (${test.failure.kind})` : [])),
     ...describeEvidence(totals),
   ];

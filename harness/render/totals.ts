@@ -1,5 +1,5 @@
 // The counts of a run, and the sentence that gives them.
-import type { TestResult, TestStatus, WireChange } from '../model/result.ts';
+import { hasPassed, sourceOf, type TestResult, type TestStatus } from '../model/result.ts';
 
 export interface Totals extends Record<TestStatus, number> {
   total: number;
@@ -7,19 +7,6 @@ export interface Totals extends Record<TestStatus, number> {
   onEmulator: number;
   /** Passes whose answers came from a server that the user named. */
   onCustom: number;
-}
-
-export const hasPassed = ({ status }: TestResult): boolean => status === 'passed' || status === 'partial';
-
-/** Where the answers that a test got came from. */
-export const sourceOf = (test: TestResult): TestResult['upstream'] => test.upstream ?? test.cassette?.source;
-
-export const firstAttempt = (test: TestResult): TestResult => test.attempts?.replay ?? test;
-
-/** A replay stops at its first miss, so a recording knows more; but where that failed, the miss is still news. */
-export function changesOf(test: TestResult): WireChange[] {
-  const recorded = test.attempts?.recording.changes ?? [];
-  return recorded.length > 0 ? recorded : (firstAttempt(test).failure?.changes ?? []);
 }
 
 export function totalsOf(tests: readonly TestResult[]): Totals {

@@ -1,91 +1,128 @@
 // One pass over a test with one session: its fixture, its steps, and a destroy whatever happened.
 import { mkdtempSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { messageOf, TestFailure } from '../model/errors.ts';
+import { basename, join } from 'node:path';
+import { failureOf } from '../model/errors.ts';
 import type { Failure } from '../model/result.ts';
-import type { TestCase } from '../model/test.ts';
+import { isGoTest, type TestCase } from '../model/test.ts';
+import { fileNameOf } from '../model/test-id.ts';
+import type { Recorder } from '../session/recorder.ts';
 import type { Session } from '../session/session.ts';
-import type { Interruption } from './interruption.ts';
+import type { Attempt } from '../session/with-cassette.ts';
+import { keepState } from './keep-state.ts';
 import { contextFor } from './names.ts';
 import type { RunSettings } from './settings.ts';
-import { type Generated, Stage } from './stage.ts';
+import { Stage } from './stage.ts';
+import { goJudge } from './steps/go-judge.ts';
+import { suiteJudge } from './steps/suite-judge.ts';
 import { withinLimit } from './time-limit.ts';
 import type { Worker } from './worker.ts';
+import { Workspace } from './workspace.ts';
 
-const TEST_LIMIT_SECONDS = { real: 2 * 3600, unreal: 600 };
+const TEST_LIMIT_SECONDS = { remote: 2 * 3600, local: 600 };
 
-export interface AttemptOptions {
-  test: TestCase;
-  settings: RunSettings;
-  worker: Worker;
-  session: Session;
-  interruption: Interruption;
-  /** In a replay: the cassette's values of random resources. */
-  generated?: Generated;
-  onActivity(activity: string): void;
+type ShowActivity = (activity: string) => void;
+
+/** `label` says where in the test the error came. */
+function failureAt(label: string, error: unknown): Failure {
+  const failure = failureOf(error);
+  return { ...failure, message: `${label}: ${failure.message}` };
 }
 
-export interface Attempt {
-  failure?: Failure;
-  notes: string[];
-  generated: Generated;
-  /** The versions that were used, by provider. */
-  providers: Record<string, string>;
-}
-
-export const failureOf = (error: unknown): Failure =>
-  error instanceof TestFailure ? error.failure : { kind: 'terraform', message: messageOf(error) };
-
-export async function attempt(options: AttemptOptions): Promise<Attempt> {
-  const { test, settings, worker, session, interruption, onActivity } = options;
+export async function attemptTest(
+  test: TestCase,
+  session: Session,
+  settings: RunSettings,
+  worker: Worker,
+  showActivity: ShowActivity,
+): Promise<Attempt> {
   const { recorder, unrecorded } = session;
+  const { isRemote } = recorder.responder;
+  const { flavor, version } = await settings.programs.terraform(settings.terraform);
   const folder = mkdtempSync(join(worker.folder, 't'));
-  const main = new Stage({ ...options, recorder, folder: join(folder, 'test') }, options.generated);
-  const fixture =
-    test.fixture && unrecorded && new Stage({ ...options, recorder: unrecorded, folder: join(folder, 'fixture') });
-  const stages = fixture ? [main, fixture] : [main];
-  const forget = recorder.source.isReal ? interruption.track(stages.map(({ workspace }) => workspace)) : undefined;
-  const seconds =
-    settings.timeoutSeconds ?? test.timeoutSeconds ?? TEST_LIMIT_SECONDS[recorder.source.isReal ? 'real' : 'unreal'];
-  let failure: Failure | undefined;
-  let at: { label: string; step?: number } = { label: 'before the first step' };
+  const judge = isGoTest(test) ? goJudge() : suiteJudge(test.provider);
 
-  await withinLimit(seconds, 'the test', recorder, interruption.signal, async (signal) => {
+  function openStage(name: string, stageRecorder: Recorder): Stage {
+    const workspace = new Workspace(join(folder, name), test, session, stageRecorder, settings, worker);
+    const keptAs = `${fileNameOf(test)}-${session.seed}-${basename(workspace.home)}`;
+    return new Stage(workspace, stageRecorder, judge, session.recorded, () => keepState(workspace, keptAs, settings));
+  }
+  const main = openStage('test', recorder);
+  const fixture = test.fixture && unrecorded && openStage('fixture', unrecorded);
+  const stages = fixture ? [main, fixture] : [main];
+
+  const adviceIfAbandoned = (): string[] => stages.map((it) => `${test.name} was not destroyed. ${it.keepState()}`);
+  const forget = isRemote ? worker.interruption.track(adviceIfAbandoned) : undefined;
+  const seconds = settings.timeoutSeconds ?? test.timeoutSeconds ?? TEST_LIMIT_SECONDS[isRemote ? 'remote' : 'local'];
+  const stepFailure = await withinLimit(seconds, 'the test', recorder, worker.interruption.signal, (signal) =>
+    takeSteps(test, session, main, fixture, signal, showActivity),
+  );
+  const { failure, notes } = await destroyAll(stages, stepFailure, showActivity);
+  forget?.();
+
+  worker.route.proxy.attach(undefined);
+  await worker.pool.stopInside(folder);
+  rmSync(folder, { recursive: true, force: true });
+  const generated = Object.keys(main.generated).length > 0 ? main.generated : undefined;
+  return {
+    failure,
+    wasInterrupted: worker.interruption.signal.aborted,
+    notes,
+    unproven: [...judge.unproven],
+    facts: { terraform: `${flavor} ${version}`, providers: main.workspace.versionsUsed(), generated },
+  };
+}
+
+/** Never throws, so that the destroy always follows. */
+async function takeSteps(
+  test: TestCase,
+  session: Session,
+  main: Stage,
+  fixture: Stage | undefined,
+  signal: AbortSignal,
+  showActivity: ShowActivity,
+): Promise<Failure | undefined> {
+  let at: { label: string; step?: number } = { label: 'before the first step' };
+  try {
+    signal.throwIfAborted();
     const context = contextFor(session.seed, session.place);
     const steps = test.steps(context);
     if (fixture) {
       at = { label: 'the fixture' };
-      onActivity('making the fixture');
-      await fixture.run({ config: test.fixture?.(context) }, 1, signal);
+      showActivity('making the fixture');
+      await fixture.takeStep({ config: test.fixture?.(context) }, 1, signal);
     }
     for (const [index, step] of steps.entries()) {
       at = { label: `step ${index + 1} of ${steps.length}`, step: index + 1 };
-      onActivity(at.label);
-      await main.run(step, index + 1, signal);
+      showActivity(at.label);
+      await main.takeStep(step, index + 1, signal);
     }
-  }).catch((error: unknown) => {
-    const { message, ...rest } = failureOf(error);
-    failure = { ...rest, message: `${at.label}: ${message}`, step: at.step };
-  });
+    at = { label: 'after the last step' };
+    await main.checkWholeTest(signal);
+    return undefined;
+  } catch (error) {
+    return { ...failureAt(at.label, error), step: at.step };
+  }
+}
 
+/** The test's own stage comes first, since it may use what the fixture made. */
+async function destroyAll(
+  stages: readonly Stage[],
+  stepFailure: Failure | undefined,
+  showActivity: ShowActivity,
+): Promise<{ failure: Failure | undefined; notes: string[] }> {
+  let failure = stepFailure;
   const notes: string[] = [];
-  for (const stage of stages) {
-    const label = stage === main ? 'the final destroy' : 'the destroy of the fixture';
-    onActivity(label);
+  for (const [index, stage] of stages.entries()) {
+    const label = index === 0 ? 'the final destroy' : 'the destroy of the fixture';
+    showActivity(label);
     try {
       notes.push(...(await stage.tearDown(failure !== undefined)));
     } catch (error) {
       // What is left running matters more than why the test failed.
-      const { message, ...rest } = failureOf(error);
       const earlier = failure ? `\nBefore that, ${failure.message}` : '';
-      failure = { ...rest, message: `${label}: ${message}${earlier}` };
+      const latest = failureAt(label, error);
+      failure = { ...latest, message: latest.message + earlier };
     }
   }
-  forget?.();
-  worker.route.proxy.attach(undefined);
-  await recorder.source.close?.();
-  await worker.pool.stopInside(folder);
-  rmSync(folder, { recursive: true, force: true });
-  const providers = [...main.workspace.versions].map(([name, versions]) => [name, [...versions].join(', ')]);
-  return { failure, notes, generated: main.generated, providers: Object.fromEntries(providers) };
+  return { failure, notes };
 }

@@ -15,7 +15,7 @@ export const SECRET_ATTRIBUTES: Record<string, readonly string[]> = {
 const isGenerated = ({ mode, provider }: Resource): boolean =>
   mode === 'managed' && GENERATING_PROVIDERS.some((name) => provider.includes(`/hashicorp/${name}"`));
 
-/** Those that a step made or changed. */
+/** The `random` and `time` resources that a step made or changed. */
 export function generatedBetween(before: State, after: State): Resource[] {
   const valuesOf = ({ instances }: Resource): unknown => instances.map((it) => [it.index_key, it.attributes]);
   const earlier = new Map(before.resources.map((resource) => [addressOf(resource), valuesOf(resource)]));
@@ -41,7 +41,7 @@ export function withGenerated(state: State, recorded: readonly JsonObject[], reg
   return { ...state, resources: [...state.resources.filter((it) => !replaced.has(addressOf(it))), ...resources] };
 }
 
-/** A replay has nothing to wait for. */
+/** Drops the `time_sleep` resources, whose destroy would wait for a cloud that a replay does not have. */
 export const withoutSleeps = (state: State): State => ({
   ...state,
   resources: state.resources.filter((resource) => !(isGenerated(resource) && resource.type === 'time_sleep')),

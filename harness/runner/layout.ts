@@ -6,16 +6,16 @@ import type { Outline } from '../hcl/outline.ts';
 import { folderOfStep, isTerraformFile } from '../hcl/step-files.ts';
 import type { ConfigStep, TestCase } from '../model/test.ts';
 import { levelsUpIn, shadowFolder } from '../terraform/shadow.ts';
+import { STATE_FILE } from '../terraform/state.ts';
 import { typeOf } from './providers.ts';
-
-export const STATE_FILE = 'terraform.tfstate';
 
 const RELATIVE_PATH = /"\.\.?[/"]|\bpath\.(module|root|cwd)\b|\b(template)?file\w*\(/;
 
 export class Layout {
   readonly #home: string;
+  /** Which of the user's folders is linked into `cwd`, and how. */
   #shadowed: string | undefined;
-  #count = 0;
+  #folderCount = 0;
   /** Where Terraform runs. */
   cwd: string;
 
@@ -38,14 +38,15 @@ export class Layout {
     const folder = isModule || RELATIVE_PATH.test(text) ? folderOfStep(step, test) : undefined;
     const shadowed = folder && `${isModule} ${levelsUp} ${folder}`;
     if (shadowed !== this.#shadowed) {
-      const next = join(this.#home, `config-${++this.#count}`);
+      this.#folderCount += 1;
+      const next = join(this.#home, `config-${this.#folderCount}`);
       const isWanted = (name: string): boolean => isModule || !(isTerraformFile(name) || /\.tfvars\b/.test(name));
       mkdirSync(next);
       this.#moveTo(folder ? shadowFolder(folder, next, { levelsUp, isWanted }) : next);
       this.#shadowed = shadowed;
     }
     if (!isModule) this.#write('main.tf', step.config?.replace(/^\uFEFF/, ''));
-    // The last in the alphabet wins over a module's own variable files.
+    // Terraform reads variable files in the order of their names, so this one wins over a module's own.
     this.#write('zz-tfvcr.auto.tfvars.json', step.variables && JSON.stringify(step.variables));
   }
 
@@ -59,7 +60,7 @@ export class Layout {
     this.#write('tfvcr_override.tf', root.hasBackend ? 'terraform {\n  backend "local" {}\n}\n' : undefined);
   }
 
-  /** After `terraform get`. */
+  /** As `terraform get` has listed them. */
   childModuleFolders(): string[] {
     const manifest = readFileSync(join(this.cwd, '.terraform', 'modules', 'modules.json'), 'utf8');
     const { Modules } = JSON.parse(manifest) as { Modules: { Key: string; Dir: string }[] };
@@ -77,7 +78,7 @@ export class Layout {
   }
 
   #write(name: string, content: string | undefined): void {
-    // Removed first, since writing through a link would change the user's own file.
+    // The old file is removed first, since writing through a link would change the user's own file.
     rmSync(join(this.cwd, name), { force: true });
     if (content !== undefined) writeFileSync(join(this.cwd, name), content);
   }

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { Place } from '../model/cloud.ts';
 import { type StepContext, TEST_NAME_PREFIX, type TestCase } from '../model/test.ts';
+import { stringifyExactJson } from '../text/exact-json.ts';
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
 const LETTERS_AND_DIGITS = `${LETTERS}0123456789`;
@@ -24,8 +25,8 @@ const SHORTEST_NAME = 4;
 /** Each word of a test's steps that differs between two seeds, with what it becomes. */
 export function renamings(test: TestCase, from: string, to: string, place: Place): [from: string, to: string][] {
   const wordsOf = (seed: string): string[] =>
-    JSON.stringify(test.steps(contextFor(seed, place))).match(/[a-z\d]+/gi) ?? [];
+    stringifyExactJson(test.steps(contextFor(seed, place))).match(/[a-z\d]+/gi) ?? [];
   const fresh = wordsOf(to);
   const pairs = wordsOf(from).map((word, index): [string, string] => [word, fresh[index] ?? word]);
-  return [[from, to], ...pairs.filter(([old, word]) => old !== word && old.length >= SHORTEST_NAME)];
+  return pairs.filter(([old, word]) => old !== word && old.length >= SHORTEST_NAME);
 }

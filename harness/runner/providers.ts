@@ -5,7 +5,7 @@ import { configStepsOf, textsOfStep } from '../hcl/step-files.ts';
 import type { Cloud } from '../model/cloud.ts';
 import type { ConfigStep, ImportStep, TestCase } from '../model/test.ts';
 import { DEFAULT_PROVIDERS, type ProviderProgram } from '../terraform/install/programs.ts';
-import type { RunSettings } from './settings.ts';
+import type { Toolchain } from './settings.ts';
 
 export interface ProviderChoice {
   /** As the config names it: `namespace/name`. */
@@ -24,11 +24,12 @@ export function chooseProvider(
   address: string,
   test: Pick<TestCase, 'provider'>,
   step: Pick<ConfigStep, 'providers'>,
-  settings: Pick<RunSettings, 'providers'>,
+  toolchain: Pick<Toolchain, 'providers'>,
 ): ProviderChoice {
-  const isStoodInFor = cloudOfProvider(test.provider)?.providers[0] === typeOf(address);
-  const wanted = (isStoodInFor ? test.provider : address).replace(/^hashicorp\//, '');
-  for (const given of [step.providers ?? {}, settings.providers]) {
+  // A suite for `google-beta` runs configs that name `google`, the first provider of its cloud.
+  const isReplaced = cloudOfProvider(test.provider)?.providers[0] === typeOf(address);
+  const wanted = (isReplaced ? test.provider : address).replace(/^hashicorp\//, '');
+  for (const given of [step.providers ?? {}, toolchain.providers]) {
     const names = Object.keys(given);
     const name = names.find((it) => it === wanted) ?? names.find((it) => typeOf(it.toLowerCase()) === typeOf(wanted));
     if (name) return { address, name: name.includes('/') ? name : wanted, choice: given[name] };
@@ -40,20 +41,20 @@ export function chooseProvider(
   };
 }
 
-/** An import borrows an earlier step's config, but its versions only for providers that would have none. */
+/** An import borrows an earlier step's config. It borrows that step's versions only for providers that have no other. */
 export function configForImport(
   applied: ConfigStep,
   step: ImportStep,
-  settings: Pick<RunSettings, 'providers'>,
+  toolchain: Pick<Toolchain, 'providers'>,
 ): ConfigStep {
   if (!applied.providers && !step.providers) return applied;
   const borrowed = Object.entries(applied.providers ?? {}).filter(
-    ([name]) => chooseProvider(addressOfProvider(name), { provider: name }, {}, settings).choice === undefined,
+    ([name]) => chooseProvider(addressOfProvider(name), { provider: name }, {}, toolchain).choice === undefined,
   );
   return { ...applied, providers: { ...Object.fromEntries(borrowed), ...step.providers } };
 }
 
-/** A program under the name that the config knows it by. `label` is its own. */
+/** A program under the name that the config knows it by. `label` is the program's own name. */
 export type ChosenProgram = ProviderProgram & { label: string };
 
 export const versionOf = ({ version, isLocalBuild }: ProviderProgram): string =>
@@ -61,22 +62,22 @@ export const versionOf = ({ version, isLocalBuild }: ProviderProgram): string =>
 
 export async function programFor(
   { address, name, choice }: ProviderChoice,
-  { programs }: Pick<RunSettings, 'programs'>,
+  { programs }: Pick<Toolchain, 'programs'>,
 ): Promise<ChosenProgram> {
   const program = await programs.provider(name, choice);
   return { ...program, label: program.name, name: typeOf(address), sourceAddress: `registry.terraform.io/${address}` };
 }
 
-/** Those that can be known before it runs. A child module may name more. */
+/** The providers of a test that can be known before it runs. A child module may name more. */
 export async function providersOfTest(
   test: TestCase,
-  settings: Pick<RunSettings, 'providers'>,
+  toolchain: Pick<Toolchain, 'providers'>,
 ): Promise<ProviderChoice[]> {
   const choices: ProviderChoice[] = [];
   for (const step of configStepsOf(test)) {
     const { providers, isWhole, hasModules } = await outlineOf(textsOfStep(step, test));
     const addresses = isWhole && !hasModules ? providers : [...providers, addressOfProvider(test.provider)];
-    choices.push(...addresses.map((address) => chooseProvider(address, test, step, settings)));
+    choices.push(...addresses.map((address) => chooseProvider(address, test, step, toolchain)));
   }
   return [...new Map(choices.map((it) => [`${it.name}=${it.choice}`, it])).values()];
 }

@@ -1,50 +1,66 @@
 // From what became of a test to its result.
-import { relative } from 'node:path';
-import type { TestResult } from '../model/result.ts';
+import { needsRecording, type TestResult } from '../model/result.ts';
 import type { SourceNote } from '../model/test.ts';
-import type { Verdict } from './run-test.ts';
-import { type Candidate, sourceOfCassette } from './selection.ts';
+import type { Outcome } from '../session/outcome.ts';
+import { pathFrom } from '../text/paths.ts';
+import { isManual } from '../verdict/can-run.ts';
+import type { InspectedTest } from './inspect.ts';
 import type { RunSettings } from './settings.ts';
+import { commandFor, needsCloudToRecord } from './test-command.ts';
 
-const describeNote = ({ file, line, message }: SourceNote, { root }: RunSettings): string =>
-  `${relative(root, file)}:${line}: ${message}`;
+export const describeNote = ({ file, line, message }: SourceNote, root: string): string =>
+  `${pathFrom(root, file)}:${line}: ${message}`;
 
-const identityOf = ({ test, file }: Candidate) => ({ name: test.name, service: test.service, file });
+const identityOf = ({ test }: InspectedTest, root: string): Pick<TestResult, 'name' | 'service' | 'file'> => ({
+  name: test.name,
+  service: test.service,
+  file: pathFrom(root, test.file),
+});
 
-const isManual = ({ needs, test }: Candidate): boolean =>
-  needs.length > 0 || ['always', 'cassette'].includes(test.skip?.when ?? '');
+const unlessEmpty = <T>(list: T[] | undefined): T[] | undefined => (list?.length ? list : undefined);
 
-export function skippedResult(candidate: Candidate, reason: string, settings: RunSettings): TestResult {
-  const canReplay = !isManual(candidate) && sourceOfCassette(candidate.cassette.file) !== undefined;
+export function skippedResult(inspected: InspectedTest, reason: string, settings: RunSettings): TestResult {
+  const manual = isManual(inspected.facts);
+  const canReplay = !manual && inspected.facts.cassetteSource !== undefined;
   const mode = settings.mode === 'replay' && !canReplay ? 'record' : settings.mode;
-  const command = candidate.test.skip?.when === 'unreadable' ? undefined : candidate.commandFor(mode);
-  return { ...identityOf(candidate), status: 'skipped', manual: isManual(candidate), reason, command, durationMs: 0 };
+  const command = commandFor(inspected, mode, settings);
+  return { ...identityOf(inspected, settings.root), status: 'skipped', manual, reason, command, durationMs: 0 };
 }
 
 export function finishedResult(
-  candidate: Candidate,
-  verdict: Verdict,
+  inspected: InspectedTest,
+  { failure, notes = [], unproven = [], cassette, upstream, changes }: Outcome,
   durationMs: number,
   settings: RunSettings,
 ): TestResult {
-  const { omitted = [], prerequisites = [] } = candidate.test;
-  const { failure, changes } = verdict;
-  const status = failure ? 'failed' : omitted.length > 0 ? 'partial' : 'passed';
-  const isStale = settings.mode === 'replay' && ['mismatch', 'unplayed'].includes(failure?.kind ?? '');
-  const notes = [
-    ...(verdict.notes ?? []),
-    ...(isStale ? [`If the change is meant, record it again: ${candidate.commandFor('record')}`] : []),
-    ...(failure && verdict.upstream ? prerequisites.map((note) => describeNote(note, settings)) : []),
-  ];
-  return {
-    ...identityOf(candidate),
-    status,
-    manual: isManual(candidate),
-    reason: status === 'partial' ? omitted.map((note) => describeNote(note, settings)).join('\n') : undefined,
-    ...verdict,
-    changes: changes?.length ? changes : undefined,
-    notes: notes.length > 0 ? notes : undefined,
-    command: failure && candidate.commandFor(failure.kind === 'missing-cassette' ? 'record' : settings.mode),
+  const { test, facts } = inspected;
+  const { root, mode } = settings;
+  const leftOut = [...(test.omitted ?? []).map((note) => describeNote(note, root)), ...new Set(unproven)];
+  const result: TestResult = {
+    ...identityOf(inspected, root),
+    status: leftOut.length > 0 ? 'partial' : 'passed',
+    manual: isManual(facts),
+    reason: leftOut.join('\n') || undefined,
+    cassette,
+    upstream,
+    changes: unlessEmpty(changes),
+    notes: unlessEmpty(notes),
     durationMs: Math.round(durationMs),
+  };
+  if (failure === undefined) return result;
+
+  const failed: TestResult = { ...result, status: 'failed', reason: undefined, failure };
+  const recordCommand = needsRecording(failed) ? commandFor(inspected, 'record', settings) : undefined;
+  const isMissing = failure.kind === 'missing-cassette';
+  const advice = recordCommand && !isMissing ? [`If the change is meant, record it again: ${recordCommand}`] : [];
+  const prerequisites = upstream ? (test.prerequisites ?? []).map((note) => describeNote(note, root)) : [];
+  // The same command would be refused again, and without its upstream it would go to the cloud unasked.
+  const cannotRepeat = mode === 'record' && needsCloudToRecord(facts, settings);
+  const again = cannotRepeat ? undefined : commandFor(inspected, mode, settings);
+  return {
+    ...failed,
+    notes: unlessEmpty([...notes, ...advice, ...prerequisites]),
+    command: isMissing ? recordCommand : again,
+    recordCommand,
   };
 }

@@ -1,32 +1,39 @@
 // Everything that a run is told, by flags, variables and the config together.
+import type { CassetteStore } from '../cassette/store.ts';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
-import type { Mode, Shard } from '../model/result.ts';
-import type { RouteName } from '../session/route.ts';
+import type { Shard } from '../model/result.ts';
+import type { RouteName } from '../model/route.ts';
+import type { ModeChoice } from '../session/with-cassette.ts';
 import type { Programs } from '../terraform/install/programs.ts';
 
-export interface RunSettings {
-  /** The project's folder. */
-  root: string;
-  cassettesFolder: string;
-  config: Config;
-  user: Environment;
+/** Which programs run, and how. */
+export interface Toolchain {
   programs: Programs;
-  mode: Mode;
-  /** `cloud`, `emulator` or a URL. */
-  upstream: string;
-  /** In record mode: replay first, and record only what does not pass. */
-  onlyFailing?: boolean;
-  /** The requirements that this project meets. */
-  allow: readonly string[];
+  /** A version or a path. */
   terraform?: string;
   /** A version or a path, by `name` or `namespace/name`. */
   providers: Record<string, string>;
+  /** Terraform starts the providers for every command. */
   cold: boolean;
   route: RouteName;
+  /** The user's variables, of which a child gets only a few. */
+  env: Environment;
+}
+
+export interface RunSettings extends Toolchain, ModeChoice {
+  /** The project's folder. */
+  root: string;
+  config: Config;
+  cassettesFolder: string;
+  store: CassetteStore;
+  /** The requirements that this project meets. */
+  allow: readonly string[];
   concurrency: number;
   timeoutSeconds?: number;
   shard?: Shard;
-  /** The flags that choose programs and how they run, to be repeated in the command that runs a test again. */
-  programFlags: readonly string[];
+  /** The flags that a printed command must repeat, in any mode, to run a test in the same way. */
+  repeatedFlags: readonly string[];
+  /** Whether VCR_MODE makes a command without `--mode` record. */
+  recordsByDefault: boolean;
 }

@@ -1,57 +1,126 @@
 // One state with its steps and its own destroy: the test's, or its fixture's.
 import type { CassetteFacts } from '../cassette/cassette.ts';
-import { type ConfigStep, isImportStep, type Step } from '../model/test.ts';
-import { generatedBetween, secretsAmong } from './generated.ts';
-import { configForImport } from './providers.ts';
-import { runStep } from './steps.ts';
-import { tearDown } from './teardown.ts';
+import { TestFailure } from '../model/errors.ts';
+import { type ConfigStep, isImportStep, type TestStep } from '../model/test.ts';
+import type { Recorder } from '../session/recorder.ts';
+import { TerraformRejection } from '../terraform/errors.ts';
+import { entriesByAddress, managedInstances, type State } from '../terraform/state.ts';
+import { generatedBetween, secretsAmong, withGenerated } from './generated.ts';
+import type { Judge } from './steps/judge.ts';
+import { runStep } from './steps/step.ts';
+import { destroyInReplay, destroyUpstream } from './teardown.ts';
 import { withinLimit } from './time-limit.ts';
-import { Workspace, type WorkspaceOptions } from './workspace.ts';
+import type { Workspace } from './workspace.ts';
 
-const DESTROY_LIMIT_SECONDS = { real: 3600, unreal: 120 };
-
-export type Generated = NonNullable<CassetteFacts['generated']>;
+const DESTROY_LIMIT_SECONDS = { remote: 3600, local: 120 };
 
 export class Stage {
   readonly workspace: Workspace;
-  readonly generated: Generated = {};
-  readonly #recorded: Generated;
+  /** The `random` and `time` resources that each step made or changed, for the cassette. */
+  readonly generated: NonNullable<CassetteFacts['generated']> = {};
+  /** Copies the state out of the temporary folder, and says how to finish the destroy by hand. */
+  readonly keepState: () => string;
+  readonly #recorder: Recorder;
+  readonly #judge: Judge;
+  readonly #recorded: CassetteFacts | undefined;
   /** The last config that the state belongs to. One that Terraform rejected could not destroy anything. */
   #applied: ConfigStep | undefined;
+  #lastConfig: ConfigStep | undefined;
+  #hasTestedSomething = false;
 
-  constructor(options: WorkspaceOptions, recorded: Generated = {}) {
+  /** `recorded` is given in a replay. */
+  constructor(
+    workspace: Workspace,
+    recorder: Recorder,
+    judge: Judge,
+    recorded: CassetteFacts | undefined,
+    keepState: () => string,
+  ) {
+    this.workspace = workspace;
+    this.#recorder = recorder;
+    this.#judge = judge;
     this.#recorded = recorded;
-    this.workspace = new Workspace(options);
+    this.keepState = keepState;
   }
 
-  async run(step: Step, number: number, signal: AbortSignal): Promise<void> {
+  async takeStep(step: TestStep, number: number, signal: AbortSignal): Promise<void> {
     const { workspace } = this;
-    const { recorder, worker, settings } = workspace.options;
-    if (number === 1) worker.route.proxy.attach(recorder);
-    workspace.signal = signal;
-    recorder.enter(number);
-    const before = workspace.state;
+    if (number === 1) workspace.attachRecorder();
+    this.#recorder.enter(number);
+    if (!isImportStep(step)) this.#lastConfig = step;
+    const terraform = workspace.terraform(signal);
+    const before = terraform.state();
+    const generated = this.#recorded?.generated?.[number];
     try {
-      if (isImportStep(step) && this.#applied) await workspace.load(configForImport(this.#applied, step, settings));
-      await runStep(workspace, step, this.#recorded[number]);
-      recorder.checkPhase();
+      await runStep(step, {
+        terraform,
+        recorder: this.#recorder,
+        judge: this.#judge,
+        load: () => this.#load(step, signal),
+        restoreGenerated: generated && ((state) => withGenerated(state, generated, workspace.registryHost)),
+      });
+      this.#recorder.checkPhase();
       if (!isImportStep(step) && !step.expectError && !step.planOnly) this.#applied = step;
     } finally {
-      const after = workspace.state;
-      if (after.serial !== before.serial && workspace.loaded) this.#applied = workspace.loaded;
-      const generated = generatedBetween(before, after);
-      if (generated.length > 0) this.generated[number] = generated;
-      for (const secret of secretsAmong(after)) recorder.scrubber.addSecret(secret);
+      this.#takeStock(step, number, before, terraform.state());
     }
   }
 
+  /** What can be judged only once all steps have passed. */
+  async checkWholeTest(signal: AbortSignal): Promise<void> {
+    const terraform = this.workspace.terraform(signal);
+    const state = terraform.state();
+    if (!this.#hasTestedSomething && !this.workspace.mentions('ephemeral')) {
+      this.#judge.provedNothing('no config has a resource, a data source, an output or a check, so nothing was tested');
+    }
+    this.#judge.requireReadable(state);
+
+    const last = this.#lastConfig;
+    if (!this.#judge.destroysWithLastConfig || !last?.expectError || managedInstances(state).length === 0) return;
+    try {
+      await this.workspace.load(last, signal);
+      await terraform.plan({ destroy: true, refresh: false });
+    } catch (error) {
+      if (!(error instanceof TerraformRejection)) throw error;
+      throw new TestFailure('check', `Go destroys with the last step's config, and there ${error.message}`);
+    }
+  }
+
+  /** Throws a TestFailure where something is or may be left. Otherwise it gives what the user should be told. */
   tearDown(hasFailed: boolean): Promise<string[]> {
-    const { recorder, worker, session } = this.workspace.options;
-    const seconds = DESTROY_LIMIT_SECONDS[recorder.source.isReal ? 'real' : 'unreal'];
-    worker.route.proxy.attach(recorder);
+    const { workspace } = this;
+    const recorder = this.#recorder;
+    const seconds = DESTROY_LIMIT_SECONDS[recorder.responder.isRemote ? 'remote' : 'local'];
+    workspace.attachRecorder();
+    recorder.enter('destroy');
     return withinLimit(seconds, 'the destroy', recorder, undefined, (signal) => {
-      this.workspace.signal = signal;
-      return tearDown(this.workspace, { step: this.#applied, isReplay: session.unrecorded === undefined, hasFailed });
+      const applied = this.#applied;
+      const load = applied && (() => workspace.load(applied, signal));
+      const teardown = { terraform: workspace.terraform(signal), load, recorder, signal, hasFailed };
+      return this.#recorded ? destroyInReplay(teardown) : destroyUpstream(teardown, this.keepState);
     });
+  }
+
+  async #load(step: TestStep, signal: AbortSignal): Promise<void> {
+    const { workspace } = this;
+    if (!isImportStep(step)) await workspace.load(step, signal);
+    else if (this.#applied) await workspace.loadForImport(this.#applied, step, signal);
+
+    const unused = Object.keys(step.providers ?? {}).find((name) => !workspace.usesProvider(name));
+    if (unused && !this.#judge.allowsUnusedProviders) {
+      throw new TestFailure('check', `providers has "${unused}", but the config uses no such provider`);
+    }
+  }
+
+  /** After a step, whether it passed or not. */
+  #takeStock(step: TestStep, number: number, before: State, after: State): void {
+    if (after.serial !== before.serial && this.workspace.loaded) this.#applied = this.workspace.loaded;
+    const generated = generatedBetween(before, after);
+    if (generated.length > 0) this.generated[number] = generated;
+    for (const secret of secretsAmong(after)) this.#recorder.scrubber.addSecret(secret);
+
+    const hasContent = entriesByAddress(after).size > 0 || (after.check_results ?? []).length > 0;
+    const demandsSomething = isImportStep(step) || step.expectError || step.expectNonEmptyPlan || step.expectActions;
+    if (hasContent || demandsSomething) this.#hasTestedSomething = true;
   }
 }

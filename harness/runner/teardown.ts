@@ -1,101 +1,85 @@
-// Ends a test: destroys what it made, verifies that it is gone, and keeps the state where it is not.
-import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
-import { messageOf, TestFailure } from '../model/errors.ts';
-import type { ConfigStep } from '../model/test.ts';
-import { findLeftovers, type Leftover, removeStray } from '../session/leftovers.ts';
-import { managedAddresses, writeState } from '../terraform/state.ts';
-import { shellCommand, upstreamFlags } from '../text/shell.ts';
-import { TerraformRefusal } from './commands.ts';
+// Ends a test: destroys what it made, and verifies that it is gone.
+import { failureOf, TestFailure } from '../model/errors.ts';
+import type { Recorder } from '../session/recorder.ts';
+import { findSurvivors, removeStray, type Survivor } from '../session/survivors.ts';
+import { TerraformRejection } from '../terraform/errors.ts';
+import { managedInstances, type State } from '../terraform/state.ts';
+import type { Terraform } from '../terraform/terraform.ts';
 import { withoutSleeps } from './generated.ts';
-import type { Workspace } from './workspace.ts';
-
-/** Copies the config and the state out of the temporary folder, and says how to finish by hand. */
-export function keepState({ options, layout }: Workspace): string {
-  const { settings, test, session, folder } = options;
-  const kept = join('.tfvcr', 'leaks', `${test.name.replaceAll('/', '__')}-${session.seed}-${basename(folder)}`);
-  const sweep = shellCommand(['tfvcr', 'sweep', ...upstreamFlags(settings.upstream)]);
-  try {
-    // A state holds secrets.
-    mkdirSync(join(settings.root, kept), { recursive: true, mode: 0o700 });
-    writeFileSync(join(settings.root, '.tfvcr', '.gitignore'), '*\n');
-    const filter = (path: string): boolean => !/^(\.terraform.*|mirror|terraform\.rc)$/.test(basename(path));
-    cpSync(folder, join(settings.root, kept), { recursive: true, filter });
-  } catch (error) {
-    return `The state could not be kept (${messageOf(error)}). To find what is left: ${sweep}`;
-  }
-  const cwd = join(kept, relative(folder, layout.cwd));
-  const terraform = shellCommand(['terraform', `-chdir=${cwd}`]);
-  return `The state is kept in ${cwd}. To finish: ${terraform} init && ${terraform} destroy\nOr find what is left with: ${sweep}`;
-}
-
-async function destroy(workspace: Workspace, step: ConfigStep | undefined, isReplay: boolean): Promise<void> {
-  if (step === undefined || managedAddresses(workspace.state).length === 0) return;
-  await workspace.load(step);
-  if (isReplay) writeState(workspace.stateFile, withoutSleeps(workspace.state));
-  const args = ['destroy', '-json', '-lock=false', '-backup=-', '-auto-approve'];
-  try {
-    await workspace.terraform(...args, '-refresh=false');
-  } catch (error) {
-    if (!(error instanceof TerraformRefusal)) throw error;
-    // The state may be behind, as when a delete went through but its answer was lost.
-    await workspace.terraform(...args);
-  }
-}
-
-const describeLeftover = ({ name, status }: Leftover): string =>
-  status < 300 ? `${name} still exists` : `${name} may still exist: reading it gave ${status}, not 404`;
 
 export interface Teardown {
-  /** The step whose config the state belongs to. */
-  step: ConfigStep | undefined;
-  isReplay: boolean;
+  terraform: Terraform;
+  /** Puts the config in place that the state belongs to. Absent where nothing was ever applied. */
+  load: (() => Promise<void>) | undefined;
+  recorder: Recorder;
+  signal: AbortSignal;
   /** Whether the test has failed already. */
   hasFailed: boolean;
 }
 
-/** Throws a TestFailure where something is or may be left. Otherwise it gives what the user should be told. */
-export async function tearDown(workspace: Workspace, { step, isReplay, hasFailed }: Teardown): Promise<string[]> {
-  const { recorder } = workspace.options;
-  recorder.enter('destroy');
-  const made = managedAddresses(workspace.state);
-  const leak = (cause: string, left: readonly string[]): TestFailure => {
-    const lines = [`${cause}\nLeft behind:`, ...left.map((line) => `  ${line}`)];
-    return new TestFailure('leak', [...lines, ...(isReplay ? [] : [keepState(workspace)])].join('\n'));
-  };
-  const before = workspace.state;
+async function destroy({ terraform, load }: Teardown, adjust?: (state: State) => State): Promise<void> {
+  if (load === undefined || managedInstances(terraform.state()).length === 0) return;
+  await load();
+  if (adjust) terraform.replaceState(adjust(terraform.state()));
   try {
-    await destroy(workspace, step, isReplay);
+    await terraform.destroy({ refresh: false });
   } catch (error) {
-    // A replay that went astray cannot answer its destroy, and has made nothing that could be left.
-    if (isReplay && hasFailed) return [];
-    if (isReplay) throw error;
-    const values = workspace.state.resources
-      .filter(({ mode }) => mode === 'managed')
-      .flatMap(({ instances }) => instances);
-    const left = managedAddresses(workspace.state).map(
-      (address, index) => `${address} (${values[index]?.attributes?.id})`,
-    );
-    throw leak(messageOf(error), left);
+    if (!(error instanceof TerraformRejection)) throw error;
+    // The state may be behind, as when a delete went through but its answer was lost.
+    await terraform.destroy();
   }
-  if (isReplay && hasFailed) return [];
+}
 
-  const leftovers = await findLeftovers(recorder);
-  if (isReplay) recorder.checkPhase();
-  const removed: Leftover[] = [];
-  for (const leftover of isReplay ? [] : leftovers.toReversed()) {
-    const canBeRemoved = leftover.isStray && leftover.status < 300;
-    if (canBeRemoved && (await removeStray(recorder, leftover, workspace.signal))) removed.push(leftover);
+const leakOf = (cause: string, left: readonly string[], advice: readonly string[]): TestFailure =>
+  new TestFailure('leak', [cause, 'Left behind:', ...left.map((line) => `  ${line}`), ...advice].join('\n'));
+
+const describeSurvivor = ({ name, status }: Survivor): string =>
+  status < 300 ? `${name} still exists` : `${name} may still exist: reading it gave ${status}, not 404`;
+
+const NOT_ALL_GONE = 'terraform destroy succeeded, but not everything is gone.';
+
+/** A replay makes nothing that could be left. Its destroy shows that the provider sends the deletes that it sent before. */
+export async function destroyInReplay(teardown: Teardown): Promise<string[]> {
+  const { recorder, hasFailed } = teardown;
+  if (hasFailed) {
+    // The cassette cannot answer the destroy of a replay that went astray, but a `local_file` must still go.
+    await destroy(teardown, withoutSleeps).catch(() => {});
+    return [];
   }
-  const remaining = leftovers.filter((leftover) => !removed.includes(leftover));
+  await destroy(teardown, withoutSleeps);
+  const survivors = await findSurvivors(recorder.calls, recorder);
+  recorder.checkPhase();
+  if (survivors.length > 0) throw leakOf(NOT_ALL_GONE, survivors.map(describeSurvivor), []);
+  return [];
+}
+
+/** Throws a `leak` where something is or may be left. Otherwise it gives what the user should be told. */
+export async function destroyUpstream(teardown: Teardown, keepState: () => string): Promise<string[]> {
+  const { terraform, recorder, signal, hasFailed } = teardown;
+  const before = terraform.state();
+  try {
+    await destroy(teardown);
+  } catch (error) {
+    const left = managedInstances(terraform.state()).map(({ address, id }) => `${address} (${id})`);
+    throw leakOf(failureOf(error).message, left, [keepState()]);
+  }
+
+  const removed: Survivor[] = [];
+  const remaining: Survivor[] = [];
+  // The last that was made goes first, since it may use the others.
+  for (const survivor of (await findSurvivors(recorder.calls, recorder)).toReversed()) {
+    const isRemoved = survivor.isStray && survivor.status < 300 && (await removeStray(recorder, survivor, signal));
+    if (isRemoved) removed.push(survivor);
+    else remaining.unshift(survivor);
+  }
   if (remaining.length > 0) {
     // The destroy has emptied the state, and finishing by hand needs it as it was.
-    writeState(workspace.stateFile, before);
-    throw leak('terraform destroy succeeded, but not everything is gone.', remaining.map(describeLeftover));
+    terraform.replaceState(before);
+    throw leakOf(NOT_ALL_GONE, remaining.map(describeSurvivor), [keepState()]);
   }
+
   const notes = removed.map(({ name }) => `The destroy left ${name} behind, so tfvcr deleted it.`);
-  if (!hasFailed && removed.length > 0) throw new TestFailure('leak', notes.join('\n'));
-  if (!hasFailed) return [];
-  const destroyed = made.length > 0 ? [`Destroyed what the test had made: ${made.join(', ')}.`] : [];
-  return [...destroyed, ...notes];
+  if (!hasFailed && notes.length > 0) throw new TestFailure('leak', notes.join('\n'));
+  const made = managedInstances(before).map(({ address }) => address);
+  return hasFailed && made.length > 0 ? [`Destroyed what the test had made: ${made.join(', ')}.`, ...notes] : notes;
 }

@@ -4,13 +4,14 @@ import { describeRequest } from '../model/exchange.ts';
 import type { Recorder } from '../session/recorder.ts';
 
 /** A provider that is told to wait, as by a quota, says nothing until it gives up. */
-function lastTrouble({ sent, scrubber }: Recorder): string {
-  const { request, response } = sent.findLast((call) => call.response) ?? {};
+function describeLastError({ calls, scrubber }: Recorder): string {
+  const { request, response } = calls.findLast((call) => call.response) ?? {};
   if (!request || !response || response.status < 400 || response.status === 404) return '';
   const body = scrubber.redact(response.body.toString()).replace(/\s+/g, ' ').slice(0, 500);
   return `\nThe last answer, to ${describeRequest(request)}, was ${response.status}: ${body}`;
 }
 
+/** `subject` is named in the failure. The signal also follows `outer`. */
 export async function withinLimit<T>(
   seconds: number,
   subject: string,
@@ -21,13 +22,13 @@ export async function withinLimit<T>(
   const limit = new AbortController();
   const expire = (): void =>
     limit.abort(
-      new TestFailure('timeout', `${subject} ran past its time limit of ${seconds} s${lastTrouble(recorder)}`),
+      new TestFailure('timeout', `${subject} ran past its time limit of ${seconds} s${describeLastError(recorder)}`),
     );
   const timer = setTimeout(expire, seconds * 1000);
   const interrupt = (): void => limit.abort(outer?.reason);
   outer?.addEventListener('abort', interrupt);
+  if (outer?.aborted) interrupt();
   try {
-    outer?.throwIfAborted();
     return await work(limit.signal);
   } finally {
     clearTimeout(timer);

@@ -9,16 +9,16 @@ export interface Account {
   cloud: Cloud;
   place: Place;
   /** The user's variables, where the provider gets the user's credentials. */
-  user?: Environment;
+  env?: Environment;
 }
 
 export const isAllowed = (project: string, { allowedProjects = [] }: Config): boolean =>
   allowedProjects.some((allowed) => allowed.toLowerCase() === project.toLowerCase());
 
 /** A UsageError where the upstream is real and the project is not one that the config allows. */
-export function accountFor(cloud: Cloud, source: CassetteSource, config: Config, user: Environment): Account {
+export function accountFor(cloud: Cloud, source: CassetteSource, config: Config, env: Environment): Account {
   if (source === 'emulator') return { cloud, place: cloud.placeholder };
-  const place = cloud.placeOf(user);
+  const place = cloud.placeOf(env);
   if (place === undefined) {
     throw new UsageError(
       `${cloud.projectVariable} is not set. Set it, in .env if you like, to one of the allowedProjects in tfvcr.config.ts, or pass --upstream emulator.`,
@@ -29,6 +29,6 @@ export function accountFor(cloud: Cloud, source: CassetteSource, config: Config,
       `${place.project} (from ${cloud.projectVariable}) is not in allowedProjects. Tests make and destroy real resources there; if that is what you want, add it in tfvcr.config.ts:\n  export default { allowedProjects: [${JSON.stringify(place.project)}] };`,
     );
   }
-  const needsNoCredentials = source === 'custom' && cloud.hasCredentials?.(user) === false;
-  return { cloud, place, user: needsNoCredentials ? undefined : user };
+  const needsNoCredentials = source === 'custom' && cloud.hasCredentials?.(env) === false;
+  return { cloud, place, env: needsNoCredentials ? undefined : env };
 }

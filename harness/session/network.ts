@@ -21,11 +21,9 @@ const NO_CONNECTION = /^(ECONNREFUSED|ENOTFOUND|ENETUNREACH|EHOSTUNREACH)$/;
 const RESTART_PATIENCE_MS = 20_000;
 const REQUEST_TIMEOUT_MS = 110_000;
 
-function tlsOptions(base: URL | undefined, user: Environment): ConnectionOptions {
+function tlsOptions(base: URL | undefined, env: Environment): ConnectionOptions {
   // The provider would have trusted SSL_CERT_FILE, had it made the connection itself.
-  const files = [user.SSL_CERT_FILE, user.NODE_EXTRA_CA_CERTS].flatMap((file) =>
-    file && existsSync(file) ? file : [],
-  );
+  const files = [env.SSL_CERT_FILE, env.NODE_EXTRA_CA_CERTS].flatMap((file) => (file && existsSync(file) ? file : []));
   return {
     rejectUnauthorized: true,
     ...(files.length > 0 && { ca: [...rootCertificates, ...files.map(readText)] }),
@@ -52,9 +50,9 @@ async function tunnel(host: string, port: number, proxy: string): Promise<Duplex
 }
 
 /** With a `base`, every request goes there with its own Host header. */
-export function openNetwork(base: URL | undefined, user: Environment): Upstream {
-  const proxies = outboundProxies(user);
-  const tls = tlsOptions(base, user);
+export function openNetwork(base: URL | undefined, env: Environment): Upstream {
+  const proxies = outboundProxies(env);
+  const tls = tlsOptions(base, env);
   const timeouts = { headersTimeout: REQUEST_TIMEOUT_MS, bodyTimeout: REQUEST_TIMEOUT_MS };
   const agent = new EnvHttpProxyAgent({ ...proxies, ...timeouts, connect: tls, requestTls: tls });
   let answeredAt: number | undefined;
@@ -76,8 +74,8 @@ export function openNetwork(base: URL | undefined, user: Environment): Upstream 
     } catch (error) {
       const code = String(codeOf(error));
       const mayComeBack = answeredAt !== undefined && (!base || Date.now() - answeredAt < RESTART_PATIENCE_MS);
-      const isPassing = BROKEN_CONNECTION.test(code) || (mayComeBack && NO_CONNECTION.test(code));
-      throw new UpstreamError(`the request to ${target} failed: ${messageOf(error) || code}`, isPassing);
+      const isTransient = BROKEN_CONNECTION.test(code) || (mayComeBack && NO_CONNECTION.test(code));
+      throw new UpstreamError(`the request to ${target} failed: ${messageOf(error) || code}`, isTransient);
     }
   };
 

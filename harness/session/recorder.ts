@@ -1,31 +1,48 @@
-// Stands between the proxy and a source for one test or one `exec`, and keeps what passed.
+// Stands between the proxy and a responder for one test or one `exec`, and keeps what passed.
 import type { Duplex } from 'node:stream';
 import type { Phase, Recorded } from '../cassette/cassette.ts';
 import type { Scrubber } from '../cassette/scrub/scrubber.ts';
 import { CLOUDS, trafficRulesOf } from '../clouds/clouds.ts';
 import type { Cloud } from '../model/cloud.ts';
-import { codeOf, messageOf, TestFailure } from '../model/errors.ts';
-import { errorResponse, type HttpRequest, type HttpResponse } from '../model/exchange.ts';
+import { codeOf, failureOf, TestFailure } from '../model/errors.ts';
+import { errorResponse, type HttpRequest, type HttpResponse, OWN_ERROR_HEADER } from '../model/exchange.ts';
 import { METADATA_HOST } from '../model/metadata.ts';
 import type { ProxyClient } from '../proxy/proxy.ts';
-import type { Source } from './source.ts';
+import { BodyTooLargeError } from '../proxy/wire.ts';
+import { parseJson, stringAt } from '../text/json.ts';
+import type { Responder } from './responder.ts';
+
+export interface Call {
+  phase: Phase;
+  request: HttpRequest;
+  /** Absent until the answer has come. */
+  response?: HttpResponse;
+}
 
 const tokenCloudOf = (request: HttpRequest): Cloud | undefined => CLOUDS.find((cloud) => cloud.isTokenRequest(request));
 
+function asFault(error: unknown): TestFailure {
+  if (error instanceof BodyTooLargeError) return new TestFailure('terraform', error.message);
+  const { kind, message, ...details } = failureOf(error);
+  return new TestFailure(kind, message, details);
+}
+
 export class Recorder implements ProxyClient {
-  readonly source: Source;
+  readonly responder: Responder;
   readonly scrubber: Scrubber;
-  /** Every request but token traffic, as it was sent, from the moment when it was sent. */
-  readonly sent: { phase: Phase; request: HttpRequest; response?: HttpResponse }[] = [];
-  /** The first miss or refusal. The runner learns of it here, so that no expected error can hide it. */
+  /** Every request but token traffic, not scrubbed, from the moment when it was sent. */
+  readonly calls: Call[] = [];
+  /** The first miss or refusal of this phase. The runner learns of it here, so that no expected error can hide it. */
   fault: TestFailure | undefined;
   onFault: (() => void) | undefined;
+  /** The messages of the errors that tfvcr made up in this phase, because it could not do its job. */
+  ownErrors: string[] = [];
   readonly #answered: (Recorded & { at: number })[] = [];
   #clock = 0;
   #phase: Phase = 1;
 
-  constructor(source: Source, scrubber: Scrubber) {
-    this.source = source;
+  constructor(responder: Responder, scrubber: Scrubber) {
+    this.responder = responder;
     this.scrubber = scrubber;
   }
 
@@ -34,32 +51,58 @@ export class Recorder implements ProxyClient {
     return this.#answered.toSorted((a, b) => a.at - b.at);
   }
 
-  get phase(): Phase {
-    return this.#phase;
+  get requestsOfPhase(): HttpRequest[] {
+    return this.calls.filter(({ phase }) => phase === this.#phase).map(({ request }) => request);
   }
 
   enter(phase: Phase): void {
     this.#phase = phase;
     this.fault = undefined;
-    this.source.enter?.(phase);
+    this.ownErrors = [];
+    this.responder.enter(phase);
   }
 
-  /** Throws the fault, or the writes that should have come by the end of this phase. */
+  /** Throws the fault, or a failure that names the writes that should have come by the end of this phase. */
   checkPhase(): void {
     if (this.fault) throw this.fault;
-    this.source.checkComplete?.(this.#phase);
+    this.responder.checkComplete?.(this.#phase);
   }
 
   readonly handle = async (request: HttpRequest): Promise<HttpResponse> => {
     this.scrubber.learnRequest(request);
     const tokenCloud = tokenCloudOf(request);
-    if (tokenCloud && new URL(request.url).hostname === METADATA_HOST) return tokenCloud.answerTokenRequest(request);
-    if (tokenCloud) return this.source.answerToken(request, tokenCloud);
-    const call: (typeof this.sent)[number] = { phase: this.#phase, request };
-    this.sent.push(call);
-    const askedAt = this.#clock++;
+    const response = await (tokenCloud ? this.#answerToken(request, tokenCloud) : this.#answerAndKeep(request));
+    const ownError = response.headers[OWN_ERROR_HEADER] && stringAt(parseJson(response.body), 'error', 'message');
+    if (ownError) this.ownErrors.push(ownError);
+    return response;
+  };
+
+  readonly onError = (error: unknown): void => {
+    // The provider hung up, as it does when its command is cut short.
+    if (codeOf(error) === 'ECONNRESET') return;
+    this.fault ??= asFault(error);
+    this.onFault?.();
+  };
+
+  readonly tunnel = async (host: string, port: number): Promise<Duplex | undefined> => {
+    const request = { method: 'POST', url: `https://${host}/`, headers: {}, body: Buffer.alloc(0) };
+    if (tokenCloudOf(request)) return this.responder.tunnel?.(host, port);
+    const cause = `the provider asked for ${host}, for which the endpoint route has no override`;
+    this.onError(new TestFailure('refused', `${cause}. Run this test on Linux, with --route proxy.`));
+    return undefined;
+  };
+
+  async #answerToken(request: HttpRequest, cloud: Cloud): Promise<HttpResponse> {
+    const isForMetadata = new URL(request.url).hostname === METADATA_HOST;
+    return isForMetadata ? cloud.answerTokenRequest(request) : this.responder.answerToken(request, cloud);
+  }
+
+  async #answerAndKeep(request: HttpRequest): Promise<HttpResponse> {
+    const call: Call = { phase: this.#phase, request };
+    this.calls.push(call);
+    const askedAt = this.#tick();
     try {
-      call.response = await this.source.answer(request);
+      call.response = await this.responder.answer(request);
     } catch (error) {
       this.onError(error);
       // No provider retries a 400, and the text is fixed so that it cannot look like an error that one does retry.
@@ -67,23 +110,14 @@ export class Recorder implements ProxyClient {
       return call.response;
     }
     const rules = trafficRulesOf(request);
-    const at = rules.isRead(request) && !rules.isPoll(request) ? askedAt : this.#clock++;
+    const at = rules.isRead(request) && !rules.isPoll(request) ? askedAt : this.#tick();
     // An answer that outlived its step belongs to a command that was cut short.
     if (call.phase === this.#phase) this.#answered.push({ ...call, response: call.response, at });
     return call.response;
-  };
+  }
 
-  readonly onError = (error: unknown): void => {
-    if (codeOf(error) === 'ECONNRESET') return;
-    this.fault ??= error instanceof TestFailure ? error : new TestFailure('terraform', messageOf(error));
-    this.onFault?.();
-  };
-
-  readonly tunnel = async (host: string, port: number): Promise<Duplex | undefined> => {
-    const request = { method: 'POST', url: `https://${host}/`, headers: {}, body: Buffer.alloc(0) };
-    if (tokenCloudOf(request)) return this.source.tunnel?.(host, port);
-    const cause = `the provider asked for ${host}, for which the endpoint route has no override`;
-    this.onError(new TestFailure('refused', `${cause}. Run this test on Linux, with --route proxy.`));
-    return undefined;
-  };
+  #tick(): number {
+    this.#clock += 1;
+    return this.#clock;
+  }
 }

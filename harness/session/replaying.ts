@@ -5,13 +5,13 @@ import { Playback } from '../cassette/match/playback.ts';
 import { startPlayer } from '../cassette/polly.ts';
 import type { Scrubber } from '../cassette/scrub/scrubber.ts';
 import { trafficRulesOf } from '../clouds/clouds.ts';
-import type { Source } from './source.ts';
+import type { Responder } from './responder.ts';
 
-export function replayFrom(cassette: Cassette, scrubber: Scrubber): Source {
+export function replayFrom(cassette: Cassette, scrubber: Scrubber): Responder {
   const playback = new Playback(cassette.entries, trafficRulesOf);
   const player = startPlayer((request) => playback.play(request));
   return {
-    isReal: false,
+    isRemote: false,
     async answer(request) {
       const scrubbed = scrubber.scrubRequest(request);
       const response = await player.play(scrubbed);

@@ -4,14 +4,9 @@ import { dirname, join } from 'node:path';
 import type { Cloud } from '../model/cloud.ts';
 import type { Environment } from '../model/environment.ts';
 import { divertMetadata, METADATA_HOST } from '../model/metadata.ts';
+import type { RouteName } from '../model/route.ts';
 import type { Authority } from '../proxy/authority.ts';
 import { type LoopbackProxy, startProxy } from '../proxy/proxy.ts';
-
-/**
- * - proxy: HTTPS_PROXY, with a throwaway CA named by SSL_CERT_FILE. It works for any provider.
- * - endpoints: the provider's own endpoint settings. Go ignores SSL_CERT_FILE on macOS and Windows.
- */
-export type RouteName = 'proxy' | 'endpoints';
 
 export interface Route {
   proxy: LoopbackProxy;
@@ -31,14 +26,17 @@ async function makeAuthority(certificateFile: string): Promise<Authority> {
 export async function openRoute(name: RouteName, folder: string): Promise<Route> {
   const certificateFile = join(folder, 'ca', 'ca.pem');
   let authority: Promise<Authority> | undefined;
-  const prepare = (): Promise<Authority> => (authority ??= makeAuthority(certificateFile));
+  function prepare(): Promise<Authority> {
+    authority ??= makeAuthority(certificateFile);
+    return authority;
+  }
   const proxy = await startProxy(name === 'proxy' ? prepare : undefined);
   // On either route, whatever else the provider tries to reach ends at the proxy.
   const proxies = {
     ...Object.fromEntries(['HTTPS_PROXY', 'HTTP_PROXY', 'https_proxy', 'http_proxy'].map((name) => [name, proxy.url])),
     ...divertMetadata(proxy.addressOf(METADATA_HOST).replace('http://', '')),
   };
-  // The last is for a credential helper in Python that the provider may start.
+  // REQUESTS_CA_BUNDLE is for a credential helper in Python that the provider may start.
   const trust = {
     SSL_CERT_FILE: certificateFile,
     SSL_CERT_DIR: dirname(certificateFile),

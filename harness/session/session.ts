@@ -1,6 +1,6 @@
 // Sets up a recorder for a replay or for an upstream, with the variables that its providers need.
 import { randomInt } from 'node:crypto';
-import type { Cassette } from '../cassette/cassette.ts';
+import type { Cassette, CassetteFacts } from '../cassette/cassette.ts';
 import { Scrubber } from '../cassette/scrub/scrubber.ts';
 import { compileRules, labelledStandIn } from '../cassette/scrub/secret-rules.ts';
 import { CLOUDS } from '../clouds/clouds.ts';
@@ -19,27 +19,37 @@ import type { Upstream } from './upstream.ts';
 
 export interface Session {
   recorder: Recorder;
-  /** For traffic that stays out of the cassette. A replay has none. */
+  /** For traffic that stays out of the cassette, such as a fixture's. Absent in a replay, which makes no resources. */
   unrecorded?: Recorder;
+  /** What a replay must repeat, such as the values of `random` resources. Absent in a run against an upstream. */
+  recorded?: CassetteFacts;
+  /** Whether a cassette is read or written, so that no request may go past tfvcr. */
+  usesCassette: boolean;
+  /** What the test's random names are made from. */
   seed: string;
   place: Place;
-  /** The first is the one that `place` belongs to. */
+  /** One for each cloud of the test. `place` is that of the first. */
   accounts: Account[];
   /** Projects and credentials, for the providers. */
   variables: Environment;
 }
 
-export interface SessionOptions {
+export interface SessionInputs {
   clouds: readonly Cloud[];
   config: Config;
-  user: Environment;
+  env: Environment;
 }
 
-const NOWHERE: Place = { project: SAMPLE_CONTEXT.project, region: SAMPLE_CONTEXT.region, zone: SAMPLE_CONTEXT.zone };
+/** For a test whose providers belong to no cloud that tfvcr has rules for. */
+const SAMPLE_PLACE: Place = {
+  project: SAMPLE_CONTEXT.project,
+  region: SAMPLE_CONTEXT.region,
+  zone: SAMPLE_CONTEXT.zone,
+};
 
 export function createScrubber(
   config: Config,
-  user: Environment,
+  env: Environment,
   accounts: readonly Account[] = [],
   ownText = '',
 ): Scrubber {
@@ -50,60 +60,73 @@ export function createScrubber(
   const scrubber = new Scrubber(rules);
   scrubber.keepIdsIn(ownText);
   for (const rule of config.scrub ?? []) {
-    const value = 'env' in rule && user[rule.env];
+    const value = 'env' in rule && env[rule.env];
     if (value) scrubber.addSecret({ value, replacement: rule.replacement ?? labelledStandIn(rule.env, value) });
   }
-  for (const name of config.credentials ?? []) scrubber.addSecret({ value: user[name] ?? '', replacement: REDACTED });
+  for (const name of config.credentials ?? []) scrubber.addSecret({ value: env[name] ?? '', replacement: REDACTED });
   for (const account of accounts) {
-    for (const secret of account.user ? account.cloud.secrets.inEnvironment(user) : []) scrubber.addSecret(secret);
+    for (const secret of account.env ? account.cloud.secrets.inEnvironment(env) : []) scrubber.addSecret(secret);
   }
   return scrubber;
 }
 
-function variablesFor(accounts: readonly Account[], config: Config, user?: Environment): Environment {
-  const credentials = (config.credentials ?? []).map((name) => [name, user ? user[name] : REDACTED]);
-  const ofClouds = accounts.map((account) => account.cloud.environment(account.place, account.user));
+function variablesFor(accounts: readonly Account[], config: Config, env?: Environment): Environment {
+  const credentials = (config.credentials ?? []).map((name) => [name, env ? env[name] : REDACTED]);
+  const ofClouds = accounts.map((account) => account.cloud.environment(account.place, account.env));
   return Object.assign(Object.fromEntries(credentials), ...ofClouds);
 }
 
-export function startReplay(cassette: Cassette, { clouds, config, user }: SessionOptions): Session {
+export function startReplay(cassette: Cassette, { clouds, config, env }: SessionInputs): Session {
   const { seed, place } = cassette.facts;
   const accounts = clouds.map((cloud, index) => ({ cloud, place: index === 0 ? place : cloud.placeholder }));
-  const scrubber = createScrubber(config, user);
+  const scrubber = createScrubber(config, env);
   const recorder = new Recorder(replayFrom(cassette, scrubber), scrubber);
-  return { recorder, seed, place, accounts, variables: variablesFor(accounts, config) };
+  return {
+    recorder,
+    recorded: cassette.facts,
+    usesCassette: true,
+    seed,
+    place,
+    accounts,
+    variables: variablesFor(accounts, config),
+  };
 }
 
-const newSeed = (): string =>
-  Array.from({ length: 8 }, (_, index) => randomInt(index ? 0 : 10, 36).toString(36)).join('');
+const SEED_LENGTH = 8;
 
-/** `ownText` gives the test's own text, with its names: a project that is spelt out there cannot become a placeholder. */
-export function startUpstream(
-  upstream: Upstream,
-  {
-    clouds,
-    config,
-    user,
-    ownText,
-    onWait,
-  }: SessionOptions & { ownText?(seed: string): string; onWait(activity: string): void },
-): Session {
+/** Lower-case letters and digits, starting with a letter. */
+function newSeed(): string {
+  const letter = randomInt(10, 36);
+  const rest = Array.from({ length: SEED_LENGTH - 1 }, () => randomInt(36));
+  return [letter, ...rest].map((digit) => digit.toString(36)).join('');
+}
+
+export interface UpstreamInputs extends SessionInputs {
+  /** The test's own text, with the names of a seed. A project that is spelt out there cannot become a placeholder. */
+  ownText?(seed: string): string;
+  /** Is told what a slow operation is waiting for. */
+  onWait?(activity: string): void;
+}
+
+export function startUpstream(upstream: Upstream, inputs: UpstreamInputs, usesCassette = false): Session {
+  const { clouds, config, env, ownText, onWait = () => {} } = inputs;
   const isEmulated = upstream.source === 'emulator';
-  const accounts = clouds.map((cloud) => accountFor(cloud, upstream.source, config, user));
+  const accounts = clouds.map((cloud) => accountFor(cloud, upstream.source, config, env));
   const seed = newSeed();
-  const scrubber = createScrubber(config, user, accounts, ownText?.(seed));
+  const scrubber = createScrubber(config, env, accounts, ownText?.(seed));
   for (const { cloud, place } of accounts) scrubber.addIdentifier(place.project, cloud.placeholder.project);
   const guard = isEmulated ? undefined : new ProjectGuard(config, clouds);
   const forwarding = { upstream, send: upstream.open(), guard, scrubber, onWait };
   return {
     recorder: new Recorder(forwardTo(forwarding), scrubber),
     unrecorded: new Recorder(forwardTo(forwarding), scrubber),
+    usesCassette,
     seed,
-    place: accounts[0]?.place ?? NOWHERE,
+    place: accounts[0]?.place ?? SAMPLE_PLACE,
     accounts,
     variables: {
-      ...(upstream.source === 'cloud' && restoreMetadata(user)),
-      ...variablesFor(accounts, config, isEmulated ? undefined : user),
+      ...(upstream.source === 'cloud' && restoreMetadata(env)),
+      ...variablesFor(accounts, config, isEmulated ? undefined : env),
     },
   };
 }

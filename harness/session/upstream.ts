@@ -14,26 +14,30 @@ export interface Upstream {
   close(): Promise<void>;
 }
 
-/** The upstream could not be asked. Unless it is `passing`, asking again would not help. */
+/** The upstream could not be asked. Unless it is transient, asking again would not help. */
 export class UpstreamError extends Error {
-  readonly isPassing: boolean;
+  readonly isTransient: boolean;
 
-  constructor(message: string, isPassing: boolean) {
+  constructor(message: string, isTransient: boolean) {
     super(message);
-    this.isPassing = isPassing;
+    this.isTransient = isTransient;
   }
 }
 
 /** `choice` is what `--upstream` takes. */
-export async function openUpstream(choice: string, user: Environment): Promise<Upstream> {
-  if (choice.toLowerCase() === 'emulator') {
+export function sourceOfUpstream(choice: string): CassetteSource {
+  const word = choice.toLowerCase();
+  if (word === 'cloud' || word === 'emulator') return word;
+  if (/^https?:\/\//.test(word) && URL.canParse(choice)) return 'custom';
+  throw new UsageError(`--upstream takes cloud, emulator or an http(s) URL, not "${choice}".`);
+}
+
+export async function openUpstream(choice: string, env: Environment): Promise<Upstream> {
+  const source = sourceOfUpstream(choice);
+  if (source === 'emulator') {
     const { createEmulator } = await import('../emulator/emulator.ts');
-    return { source: 'emulator', open: () => createEmulator(), close: async () => {} };
-  }
-  const isCloud = choice.toLowerCase() === 'cloud';
-  if (!isCloud && !(/^https?:\/\//i.test(choice) && URL.canParse(choice))) {
-    throw new UsageError(`--upstream takes cloud, emulator or an http(s) URL, not "${choice}".`);
+    return { source, open: () => createEmulator(), close: async () => {} };
   }
   const { openNetwork } = await import('./network.ts');
-  return openNetwork(isCloud ? undefined : new URL(choice), user);
+  return openNetwork(source === 'cloud' ? undefined : new URL(choice), env);
 }

@@ -4,16 +4,21 @@ import { dirname, resolve } from 'node:path';
 import { SAMPLE_CONTEXT, type Step, type StepContext, type TestCase } from '../model/test.ts';
 import type { SuiteTest } from './define.ts';
 import { errorInFile, importDefault } from './import-default.ts';
-import { configStepShape, importStepShape, stepListShape, suiteShape, testShape } from './shapes.ts';
+import { suiteShape, testShape } from './shapes.ts';
+import { configStepShape, importStepShape, stepListShape } from './step-shapes.ts';
 import { lineOf, quoted, validate } from './user-file.ts';
 
-function stepsOf(test: SuiteTest, context: StepContext, file: string): Step[] {
-  let given: unknown;
+/** What a user's own function throws is a mistake in that file, and no bug in tfvcr. */
+function callUserCode<T>(file: string, call: () => T): T {
   try {
-    given = typeof test.steps === 'function' ? test.steps(context) : test.steps;
+    return call();
   } catch (error) {
     throw errorInFile(file, error);
   }
+}
+
+function stepsOf(test: SuiteTest, context: StepContext, file: string): Step[] {
+  const given = callUserCode(file, () => (typeof test.steps === 'function' ? test.steps(context) : test.steps));
   const origin = { file, test: test.name };
   return validate(stepListShape, given, { ...origin, path: ['steps'] }).map((step, index): Step => {
     const at = { ...origin, path: ['steps', index] };
@@ -42,6 +47,15 @@ export async function readSuite(file: string): Promise<TestCase[]> {
     );
     // A mistake in a step should stop the run before any test has started.
     stepsOf(test, SAMPLE_CONTEXT, file);
-    return { ...test, service, provider, file, line, steps: (context) => stepsOf(test, context, file) };
+    const { fixture } = test;
+    return {
+      ...test,
+      service,
+      provider,
+      file,
+      line,
+      fixture: fixture && ((context) => callUserCode(file, () => String(fixture(context)))),
+      steps: (context) => stepsOf(test, context, file),
+    };
   });
 }

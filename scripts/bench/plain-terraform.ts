@@ -10,7 +10,7 @@ import { openRoute } from '../../harness/session/route.ts';
 import { childEnvironment } from '../../harness/terraform/environment.ts';
 import { createPrograms } from '../../harness/terraform/install/programs.ts';
 import { PLATFORM } from '../../harness/terraform/install/release.ts';
-import { readState, valuesByAddress } from '../../harness/terraform/state.ts';
+import { entriesByAddress, readState } from '../../harness/terraform/state.ts';
 import { inScratchFolder, ROOT } from '../tfvcr.ts';
 
 const programs = createPrograms({ env: process.env, root: ROOT, progress: console.error });
@@ -21,7 +21,7 @@ type Terraform = (...args: string[]) => Promise<unknown>;
 async function runSteps(test: TestCase, cwd: string, terraform: Terraform, init: string[] | undefined): Promise<void> {
   for (const [index, step] of test.steps(SAMPLE_CONTEXT).entries()) {
     if (isImportStep(step)) {
-      const id = valuesByAddress(readState(join(cwd, 'terraform.tfstate'))).get(step.import)?.id;
+      const id = entriesByAddress(readState(join(cwd, 'terraform.tfstate'))).get(step.import)?.attributes.id;
       await terraform('import', `-state=import-${index}.tfstate`, step.import, String(id));
       continue;
     }
@@ -29,6 +29,7 @@ async function runSteps(test: TestCase, cwd: string, terraform: Terraform, init:
     if (index === 0 && init) await terraform(...init);
     if (step.expectActions) await terraform('plan', '-out=plan');
     await terraform('apply', step.expectActions ? 'plan' : '-auto-approve');
+    await terraform('plan', '-detailed-exitcode', '-refresh=false');
     await terraform('plan', '-detailed-exitcode');
   }
   await terraform('destroy', '-auto-approve', '-refresh=false');

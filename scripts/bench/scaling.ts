@@ -66,9 +66,9 @@ export function replayRequests(count: number): Promise<number> {
     place: google.placeholder,
   } as const;
   return secondsFor(async () => {
-    const { recorder } = startReplay({ facts, entries }, { clouds: [google], config: {}, user: {} });
+    const { recorder } = startReplay({ facts, entries }, { clouds: [google], config: {}, env: {} });
     for (const { request } of entries) await recorder.handle(request);
     recorder.checkPhase();
-    await recorder.source.close?.();
+    await recorder.responder.close?.();
   });
 }

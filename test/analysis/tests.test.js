@@ -2,6 +2,9 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { searchGoTests } from '../../dist/analysis/tests/go-search.js';
+import { formatCassette } from '../../dist/cassette/har.js';
+import { findingsSections } from '../../dist/render/markdown/findings.js';
+import { writeFiles } from '../support/cli.js';
 import {
   block,
   changeIn,
@@ -14,6 +17,7 @@ import {
   output,
   reviewIn,
 } from '../support/review.js';
+import { FACTS } from '../support/traffic.js';
 
 const TESTS = 'services/pool/pool_test.go';
 const fieldsOf = (entries) => Object.fromEntries(entries.map(({ resource, fields }) => [resource, fields]));
@@ -114,22 +118,71 @@ t.test('fields that only manual tests set, and manual tests that are new', async
   t.match(found.manualTests, [
     {
       name: 'Gpu',
-      reason: 'requires gpu',
-      command: "tfvcr run suites/pool.suite.js --grep '^Gpu$' --mode record --allow gpu",
+      reason: 'manual-only: requires gpu',
+      command: "tfvcr run suites/pool.suite.js --grep '^Gpu$' --mode record --allow gpu --provider acme=PATH",
     },
-    { name: 'TestAccLive', reason: 'SkipIfVcr', command: /--mode live$/ },
+    { name: 'TestAccLive', reason: 'SkipIfVcr', command: /--mode live / },
     { name: 'TestAccMoved' },
-    { name: 'TestAccSkipped', reason: 'Needs a TPU.', file: TESTS, command: /--allow skipped$/ },
+    { name: 'TestAccSkipped', reason: 'Needs a TPU.', file: TESTS, command: /--allow skipped / },
   ]);
 
-  const recorded = await reviewPool(
-    folder,
-    { gpu: optional },
-    { hasCloudCassette: () => true, newProvider: { choice: 'bin/new' } },
-  );
+  const ofCloud = await formatCassette({ facts: { ...FACTS, source: 'cloud' }, entries: [] });
+  writeFiles(folder, { 'cassettes/pool/Gpu.har': ofCloud, 'bin/terraform-provider-acme': '' });
+  const recorded = await reviewPool(folder, { gpu: optional }, { newProvider: 'bin', upstream: 'emulator' });
   t.same(recorded.manualOnlyCoverage, [], 'a cassette from the cloud lets a manual-only test replay');
   t.same(recorded.manualVerification, ['TestAccLive', 'TestAccSkipped']);
-  t.match(recorded.manualTests[0].command, /--provider acme=bin\/new$/, 'the command runs the new provider');
+  t.match(
+    recorded.manualTests[0].command,
+    /--upstream emulator --provider acme=bin$/,
+    'the command runs the new provider',
+  );
+});
+
+t.test('a test that tfvcr cannot run is no coverage, and is offered no command', async (t) => {
+  const inOrganization = `fmt.Sprintf(${goPool('org = "%s"')}, os.Getenv("ORG"))`;
+  const otherProvider = { name: 'Other', steps: [{ config: `${pool('other = 1')}\nresource "corp_key" "k" {}` }] };
+  const tests = goFile(goTest('TestAccOrg', [inOrganization])).replace('"fmt"', '"fmt"\n\t"os"');
+  const folder = makeRepository(t, {}, { [TESTS]: tests, 'suites/pool.suite.js': suite(otherProvider) });
+  const found = await reviewPool(folder, { org: optional, other: optional });
+  t.same(found.manualOnlyCoverage, [
+    { resource: 'acme_pool', fields: ['org', 'other'], tests: ['Other', 'TestAccOrg'] },
+  ]);
+  t.same(found.manualVerification, ['Other', 'TestAccOrg']);
+  t.match(found.manualTests, [{ reason: /corp is not configured/, command: /corp=PATH$/ }, { reason: /needs ORG/ }]);
+  t.equal(found.manualTests[1].command, undefined);
+});
+
+t.test('an existing test that a change takes out of presubmit is reported', async (t) => {
+  const goTests = (skip, helper, old) =>
+    goFile(
+      goTest('TestAccSkipped', [goPool('')], skip),
+      goTest('TestAccByHelper', [goPool('')], 'prepare(t)'),
+      `func prepare(t *testing.T) { ${helper} }`,
+      goTest('TestAccAlways', [goPool(old)], 't.Skip("Always.")'),
+      goTest('TestAccUntouched', [goPool('')]),
+    );
+  const suiteFiles = (requires, machine, old) => ({
+    'suites/needs.js': `export const requires = ${JSON.stringify(requires)};`,
+    'suites/pool.suite.js': `import { requires } from './needs.js';
+      export default { service: 'pool', tests: [
+        { name: 'Requires', requires, steps: [{ config: 'locals {}' }] },
+        { name: 'Module', steps: [{ directory: '../module' }] },
+        { name: 'Al' + 'ways', requires: ['gpu'], steps: [{ config: 'locals { a = ${old} }' }] },
+      ] };`,
+    'module/main.tf': pool(`machine_type = "${machine}"`),
+  });
+  const folder = makeRepository(
+    t,
+    { [TESTS]: goTests('', '', 'a = 1'), ...suiteFiles([], 'e2-small', 1) },
+    {
+      [TESTS]: goTests('t.Skip("Flaky.")', 'acctest.SkipIfVcr(t)', 'a = 2'),
+      ...suiteFiles(['tpu'], 'a2-highgpu-1g', 2),
+    },
+  );
+  const found = await reviewPool(folder, {});
+  t.same(found.manualVerification, ['Module', 'Requires', 'TestAccByHelper', 'TestAccSkipped']);
+  t.ok(found.manualTests.every(({ ranBefore }) => ranBefore));
+  t.match(findingsSections(found), /Manual Verification Required.*takes 4 tests out of presubmit.*Flaky/s);
 });
 
 t.test('a step that expects an error covers nothing', async (t) => {

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
 import { formatCassette, parseCassette } from '../../dist/cassette/har.js';
-import { MAX_CASSETTE_BYTES, writeCassette } from '../../dist/cassette/store.js';
-import { loadCassette } from '../../dist/session/cassette-file.js';
+import { folderStore, MAX_CASSETTE_BYTES } from '../../dist/cassette/store.js';
+import { loadCassette, sourceOfCassette, wouldReplaceCloud } from '../../dist/session/cassette-file.js';
 import { makeFolder, PLAIN_NODE, ROOT } from '../support/cli.js';
 import { CLUSTERS, entry, FACTS, request } from '../support/traffic.js';
 
@@ -15,6 +15,8 @@ const entries = [
   entry(1, request('PUT', `${CLUSTERS}/blob`, BYTES), undefined, 204),
   entry('destroy', request('GET', `${CLUSTERS}/c`), { error: {} }, 403),
 ];
+const A = { service: '', name: 'a' };
+const storeIn = (folder) => folderStore(folder, folder);
 const text = await formatCassette({ facts: FACTS, entries });
 
 t.test('a cassette is HAR 1.2 with readable JSON, and comes back whole', async (t) => {
@@ -24,7 +26,7 @@ t.test('a cassette is HAR 1.2 with readable JSON, and comes back whole', async (
 });
 
 t.test('a cassette of format 1 opens whole', async (t) => {
-  const { facts, entries } = loadCassette(join(ROOT, 'test/cassette/format-1.har'), 'format-1.har');
+  const { facts, entries } = await loadCassette(storeIn(join(ROOT, 'test')), { service: 'cassette', name: 'format-1' });
   t.match(facts, { source: 'emulator', providers: { google: '7.33.0' }, seed: /^\w{8}$/ });
   t.same(
     entries.flatMap(({ request, phase }) => (request.method === 'GET' ? [] : `${phase} ${request.method}`)),
@@ -33,8 +35,9 @@ t.test('a cassette of format 1 opens whole', async (t) => {
 });
 
 t.test('each way of being unusable has its own message', async (t) => {
-  const file = join(makeFolder(t), 'a.har');
-  t.throws(() => loadCassette(file, 'a.har'), /there is no cassette at a.har/);
+  const folder = makeFolder(t);
+  const [store, file] = [storeIn(folder), join(folder, 'a.har')];
+  await t.rejects(loadCassette(store, A), /there is no cassette at a.har/);
   const cases = [
     ['', /a.har is empty/],
     [text.slice(0, 900), /cut off/],
@@ -46,28 +49,51 @@ t.test('each way of being unusable has its own message', async (t) => {
   ];
   for (const [content, message] of cases) {
     writeFileSync(file, content);
-    t.throws(() => loadCassette(file, 'a.har'), message);
+    await t.rejects(loadCassette(store, A), message);
   }
   truncateSync(file, MAX_CASSETTE_BYTES + 1);
-  t.throws(() => loadCassette(file, 'a.har'), /larger than the limit of 100 MiB/);
+  await t.rejects(loadCassette(store, A), /larger than the limit of 100 MiB/);
   writeFileSync(file, `\uFEFF${text.replaceAll('\n', '\r\n')}`);
-  t.same(loadCassette(file, 'a.har').entries, entries, 'a BOM and CRLF do no harm');
+  t.same((await loadCassette(store, A)).entries, entries, 'a BOM and CRLF do no harm');
 });
 
 t.test('writers at the same time leave one whole file', async (t) => {
   const folder = makeFolder(t);
   const contents = [...'abcdef'].map((letter) => letter.repeat(2 ** 20));
-  await Promise.all(contents.map((content) => writeCassette(join(folder, 'a.har'), content)));
+  await Promise.all(contents.map((content) => storeIn(folder).write(A, content)));
   t.ok(contents.includes(readFileSync(join(folder, 'a.har'), 'utf8')));
   t.same(readdirSync(folder), ['a.har']);
 });
 
 t.test('a write that runs out of room, or is too large, leaves the old file', async (t) => {
   const folder = makeFolder(t, { 'a.har': 'old' });
-  const script = `import { saveCassette } from ${JSON.stringify(join(ROOT, 'dist/recorder/cassette-file.js'))};
-    await saveCassette('a.har', 'a.har', 'x'.repeat(100000)).catch(({ message }) => console.log(message));`;
+  const script = `import { saveCassette } from ${JSON.stringify(join(ROOT, 'dist/session/cassette-file.js'))};
+    import { folderStore } from ${JSON.stringify(join(ROOT, 'dist/cassette/store.js'))};
+    await saveCassette(folderStore('.', '.'), ${JSON.stringify(A)}, 'x'.repeat(100000)).catch(({ message }) => console.log(message));`;
   const limited = ['-c', 'ulimit -f 8; exec "$@"', 'sh', 'env', ...PLAIN_NODE, '--input-type=module', '-e', script];
   t.match((await execa('sh', limited, { cwd: folder })).stdout, /could not be saved, so it stays as it was: EFBIG/);
-  await t.rejects(writeCassette(join(folder, 'a.har'), 'x'.repeat(MAX_CASSETTE_BYTES + 1)), /larger than the limit/);
+  await t.rejects(storeIn(folder).write(A, 'x'.repeat(MAX_CASSETTE_BYTES + 1)), /larger than the limit/);
   t.same([readdirSync(folder), readFileSync(join(folder, 'a.har'), 'utf8')], [['a.har'], 'old']);
+});
+
+t.test('what may be from the cloud is protected from a stand-in, even where it cannot be read', async (t) => {
+  const folder = makeFolder(t);
+  const store = storeIn(folder);
+  t.same([await sourceOfCassette(store, A), await wouldReplaceCloud(store, A, 'emulator')], [undefined, false]);
+  const ofCloud = await formatCassette({ facts: { ...FACTS, source: 'cloud' }, entries });
+  const ofEmulator = await formatCassette({ facts: { ...FACTS, source: 'emulator' }, entries });
+  for (const [content, source, isProtected] of [
+    [ofCloud, 'cloud', true],
+    [ofCloud.slice(0, 900), 'cloud', true],
+    [`<<<<<<< HEAD\n${ofEmulator}=======\n${ofCloud}`, 'emulator', true],
+    ['version https://git-lfs.github.com/spec/v1\n', undefined, true],
+    [ofEmulator, 'emulator', false],
+    [ofEmulator.slice(0, 900), 'emulator', false],
+    ['', undefined, false],
+  ]) {
+    writeFileSync(join(folder, 'a.har'), content);
+    t.equal(await sourceOfCassette(store, A), source);
+    t.equal(await wouldReplaceCloud(store, A, 'custom'), isProtected);
+    t.notOk(await wouldReplaceCloud(store, A, 'cloud'));
+  }
 });

@@ -34,26 +34,42 @@ t.test('steps, checks and imports come out as in a suite', async (t) => {
   const { file, tests } = await readGo(t, goTest('All', steps));
   t.match(tests, [{ name: 'TestAccAll', service: 'widget', provider: 'google', file, line: 3 }]);
   t.notOk(tests[0].omitted ?? tests[0].skip ?? tests[0].fixture);
-  t.strictSame(stepsOf(tests[0]), [
+  const shown = (_key, value) => (value instanceof RegExp ? `/${value.source}/` : value);
+  t.strictSame(JSON.parse(JSON.stringify(stepsOf(tests[0]), shown)), [
     {
       config: 'a',
       providers: { google: '6.1.0' },
       checks: [
-        { address: 'x.y[0]', attribute: 'n', equals: '1' },
+        { address: 'x.y.0', attribute: 'n', equals: '1' },
         { address: 'x.y', attribute: 'gone', equals: null },
         { address: 'x.y', attribute: 'id', isSet: true },
-        { address: 'output.o', attribute: 'value', equals: /^a/ },
+        { address: 'output.o', attribute: 'value', equals: '/^a/' },
         { address: 'x.y', attribute: 'id', sameAs: { address: 'data.x.z', attribute: 'of' } },
         { address: 'x.y', attribute: 'set.*', contains: { k: 'v' } },
       ],
     },
-    { import: 'x.y', ignore: ['p', ...IGNORED], idPrefix: 'z/' },
-    { import: 'x.y', ignore: IGNORED, id: 'us-central1-a', verify: false },
-    { config: 'b', expectActions: { 'x.y': 'update' }, forbidActions: ['replace', 'delete'] },
-    { config: 'b', planOnly: true },
+    { import: 'x.y', ignore: ['p', ...IGNORED], idPrefix: 'z/', isRefreshed: true },
+    { import: 'x.y', ignore: IGNORED, id: 'us-central1-a', isRefreshed: true, verify: false },
+    {
+      config: 'b',
+      planChecks: {
+        beforeApply: [{ forbidden: ['replace', 'delete'] }, { address: 'x.y', action: 'update' }],
+        afterRefresh: [{ isEmpty: true }],
+      },
+    },
+    { config: 'b', refreshOnly: true },
     { config: 'c', planOnly: true, expectNonEmptyPlan: true },
-    { config: 'd', destroy: true, expectError: /no\./i },
+    { config: 'd', destroy: true, expectError: '/(?i)no\\./' },
   ]);
+});
+
+t.test('a Query step is left out, and never applied as a config', async (t) => {
+  const { tests } = await readGo(
+    t,
+    goTest('List', '{Config: "a"}, {Query: true, Config: "list"}') + goTest('Only', '{Query: true, Config: "list"}'),
+  );
+  t.strictSame(stepsOf(tests[0]), [{ config: 'a' }]);
+  t.match(tests, [{ omitted: [{ message: /a Query step is not carried out/ }] }, { skip: { when: 'unreadable' } }]);
 });
 
 t.test('what cannot be carried out is noted with its line', async (t) => {
@@ -92,7 +108,7 @@ t.test("the provider's factories, which lead to all its resources, are not evalu
     func TestAccLight(t *testing.T) {
       resource.Test(t, resource.TestCase{
         Providers: factories(), ProtoV5ProviderFactories: factories(), CheckDestroy: factories(),
-        Steps: []resource.TestStep{{Config: "a = 1", ProviderFactories: factories()}},
+        Steps: []resource.TestStep{{Config: "a = 1"}},
       })
     }`,
   );

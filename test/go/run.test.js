@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { runTests } from '../support/cli.js';
+import { runTests, tfvcr } from '../support/cli.js';
 import { goRepository, goTest, TEST_FILE } from '../support/go.js';
 import { PROGRAMS_ENV } from '../support/programs.js';
 
@@ -30,6 +30,9 @@ t.test('Go tests are recorded and replayed with the real terraform and provider'
   const folder = goRepository(t, SOURCE);
   const run = (...flags) =>
     runTests(folder, [TEST_FILE, '--provider', 'google=7.33.0', '--concurrency', '1', ...flags], PROGRAMS_ENV);
+
+  const { stdout } = await tfvcr(['list', TEST_FILE], { cwd: folder });
+  t.match(stdout, /TestAccPartial +no cassette +partial: services\/widget\/widget_test.go:4: .*Go code of its own/);
 
   const recording = await run('--mode', 'record', '--upstream', 'emulator', '--allow', 'skipped');
   t.equal(recording.exitCode, 1, recording.stderr);

@@ -94,11 +94,11 @@ t.test('TAP 14 carries the failure, the reason for a skip and the source', async
     points: [
       { ok: true, name: 'container/Basic', diag: { source: 'emulator' } },
       { ok: true, diag: { changes: [DISK_CHANGE] } },
-      { ok: true, diag: { partial: 'One check was left out.' } },
+      { skip: 'Passed in part: One check was left out.', diag: { partial: 'One check was left out.' } },
       { skip: 'It needs gpu.', diag: { command: 'tfvcr run --allow gpu' } },
       { ok: false, diag: TESTS[4].failure },
     ],
-    end: { ok: false, count: 5, fail: 1, skip: 1 },
+    end: { ok: false, count: 5, fail: 1, skip: 2 },
   });
   t.equal(parseTap(TESTS.slice(0, 4)).end.ok, true);
 });
@@ -126,7 +126,7 @@ function parseJunit(tests) {
 
 t.test('JUnit has a suite for each service, with its counts', async (t) => {
   const all = parseJunit([...TESTS, passed('Aks', { service: 'containers' })]);
-  t.match(all('testsuites'), [{ tests: '6', failures: '1', skipped: '1', time: '10.700' }]);
+  t.match(all('testsuites'), [{ tests: '6', failures: '1', skipped: '2', time: '10.700' }]);
   t.same(
     all('testsuite').map(({ name, tests }) => `${name} ${tests}`),
     ['container 5', 'containers 1'],
@@ -134,7 +134,7 @@ t.test('JUnit has a suite for each service, with its counts', async (t) => {
   t.match(all('failure'), [
     { type: 'mismatch', message: 'Step 2: no such request.', text: /now 50\nDestroyed.\nRun it/ },
   ]);
-  t.match(all('skipped'), [{ message: 'It needs gpu.' }]);
+  t.match(all('skipped'), [{ message: 'Passed in part: One check was left out.' }, { message: 'It needs gpu.' }]);
   t.match(all('property'), [{ value: 'emulator' }, { value: 'cloud' }]);
 });
 

@@ -26,7 +26,7 @@ const BYTES = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
 const options = {
   clouds: [google],
   config: { allowedProjects: [PROJECT] },
-  user: CREDENTIALS,
+  env: CREDENTIALS,
   onWait() {},
 };
 
@@ -37,7 +37,7 @@ async function serve(t, server) {
 }
 
 async function sessionFor(t, url, overrides = {}) {
-  const upstream = await openUpstream(url, overrides.user ?? {});
+  const upstream = await openUpstream(url, overrides.env ?? {});
   t.teardown(upstream.close);
   return startUpstream(upstream, { ...options, ...overrides });
 }
@@ -75,7 +75,7 @@ t.test(
         out.end(zipped.subarray(9));
       }),
     );
-    const session = await sessionFor(t, url, { user: CREDENTIALS });
+    const session = await sessionFor(t, url, { env: CREDENTIALS });
     const { call } = await clientOf(t, session);
     t.match(String((await call('https://oauth2.googleapis.com/token', { method: 'POST' })).body), 'fresh-token-value');
     await call(`${API}/json?b=x+y&a=1&a=2`);
@@ -111,7 +111,7 @@ t.test('without its password nobody can use the proxy', async (t) => {
   t.equal(await statusOf('CONNECT container.googleapis.com:443', 'proxy-authorization: Basic eDp5\r\n'), '407');
   t.equal(await statusOf('GET http://container.googleapis.com/v1'), '403');
   t.equal(await statusOf(`GET /${'0'.repeat(32)}/container.googleapis.com/v1`), '403');
-  t.same(session.recorder.sent, []);
+  t.same(session.recorder.calls, []);
 });
 
 t.test('a body past the limit fails the test, even where it arrives small', async (t) => {
@@ -145,8 +145,8 @@ t.test("upstream certificates are verified, and the user's proxy is used", async
     }),
   );
   const SSL_CERT_FILE = join(makeFolder(t, { 'ca.pem': authority.certificatePem }), 'ca.pem');
-  const ask = async (user) => {
-    const upstream = await openUpstream(`https://localhost:${port}`, user);
+  const ask = async (env) => {
+    const upstream = await openUpstream(`https://localhost:${port}`, env);
     return upstream
       .open()(request('GET', `${API}/x`))
       .finally(upstream.close);
@@ -200,7 +200,7 @@ t.test('a step that is cut short stops being told to try again', async (t) => {
     ),
   );
   const status = async () => (await recorder.handle(request('GET', `${API}/x`))).status;
-  recorder.source.hurry();
+  recorder.responder.stopWaiting();
   t.equal(await status(), 400);
   recorder.enter('destroy');
   t.equal(await status(), 429);
@@ -236,7 +236,7 @@ t.test('a cassette that still holds a credential is not made', async (t) => {
     createServer((_incoming, out) => out.end('{"owner":"x"}')),
   );
   const config = { ...options.config, scrub: [{ field: 'owner', replacement: TOKEN }] };
-  const session = await sessionFor(t, url, { config, user: CREDENTIALS });
+  const session = await sessionFor(t, url, { config, env: CREDENTIALS });
   await session.recorder.handle(request('GET', `${API}/x`));
   await t.rejects(cassetteTextOf(session, FACTS), /not saved: it still holds a known credential, in GET/);
 });

@@ -4,7 +4,8 @@ import { readChange } from '../../dist/analysis/git/change.js';
 import { openRepository } from '../../dist/analysis/git/repository.js';
 import { review } from '../../dist/analysis/review.js';
 import { flattenSchema } from '../../dist/analysis/schema/flatten.js';
-import { loadTests } from '../../dist/commands/load-tests.js';
+import { projectOf } from '../../dist/commands/review.js';
+import { settingsOf } from '../../dist/commands/settings.js';
 import { makeFolder, writeFiles } from './cli.js';
 
 export const optional = { type: 'string', optional: true };
@@ -62,11 +63,11 @@ export function makeRepository(t, base, change = {}) {
 export const changeIn = async (folder, ref = 'main') => readChange(await openRepository(folder, ref));
 
 /** Reviews a repository that is also the project. */
-export async function reviewIn(folder, before, after, { coverage = [], ...more } = {}) {
+export async function reviewIn(folder, before, after, { coverage = [], newProvider, ...options } = {}) {
   const change = await changeIn(folder);
   const root = change.repository.folder;
   const schemas = { old: schemaOf(before), new: schemaOf(after) };
-  const project = { root, suites: await loadTests([], root), hasCloudCassette: () => false, ...more };
+  const project = await projectOf(await settingsOf(options, { root, env: {} }), newProvider, ['acme']);
   return review({ project, changes: [change], schemas, coverage });
 }
 

@@ -1,52 +1,67 @@
 // Reads the tests that can matter to a change, and answers what they cover.
-import { isAbsolute, relative, sep } from 'node:path';
+import { isAbsolute } from 'node:path';
 import type { ManualTest, UnreadableConfig } from '../../model/findings.ts';
 import { type Schema, splitResourceName } from '../../model/schema.ts';
-import type { TestCase } from '../../model/test.ts';
+import { isGoTest, type TestCase } from '../../model/test.ts';
+import { pathFrom } from '../../text/paths.ts';
 import type { RepositoryChange } from '../git/change.ts';
-import { addedGoTests, addedSuiteTests } from './added.ts';
-import { type Reach, searchGoTests } from './go-search.ts';
-import { type Project, whyManual } from './manual.ts';
-import { functionOf, readGoTests, readSuiteTest } from './sources.ts';
+import type { Project } from '../project.ts';
+import { functionOf, openExactReader, readGoTests, readSuiteTest, unreadableTest } from './configs.ts';
+import { type EditedFunction, editedGoTests } from './edited.ts';
+import { searchGoTests } from './go-search.ts';
+import { goTestsLeft, suiteTestsLeft } from './left-to-people.ts';
 import { sortByTests, type Tested } from './tested.ts';
 import { type TestUsage, usageOf } from './usage.ts';
 
-export interface TestSources {
-  project: Project;
-  /** The change whose repository holds the Go tests. */
-  provider?: RepositoryChange;
-  changes: readonly RepositoryChange[];
-}
-
 export interface TestReview {
   sort(resource: string, fields: readonly string[]): Promise<Tested>;
-  /** The tests that the change adds. */
-  added: TestCase[];
-  /** Those of these tests that presubmit cannot run, by name. */
-  manualAmong(tests: Iterable<TestCase>): Promise<ManualTest[]>;
+  /** The tests that presubmit cannot run, and that the change adds or makes so. */
+  leftToPeople: ManualTest[];
+  /** Undefined for a test that presubmit runs. */
+  asManual(test: TestCase): Promise<ManualTest | undefined>;
   unreadable: UnreadableConfig[];
 }
 
-/** `schema` holds only the resources whose tests are wanted. */
-export async function reviewTests(sources: TestSources, schema: Schema): Promise<TestReview> {
-  const { usages, added } = await readTests(sources, schema);
-  const shown = (file: string): string => shownPath(file, sources);
-  const verdicts = new Map<TestCase, ManualTest | undefined>();
-  const asManual = async (test: TestCase): Promise<ManualTest | undefined> => {
-    if (!verdicts.has(test)) {
-      const [{ name, line }, file] = [test, shown(test.file)];
-      const why = await whyManual(test, sources.project);
-      verdicts.set(test, why && { name, file, line, ...why });
-    }
-    return verdicts.get(test);
+/** `provider` is the change whose repository holds the Go tests. `schema` holds only the resources whose tests are wanted. */
+export async function reviewTests(
+  project: Project,
+  changes: readonly RepositoryChange[],
+  provider: RepositoryChange | undefined,
+  schema: Schema,
+): Promise<TestReview> {
+  const edited = provider ? await editedGoTests(provider) : [];
+  const usages: TestUsage[] = [];
+  for (const test of project.suites) usages.push(await usageOf(readSuiteTest(test), schema));
+  if (provider) usages.push(...(await usagesOfGoTests(provider, edited, schema)));
+
+  const readExactly = await openExactReader();
+  const asRunnerSeesIt = (test: TestCase): TestCase => {
+    if (!isGoTest(test)) return test;
+    const exact = readExactly(test.file, functionOf(test.name)).find(({ name }) => name === test.name);
+    return exact ?? unreadableTest(test, 'its steps cannot be worked out');
   };
+  const shown = (file: string): string => shownPath(file, project.root, provider?.repository.folder);
+  async function judge(test: TestCase): Promise<ManualTest | undefined> {
+    const why = await project.whyNotRun(asRunnerSeesIt(test));
+    return why && { name: test.name, file: shown(test.file), line: test.line, ...why };
+  }
+  const judged = new Map<TestCase, ManualTest | undefined>();
+  async function asManual(test: TestCase): Promise<ManualTest | undefined> {
+    if (!judged.has(test)) judged.set(test, await judge(test));
+    return judged.get(test);
+  }
+
+  const left = provider ? await goTestsLeft(provider, edited, readExactly, project) : [];
+  for (const change of changes) left.push(...(await suiteTestsLeft(change, project)));
+  const leftToPeople: ManualTest[] = [];
+  for (const { test, ranBefore } of left) {
+    const manual = await asManual(test);
+    if (manual) leftToPeople.push(ranBefore ? { ...manual, ranBefore } : manual);
+  }
   return {
-    added,
     sort: (resource, fields) => sortByTests(resource, fields, usages, async (test) => Boolean(await asManual(test))),
-    async manualAmong(tests) {
-      const manual = await Promise.all([...new Set(tests)].map(asManual));
-      return manual.filter((test) => test !== undefined).sort((a, b) => (a.name < b.name ? -1 : 1));
-    },
+    leftToPeople,
+    asManual,
     unreadable: usages.flatMap(({ test, unreadable }) => {
       const notes = new Map(unreadable.map((note) => [`${note.file}:${note.line}`, note]));
       return [...notes.values()].map((note) => ({ test: test.name, ...note, file: shown(note.file) }));
@@ -54,33 +69,26 @@ export async function reviewTests(sources: TestSources, schema: Schema): Promise
   };
 }
 
-async function readTests(sources: TestSources, schema: Schema): Promise<{ usages: TestUsage[]; added: TestCase[] }> {
-  const { project, provider, changes } = sources;
-  const usages: TestUsage[] = [];
-  for (const test of project.suites) usages.push(await usageOf(readSuiteTest(test), schema));
-  const added = (await Promise.all(changes.map((change) => addedSuiteTests(change, project.suites)))).flat();
-  if (!provider) return { usages, added };
-
+/** Of the tests that can reach one of the schema's resources, and of the new ones, whose configs should be readable too. */
+async function usagesOfGoTests(
+  { repository }: RepositoryChange,
+  edited: readonly EditedFunction[],
+  schema: Schema,
+): Promise<TestUsage[]> {
   const types = new Set([...schema.keys()].map((resource) => splitResourceName(resource).type));
-  const [reach, addedNames] = await Promise.all([searchGoTests(provider.repository, types), addedGoTests(provider)]);
-  for await (const read of readGoTests(withTests(reach, addedNames))) {
-    usages.push(await usageOf(read, schema));
-    if (addedNames.get(read.test.file)?.includes(functionOf(read.test.name))) added.push(read.test);
+  const reach = await searchGoTests(repository, types);
+  for (const { file, name } of edited.filter(({ isNew }) => isNew)) {
+    const functions = reach.get(file) ?? new Map<string, Set<string>>();
+    if (!functions.has(name)) functions.set(name, new Set());
+    reach.set(file, functions);
   }
-  return { usages, added };
-}
-
-function withTests(reach: Reach, more: ReadonlyMap<string, string[]>): Reach {
-  for (const [file, names] of more) {
-    const reachingNothing = names.map((name) => [name, new Set<string>()] as const);
-    reach.set(file, new Map([...reachingNothing, ...(reach.get(file) ?? [])]));
-  }
-  return reach;
+  const usages: TestUsage[] = [];
+  for await (const read of readGoTests(reach)) usages.push(await usageOf(read, schema));
+  return usages;
 }
 
 /** From the project where the file is in it, otherwise from its repository: a comment should show no one's home folder. */
-function shownPath(file: string, { project: { root }, provider }: TestSources): string {
-  const paths = [root, provider?.repository.folder ?? root].map((folder) => relative(folder, file));
-  const inside = paths.find((path) => !path.startsWith(`..${sep}`) && !isAbsolute(path));
-  return (inside ?? paths[0] ?? file).replaceAll(sep, '/');
+function shownPath(file: string, root: string, repository = root): string {
+  const paths = [pathFrom(root, file), pathFrom(repository, file)];
+  return paths.find((path) => !path.startsWith('../') && !isAbsolute(path)) ?? pathFrom(root, file);
 }

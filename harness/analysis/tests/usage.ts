@@ -3,8 +3,8 @@
 import { HclSyntaxError, parseHcl } from '../../hcl/parse.ts';
 import { type Schema, splitResourceName } from '../../model/schema.ts';
 import type { SourceNote, TestCase } from '../../model/test.ts';
+import type { HclText, ReadTest } from './configs.ts';
 import { fieldsSetBy } from './fields-set.ts';
-import type { HclSource, ReadTest } from './sources.ts';
 
 export interface TestUsage {
   test: TestCase;
@@ -21,19 +21,19 @@ export async function usageOf({ test, steps, unreadable, mayUse }: ReadTest, sch
   const usage: TestUsage = { test, resources: new Map(), unreadable: [...unreadable], inDoubt: [] };
   // Tests often go back to an earlier config.
   const parsed = new Map<string, ReturnType<typeof fieldsSetBy>>();
-  const read = async (source: HclSource): Promise<ReturnType<typeof fieldsSetBy>> => {
-    if (!usable.some((resource) => source.hcl.includes(splitResourceName(resource).type))) return [];
+  const read = async (config: HclText): Promise<ReturnType<typeof fieldsSetBy>> => {
+    if (!usable.some((resource) => config.hcl.includes(splitResourceName(resource).type))) return [];
     try {
-      return fieldsSetBy(await parseHcl(source.hcl), schema);
+      return fieldsSetBy(await parseHcl(config.hcl), schema);
     } catch (error) {
       if (!(error instanceof HclSyntaxError)) throw error;
-      const where = source.line === undefined ? '' : `line ${error.line} of the config: `;
-      usage.unreadable.push({ file: source.file, line: source.line ?? error.line, message: where + error.message });
+      const where = config.line === undefined ? '' : `line ${error.line} of the config: `;
+      usage.unreadable.push({ file: config.file, line: config.line ?? error.line, message: where + error.message });
       return [];
     }
   };
   for (const step of steps) {
-    for (const source of step) parsed.set(source.hcl, parsed.get(source.hcl) ?? (await read(source)));
+    for (const config of step) parsed.set(config.hcl, parsed.get(config.hcl) ?? (await read(config)));
     const set = step.flatMap(({ hcl }) => parsed.get(hcl) ?? []);
     for (const resource of new Set(set.map(([name]) => name))) {
       const before = usage.resources.get(resource);

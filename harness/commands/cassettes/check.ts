@@ -1,16 +1,16 @@
 // Lists the cassettes of a folder, each with what is wrong with it.
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { CassetteFacts } from '../../cassette/cassette.ts';
-import { UnreadableCassette } from '../../cassette/har.ts';
-import { cassetteFileOf, cassetteSize, MAX_CASSETTE_BYTES, readCassette } from '../../cassette/store.ts';
+import { parseCassette, UnreadableCassette } from '../../cassette/har.ts';
+import { cassetteFileOf, readCassetteFile } from '../../cassette/store.ts';
 import { CLOUDS } from '../../clouds/clouds.ts';
 import { describeAge } from '../../text/age.ts';
 import type { Config } from '../../model/config.ts';
 import type { Environment } from '../../model/environment.ts';
 import { messageOf } from '../../model/errors.ts';
-import type { TestCase } from '../../model/test.ts';
-import { readText } from '../../text/file.ts';
+import { isGoTest, type TestCase } from '../../model/test.ts';
+import { pathFrom } from '../../text/paths.ts';
 import { createScrubber } from '../../session/session.ts';
 import { SecretFinder } from './secrets.ts';
 
@@ -39,46 +39,47 @@ export interface CheckOptions {
   tests: readonly TestCase[];
   config: Config;
   /** Its credentials are looked for, beside what the rules find. */
-  user: Environment;
+  env: Environment;
   maxAgeMs?: number;
 }
 
 export function checkCassettes(options: CheckOptions): CheckedCassette[] {
-  const { folder, tests, config, user } = options;
-  const accounts = CLOUDS.map((cloud) => ({ cloud, place: cloud.placeholder, user }));
-  const finder = new SecretFinder(createScrubber(config, user, accounts));
+  const { folder, tests, config, env } = options;
+  const accounts = CLOUDS.map((cloud) => ({ cloud, place: cloud.placeholder, env }));
+  const finder = new SecretFinder(createScrubber(config, env, accounts));
   const used = new Set(tests.map((test) => cassetteFileOf(folder, test)));
-  const goServices = new Set(tests.filter(({ file }) => file.endsWith('.go')).map(({ service }) => service));
-  const userOf = (file: string): CheckedCassette['usedBy'] => {
+  const goServices = new Set(tests.filter(isGoTest).map(({ service }) => service));
+  const usedBy = (file: string): CheckedCassette['usedBy'] => {
     if (used.has(file)) return 'test';
     return GO_TEST_NAME.test(basename(file)) && !goServices.has(basename(dirname(file))) ? 'unknown' : 'nothing';
   };
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
   const files = names.filter((name) => /\.har$/i.test(name)).map((name) => join(folder, name));
-  return files.sort().map((file) => check(file, userOf(file), finder, options));
+  return files.sort().map((file) => check(file, usedBy(file), finder, options));
 }
 
 function check(
   file: string,
-  user: CheckedCassette['usedBy'],
+  usedByName: CheckedCassette['usedBy'],
   finder: SecretFinder,
   options: CheckOptions,
 ): CheckedCassette {
-  const path = relative(options.root, file).replaceAll(sep, '/');
+  const path = pathFrom(options.root, file);
   const problems: Problem[] = [];
   let facts: CassetteFacts | undefined;
   try {
-    if ((cassetteSize(file) ?? 0) <= MAX_CASSETTE_BYTES) problems.push(...secretsIn(file, finder));
-    facts = readCassette(file)?.facts;
+    const text = readCassetteFile(file) ?? '';
+    problems.push(...secretsIn(text, finder));
+    facts = parseCassette(text).facts;
   } catch (error) {
     const cause = error instanceof UnreadableCassette ? error.message : `cannot be read: ${messageOf(error)}`;
     problems.push({ kind: 'unreadable', message: `it ${cause}` });
   }
-  if (!facts) return { path, usedBy: user === 'test' ? user : 'unknown', problems };
+  if (!facts) return { path, usedBy: usedByName === 'test' ? 'test' : 'unknown', problems };
 
   const { source, recordedAt, terraform, providers, command } = facts;
   const ageMs = Date.now() - Date.parse(recordedAt);
-  const usedBy = command === undefined ? user : 'exec';
+  const usedBy = command === undefined ? usedByName : 'exec';
   if (usedBy === 'nothing') {
     problems.push({
       kind: 'orphan',
@@ -91,8 +92,8 @@ function check(
   return { path, source, recordedAt, ageMs, terraform, providers, usedBy, problems };
 }
 
-function secretsIn(file: string, finder: SecretFinder): Problem[] {
-  const places = finder.placesIn(readText(file));
+function secretsIn(text: string, finder: SecretFinder): Problem[] {
+  const places = finder.placesIn(text);
   if (places.length === 0) return [];
   const more = places.length > SECRETS_SHOWN ? ` and ${places.length - SECRETS_SHOWN} more` : '';
   const message = `at ${places.slice(0, SECRETS_SHOWN).join('; ')}${more}. Revoke it, and record again`;

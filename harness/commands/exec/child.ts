@@ -2,14 +2,14 @@
 import { constants } from 'node:os';
 import { execa } from 'execa';
 import type { Environment } from '../../model/environment.ts';
-import { UsageError } from '../../model/errors.ts';
 import { type Janitor, OWN_GROUP } from '../../terraform/janitor.ts';
-
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+import type { Caller } from '../caller.ts';
 
 export interface Ending {
-  /** As a shell would give it. */
+  /** As a shell would give it: 128 and more for a signal. */
   exitCode: number;
+  /** The system's code, where the command could not be started. */
+  startError?: string;
   wasSignalled: boolean;
   /** What it was given on stdin, unless that is a terminal. */
   input: Buffer;
@@ -17,22 +17,29 @@ export interface Ending {
   output: string;
 }
 
-/** With `repeatWith` it runs unseen, on that input. */
+export interface ChildOptions {
+  env: Environment;
+  janitor: Janitor;
+  onSignal: Caller['onSignal'];
+  /** For the replay that verifies a recording: the command gets this input again, and its output is not shown. */
+  repeatWith?: Buffer;
+}
+
 export async function runChild(
   [file = '', ...args]: readonly string[],
-  { env, janitor, repeatWith }: { env: Environment; janitor: Janitor; repeatWith?: Buffer },
+  { env, janitor, onSignal, repeatWith }: ChildOptions,
 ): Promise<Ending> {
   // Only the terminal's own process group may read from it, and there Ctrl-C reaches the command by itself.
   const sharesTerminal = repeatWith === undefined && process.stdin.isTTY;
   const output = repeatWith ? 'pipe' : 'inherit';
-  // Before the command starts, so that no signal finds tfvcr unprepared.
   let wasSignalled = false;
   function passOn(signal: NodeJS.Signals): void {
     wasSignalled = true;
     if (child.pid === undefined || (sharesTerminal && signal === 'SIGINT')) return;
     process.kill(sharesTerminal || !OWN_GROUP.detached ? child.pid : -child.pid, signal);
   }
-  for (const signal of SIGNALS) process.on(signal, passOn);
+  // The handler is in place before the command starts, so that no signal finds tfvcr unprepared.
+  const stopPassingOn = onSignal(passOn);
   const child = execa(file, args, {
     ...OWN_GROUP,
     detached: OWN_GROUP.detached && !sharesTerminal,
@@ -51,10 +58,10 @@ export async function runChild(
   else if (stdin) process.stdin.on('data', keep).pipe(stdin);
 
   const result = await child;
-  for (const signal of SIGNALS) process.off(signal, passOn);
+  stopPassingOn();
   if (stdin && !repeatWith) process.stdin.destroy();
 
-  if (result.code === 'ENOENT' || result.code === 'EACCES') throw new UsageError(`cannot run ${file}: ${result.code}`);
+  const startError = result.code === 'ENOENT' || result.code === 'EACCES' ? result.code : undefined;
   const exitCode = result.exitCode ?? 128 + (result.signal ? constants.signals[result.signal] : 0);
-  return { exitCode, wasSignalled, input: Buffer.concat(input), output: String(result.all ?? '') };
+  return { exitCode, startError, wasSignalled, input: Buffer.concat(input), output: String(result.all ?? '') };
 }

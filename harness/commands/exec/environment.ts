@@ -22,14 +22,14 @@ export async function programVariables(
   terraform: TerraformProgram,
   providers: ProviderProgram[],
   folder: string,
-  user: Environment,
+  env: Environment,
 ): Promise<Environment> {
   const bin = join(folder, 'bin');
   mkdirSync(bin);
   const names = terraform.flavor === 'opentofu' ? ['terraform', 'tofu'] : ['terraform'];
   for (const name of names) symlinkSync(terraform.path, join(bin, name + EXE));
   return {
-    PATH: [bin, user.PATH ?? user.Path].join(delimiter),
+    PATH: [bin, env.PATH ?? env.Path].join(delimiter),
     TF_ACC_TERRAFORM_PATH: terraform.path,
     TF_CLI_CONFIG_FILE: await writeCliConfig(folder, providers, { asOverrides: true }),
     CHECKPOINT_DISABLE: '1',
@@ -46,7 +46,7 @@ export function commandEnvironment(
     !REPLACED.test(name) && !CLOUDS.some(({ variables }) => variables.test(name));
   const certificate = given.SSL_CERT_FILE;
   return {
-    ...Object.fromEntries(Object.entries(settings.user).filter(([name]) => isKept(name))),
+    ...Object.fromEntries(Object.entries(settings.env).filter(([name]) => isKept(name))),
     ...given,
     ...session.variables,
     ...(certificate && { CURL_CA_BUNDLE: certificate, NODE_EXTRA_CA_CERTS: certificate }),

@@ -20,8 +20,9 @@ function terraformFilesNear(root: string): string[] {
       const child = join(path, entry.name);
       if (entry.isFile() && isTerraformFile(entry.name)) files.push(child);
       const isSearched = entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name);
-      if (isSearched && depth < DEEPEST_FOLDER && folders.length < MOST_FOLDERS)
+      if (isSearched && depth < DEEPEST_FOLDER && folders.length < MOST_FOLDERS) {
         folders.push({ path: child, depth: depth + 1 });
+      }
     }
   }
   return files;
@@ -43,7 +44,7 @@ function textBehind(word: string): string[] {
   return stats?.isFile() && stats.size <= LARGEST_SCRIPT_BYTES ? [readText(path)] : [];
 }
 
-/** Those that are named somewhere, then the other configured ones. `named` decides which clouds are in play. */
+/** `named` are the providers that some file names, and decide which clouds are in play. `all` adds the configured ones. */
 export function providersForCommand(
   command: readonly string[],
   settings: RunSettings,
@@ -56,8 +57,9 @@ export function providersForCommand(
       `\\b(resource|data|ephemeral|provider)\\W+${typeOf(name)}[_"\\\\]|hashicorp/${typeOf(name)}["\\\\]`,
     ).test(text);
   const found = [...configured, ...Object.keys(DEFAULT_PROVIDERS)].filter(isNamed);
-  const named = [found, [...found, ...configured], [...found, 'google']].find((names) => names.some(cloudOfProvider));
-  const choose = (names: readonly string[] = []): ProviderChoice[] =>
+  // A command such as `go test` may name no provider in any file that is read here. It gets the configured ones, or google.
+  const named = [found, [...found, ...configured]].find((names) => names.some(cloudOfProvider)) ?? [...found, 'google'];
+  const choose = (names: readonly string[]): ProviderChoice[] =>
     [...new Set(names)].map((name) => chooseProvider(addressOfProvider(name), { provider: name }, {}, settings));
-  return { all: choose([...(named ?? []), ...configured]), named: choose(named) };
+  return { all: choose([...named, ...configured]), named: choose(named) };
 }

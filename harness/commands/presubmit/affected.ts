@@ -53,7 +53,7 @@ function ofCassette(file: string, cassettes: string): string[] | undefined {
   return service !== '..' && rest.length > 0 && file.endsWith('.har') ? [service] : undefined;
 }
 
-/** A provider's `…/services/<service>/`. A module's folder of that name is none: any test may use it. */
+/** For a file in a provider's `…/services/<service>/`. A module's folder of that name is no package: any test may use it. */
 function ofPackage(folder: string, path: string, tests: Test[]): string[] | undefined {
   const [, packages, service] = /^((?:.*?\/)?services)\/([^/]+)\//.exec(path) ?? [];
   if (!packages || !service) return undefined;
@@ -65,7 +65,7 @@ function ofPackage(folder: string, path: string, tests: Test[]): string[] | unde
   return [service, ...servicesOf(own), ...unplaced];
 }
 
-/** A suite's own file, unless another suite names it and so may import it. */
+/** For a file of tests. Undefined where another suite names it, and so may import it. */
 function ofSuite(file: string, tests: Test[]): string[] | undefined {
   const own = tests.filter((test) => test.file === file);
   if (own.length === 0) return undefined;

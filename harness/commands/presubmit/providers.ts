@@ -8,27 +8,27 @@ import { providersOfTest, typeOf } from '../../runner/providers.ts';
 import type { RunSettings } from '../../runner/settings.ts';
 import type { ChangedFiles } from './affected.ts';
 
-/** The name in a binary's or a release's source, or else that of the provider whose repository this is. */
-const nameOf = (source: string, root: string, folders: readonly string[]): string | undefined =>
-  providerIn(source, root)?.name ?? folders.map(providerOfModule).find(Boolean);
+/** The name in a binary's path or in NAME@VERSION, or else that of the provider whose repository this is. */
+const nameOf = (given: string, root: string, folders: readonly string[]): string | undefined =>
+  providerIn(given, root)?.name ?? folders.map(providerOfModule).find(Boolean);
 
 /** `--new-provider` as values of `--provider`: none for a saved schema, which cannot run. */
-export function asProviderFlags(source: string | undefined, root: string, folders: readonly string[]): string[] {
-  const choice = source && providerIn(source, root)?.choice;
-  if (!source || !choice) return [];
-  const name = nameOf(source, root, folders);
+export function asProviderFlags(given: string | undefined, root: string, folders: readonly string[]): string[] {
+  const choice = given && providerIn(given, root)?.choice;
+  if (!given || !choice) return [];
+  const name = nameOf(given, root, folders);
   if (name) return [`${name}=${choice}`];
   throw new UsageError(
-    `--new-provider ${source}: name the binary terraform-provider-NAME, so that the tests can run it.`,
+    `--new-provider ${given}: name the binary terraform-provider-NAME, so that the tests can run it.`,
   );
 }
 
 /** The binary that the tests run in place of the old provider. */
 export async function successorOf(old: string, settings: RunSettings, folders: readonly string[]): Promise<string> {
-  const given = Object.keys(settings.providers);
-  const name = nameOf(old, settings.root, folders) ?? (given.length === 1 ? given[0] : undefined);
+  const names = Object.keys(settings.providers);
+  const name = nameOf(old, settings.root, folders) ?? (names.length === 1 ? names[0] : undefined);
   if (!name) throw new UsageError(`--new-provider is missing, and --old-provider ${old} does not show which it is.`);
-  const key = given.find((other) => typeOf(other) === typeOf(name)) ?? name;
+  const key = names.find((other) => typeOf(other) === typeOf(name)) ?? name;
   return (await settings.programs.provider(key, settings.providers[key])).path;
 }
 

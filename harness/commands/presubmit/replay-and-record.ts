@@ -1,23 +1,24 @@
 // Replays tests, records those whose cassette is missing or stale, and replays those again.
-import { needsRecording, type TestResult } from '../../model/result.ts';
+import { hasPassed, needsRecording, type TestResult } from '../../model/result.ts';
 import { idOf, type TestId } from '../../model/test-id.ts';
-import { hasPassed } from '../../render/totals.ts';
 
 export interface Runner<Test> {
   replay(tests: Test[]): Promise<TestResult[]>;
-  /** Absent where no upstream is given. */
-  record?(tests: Test[]): Promise<TestResult[]>;
+  record(tests: Test[]): Promise<TestResult[]>;
+  /** False where there is no upstream that may renew the cassette of this replay. */
+  mayRecord(replay: TestResult): boolean;
 }
 
 /** The last result of each test, with its earlier attempts. */
 export async function replayAndRecord<Test extends TestId>(tests: Test[], runner: Runner<Test>): Promise<TestResult[]> {
   const runAgain = async (results: TestResult[], run: Runner<Test>['record']): Promise<Map<string, TestResult>> => {
     const ids = new Set(results.map(idOf));
-    const again = run && ids.size > 0 ? await run(tests.filter((test) => ids.has(idOf(test)))) : [];
+    const again = ids.size > 0 ? await run(tests.filter((test) => ids.has(idOf(test)))) : [];
     return new Map(again.map((result) => [idOf(result), result]));
   };
   const replays = tests.length > 0 ? await runner.replay(tests) : [];
-  const recordings = await runAgain(replays.filter(needsRecording), runner.record);
+  const stale = replays.filter((replay) => needsRecording(replay) && runner.mayRecord(replay));
+  const recordings = await runAgain(stale, runner.record);
   const secondReplays = await runAgain([...recordings.values()].filter(hasPassed), runner.replay);
 
   return replays.map((replay) => {

@@ -3,7 +3,15 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../../model/errors.ts';
-import { CASSETTE_SOURCES, FAILURE_KINDS, MODES, type RunResult, TEST_STATUSES } from '../../model/result.ts';
+import {
+  CASSETTE_SOURCES,
+  FAILURE_KINDS,
+  MODES,
+  needsRecording,
+  type RunResult,
+  TEST_STATUSES,
+  type TestResult,
+} from '../../model/result.ts';
 import { readText } from '../../text/file.ts';
 import { jsonAt, parseJson } from '../../text/json.ts';
 
@@ -23,6 +31,7 @@ const attempt = z.object({
   cassette: z.object({ path: z.string(), source }).optional(),
   upstream: source.optional(),
   command: text,
+  recordCommand: text,
   changes,
   notes: z.array(z.string()).optional(),
   durationMs: z.number().default(0),
@@ -51,6 +60,13 @@ const results: z.ZodType<RunResult> = z.object({
   tests: z.array(test),
 });
 
+/** Results of tfvcr 0.1.0 have no `recordCommand`, only the command that runs a test again. */
+function withRecordCommand(test: TestResult): TestResult {
+  const { command, recordCommand } = test;
+  if (recordCommand !== undefined || command === undefined || !needsRecording(test)) return test;
+  return { ...test, recordCommand: command.includes(' --mode record') ? command : `${command} --mode record` };
+}
+
 /** A folder stands for the JSON files under it, as CI systems download each shard's into a folder of its own. */
 export function resultFilesIn(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
@@ -72,7 +88,7 @@ export function readResults(file: string): RunResult {
   if (json === undefined) throw refusal('it is not JSON, or it was cut off. Give a file that --json wrote.');
   if (Number(jsonAt(json, 'version')) > 1) throw refusal('a newer tfvcr wrote it.');
   const { data, error } = results.safeParse(json);
-  if (data) return data;
+  if (data) return { ...data, tests: data.tests.map(withRecordCommand) };
   const [issue] = error.issues;
   throw refusal(`these are not the results of a run (${issue?.path.join('.') || 'top level'}: ${issue?.message}).`);
 }

@@ -1,49 +1,67 @@
 // Chooses the tests that a change has to pass.
 import { basename, dirname, join } from 'node:path';
+import { changesAround, type RepositoryChange } from '../../analysis/git/change.ts';
 import type { Repository } from '../../analysis/git/repository.ts';
 import type { Scope } from '../../model/result.ts';
 import type { TestCase } from '../../model/test.ts';
 import type { RunSettings } from '../../runner/settings.ts';
+import { shellCommand } from '../../text/shell.ts';
 import { loadTests } from '../load-tests.ts';
+import { selectTests } from '../select-tests.ts';
 import { type ChangedFiles, findAffected, servicesOf } from './affected.ts';
 import { findUnbuiltProvider } from './providers.ts';
 
-export interface Choice {
-  /** The files that the user named. */
+export interface Selection {
+  /** The files and the pattern that the user gave. */
   files: readonly string[];
+  grep: RegExp | undefined;
   /** Where to look for Go tests. */
   repository: Repository | undefined;
   /** Absent where no base was given. */
-  changes: ChangedFiles[] | undefined;
-  /** The tests of these files that the user wants. It refuses a selection of none. */
-  select(files: readonly string[]): Promise<TestCase[]>;
+  changes: readonly RepositoryChange[] | undefined;
 }
 
-export async function chooseTests(choice: Choice, settings: RunSettings): Promise<{ tests: TestCase[]; scope: Scope }> {
-  const { files, changes, select } = choice;
-  const inRepository = files.length === 0 ? await findGoTestFiles(choice.repository) : [];
-  const hasSuites = inRepository.length > 0 && (await loadTests([], settings.root)).length > 0;
-  const goFiles = hasSuites ? [] : inRepository;
+export interface ChosenTests {
+  tests: TestCase[];
+  scope: Scope;
+}
+
+/** Tests in a folder of their own may use a module beside it, so what changed around that folder counts too. */
+async function changedFilesOf({ repository, paths }: RepositoryChange): Promise<ChangedFiles[]> {
+  return [{ folder: repository.folder, paths }, await changesAround(repository)];
+}
+
+export async function chooseTests(selection: Selection, settings: RunSettings): Promise<ChosenTests> {
+  const { files, grep } = selection;
+  const changed = selection.changes && (await Promise.all(selection.changes.map(changedFilesOf))).flat();
+  const goFiles = files.length === 0 ? await findGoTestFiles(selection.repository) : [];
+  const hasSuitesToo = goFiles.length > 0 && (await loadTests([], settings.root)).length > 0;
+
   // A large provider's tests take minutes to read, so its files are narrowed down before they are read.
-  const selected = goFiles.length > 0 ? undefined : await select(files);
-  const { services, everything } = findAffected(changes, selected ?? goFiles, settings.cassettesFolder);
+  const selected = goFiles.length > 0 && !hasSuitesToo ? undefined : await selectTests(files, grep, settings.root);
+  const { services, everything } = findAffected(changed, selected ?? goFiles, settings.cassettesFolder);
   const isAffected = ({ service }: { service: string }): boolean => services.includes(service);
-  const tests =
-    selected?.filter(isAffected) ??
-    (services.length > 0 ? await select(goFiles.filter(isAffected).map(({ file }) => file)) : []);
-  const unbuiltProvider = await findUnbuiltProvider(changes ?? [], tests, settings);
-  const goTestsLeftOut = (hasSuites && services.length > 0) || undefined;
-  return {
-    tests,
-    scope: { services: everything ? servicesOf(tests) : services, everything, unbuiltProvider, goTestsLeftOut },
+  let tests = selected?.filter(isAffected) ?? [];
+  if (selected === undefined && services.length > 0) {
+    const affectedFiles = goFiles.filter(isAffected).map(({ file }) => file);
+    tests = await selectTests(affectedFiles, grep, settings.root);
+  }
+
+  const scope = {
+    services: everything ? servicesOf(tests) : services,
+    everything,
+    unbuiltProvider: await findUnbuiltProvider(changed ?? [], tests, settings),
+    goTestsLeftOut: (hasSuitesToo && services.length > 0) || undefined,
+    selection: shellCommand([...files, ...(grep ? ['--grep', grep.source] : [])]) || undefined,
   };
+  return { tests, scope };
 }
 
 async function findGoTestFiles(repository: Repository | undefined): Promise<Pick<TestCase, 'service' | 'file'>[]> {
   if (!repository) return [];
-  const places = ['*_test.go', ':(exclude,glob)**/vendor/**', ':(exclude,glob)**/testdata/**'];
+  const pathspecs = ['*_test.go', ':(exclude,glob)**/vendor/**', ':(exclude,glob)**/testdata/**'];
   const found =
-    (await repository.git('grep', '-lz', '--untracked', '^func TestAcc[^[:lower:]]', '--', ...places)) ?? '';
+    (await repository.git('grep', '-lz', '--untracked', '^func TestAcc[^[:lower:]]', '--', ...pathspecs)) ?? '';
   const files = found.split('\0').flatMap((path) => (path ? join(repository.folder, path) : []));
   return files.map((file) => ({ file, service: basename(dirname(file)) }));
 }

@@ -4,26 +4,30 @@ import { join } from 'node:path';
 import type { Environment } from '../../model/environment.ts';
 import { UsageError } from '../../model/errors.ts';
 import { errorResponse, type Handler, type Headers } from '../../model/exchange.ts';
-import { openRoute, type RouteName } from '../../session/route.ts';
+import type { RouteName } from '../../model/route.ts';
+import { openRoute } from '../../session/route.ts';
 import type { Session } from '../../session/session.ts';
-import { runTerraform } from '../../terraform/command.ts';
 import { childEnvironment } from '../../terraform/environment.ts';
+import { TerraformRejection } from '../../terraform/errors.ts';
 import type { ProviderProgram, TerraformProgram } from '../../terraform/install/programs.ts';
 import { Janitor } from '../../terraform/janitor.ts';
 import { writeCliConfig } from '../../terraform/mirror.ts';
+import { spawnTerraform } from '../../terraform/process.ts';
+import { Terraform } from '../../terraform/terraform.ts';
 import type { SweepableCloud } from './client.ts';
 
 const PROBE_TIMEOUT_MS = 120_000;
 /** Who asks, and who pays for the quota. */
 const BORROWED_HEADER = /^authorization$|-user-project$|-request-reason$/;
 
-export interface Lender {
+/** All that a provider needs in order to sign in. */
+export interface SignIn {
   cloud: SweepableCloud;
   session: Session;
   terraform: TerraformProgram;
   provider: ProviderProgram;
   route: RouteName;
-  user: Environment;
+  env: Environment;
 }
 
 /** Borrows now, and again when a token that has worked is refused, since a sweep can outlast one. */
@@ -41,11 +45,11 @@ export async function withCredentials(send: Handler, borrow: () => Promise<Heade
 }
 
 /** Lets the provider sign in and begin one read, which is not sent on. */
-export async function borrowCredentials(lender: Lender): Promise<Headers> {
-  const { cloud, session, provider } = lender;
+export async function borrowCredentials(signIn: SignIn): Promise<Headers> {
+  const { cloud, session, provider } = signIn;
   const { recorder, place } = session;
   const janitor = new Janitor();
-  const route = await openRoute(lender.route, janitor.folder);
+  const route = await openRoute(signIn.route, janitor.folder);
   let borrowed: Headers | undefined;
   route.proxy.attach({
     onError: recorder.onError,
@@ -58,7 +62,7 @@ export async function borrowCredentials(lender: Lender): Promise<Headers> {
     },
   });
   try {
-    const complaint = await planProbe(lender, janitor, route.variablesFor([cloud], provider.name));
+    const complaint = await planProbe(signIn, janitor, route.variablesFor([cloud], provider.name));
     if (borrowed) return borrowed;
     throw new UsageError(
       `The ${provider.name} provider could not sign in. Give it credentials as for --mode record.\n${recorder.scrubber.redact(recorder.fault?.message ?? complaint)}`,
@@ -69,17 +73,25 @@ export async function borrowCredentials(lender: Lender): Promise<Headers> {
   }
 }
 
-/** Returns what Terraform complained of. */
-async function planProbe(lender: Lender, janitor: Janitor, routeVariables: Environment): Promise<string> {
-  const { cloud, session, terraform, provider, user } = lender;
+/** Gives Terraform's errors. The plan fails even where the provider signs in, since its read is refused. */
+async function planProbe(signIn: SignIn, janitor: Janitor, routeVariables: Environment): Promise<string> {
+  const { cloud, session, provider } = signIn;
   const cwd = janitor.folder;
   writeFileSync(join(cwd, 'main.tf'), `${cloud.providerBlock ?? ''}\n${cloud.sweep.probe}\n`);
   const TF_CLI_CONFIG_FILE = await writeCliConfig(cwd, [provider]);
-  const env = childEnvironment(user, cwd, { ...routeVariables, ...session.variables, TF_CLI_CONFIG_FILE });
+  const env = childEnvironment(signIn.env, cwd, { ...routeVariables, ...session.variables, TF_CLI_CONFIG_FILE });
   const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
-  const run = (...args: string[]) =>
-    runTerraform({ binary: terraform.path, args, cwd, env, signal, graceMs: 0, janitor });
-  const init = await run('init', '-no-color');
-  const { errors } = init.exitCode === 0 ? await run('plan', '-json') : init;
-  return signal.aborted ? 'It had not done so after two minutes.' : errors.map(({ text }) => text).join('\n');
+  const terraform = new Terraform({
+    folder: () => cwd,
+    spawn: (args) => spawnTerraform({ binary: signIn.terraform.path, args, cwd, env, signal, graceMs: 0, janitor }),
+  });
+  try {
+    await terraform.init();
+    await terraform.plan();
+    return '';
+  } catch (error) {
+    if (signal.aborted) return 'It had not done so after two minutes.';
+    if (!(error instanceof TerraformRejection)) throw error;
+    return error.errors.map(({ text }) => text).join('\n');
+  }
 }

@@ -8,11 +8,11 @@ import type { SweepableCloud } from './client.ts';
 import { borrowCredentials, withCredentials } from './credentials.ts';
 import { type ProjectSweep, type SweepOptions, sweepProject } from './sweep.ts';
 
-type Orders = Pick<SweepOptions, 'olderThanMs' | 'deletes' | 'timeoutMs' | 'progress'>;
+type SweepChoices = Pick<SweepOptions, 'olderThanMs' | 'deletes' | 'timeoutMs' | 'progress'>;
 
-export async function sweepProjects(orders: Orders, settings: RunSettings): Promise<ProjectSweep[]> {
-  const { config, user } = settings;
-  const upstream = await openUpstream(settings.upstream, user);
+export async function sweepProjects(choices: SweepChoices, settings: RunSettings): Promise<ProjectSweep[]> {
+  const { config, env } = settings;
+  const upstream = await openUpstream(settings.upstream, env);
   try {
     if (upstream.source === 'emulator') {
       throw new UsageError(
@@ -21,19 +21,19 @@ export async function sweepProjects(orders: Orders, settings: RunSettings): Prom
     }
     // A session refuses a project that is not allowed, so all are started before any request.
     const sessions = cloudsToSweep(settings).map(
-      (cloud) => [cloud, startUpstream(upstream, { clouds: [cloud], config, user, onWait() {} })] as const,
+      (cloud) => [cloud, startUpstream(upstream, { clouds: [cloud], config, env })] as const,
     );
     const sweeps: ProjectSweep[] = [];
-    for (const [cloud, session] of sessions) sweeps.push(await sweepSession(cloud, session, orders, settings));
+    for (const [cloud, session] of sessions) sweeps.push(await sweepSession(cloud, session, choices, settings));
     return sweeps;
   } finally {
     await upstream.close();
   }
 }
 
-function cloudsToSweep({ user }: RunSettings): SweepableCloud[] {
+function cloudsToSweep({ env }: RunSettings): SweepableCloud[] {
   const sweepable = CLOUDS.filter((cloud): cloud is SweepableCloud => cloud.sweep !== undefined);
-  const clouds = sweepable.filter((cloud) => cloud.placeOf(user));
+  const clouds = sweepable.filter((cloud) => cloud.placeOf(env));
   if (clouds.length > 0) return clouds;
   const variables = sweepable.map(({ projectVariable }) => projectVariable).join(' or ');
   throw new UsageError(
@@ -44,19 +44,21 @@ function cloudsToSweep({ user }: RunSettings): SweepableCloud[] {
 async function sweepSession(
   cloud: SweepableCloud,
   session: Session,
-  orders: Orders,
+  choices: SweepChoices,
   settings: RunSettings,
 ): Promise<ProjectSweep> {
-  const { source, scrubber } = session.recorder;
+  const { responder, scrubber } = session.recorder;
   const { project } = session.place;
   const [name = ''] = cloud.providers;
   const terraform = await settings.programs.terraform(settings.terraform);
   const provider = await settings.programs.provider(name, settings.providers[name]);
-  const progress = (line: string): void => orders.progress(scrubber.redact(line));
+  const progress = (line: string): void => choices.progress(scrubber.redact(line));
   progress(`Looking in ${project}`);
-  const lender = { cloud, session, terraform, provider, route: settings.route, user: settings.user };
-  const send = await withCredentials(source.answer, () => borrowCredentials(lender));
-  const sweep = await sweepProject({ ...orders, cloud, project, send, progress });
-  for (const item of [...sweep.resources, ...sweep.unlisted]) item.error &&= scrubber.redact(item.error);
+  const signIn = { cloud, session, terraform, provider, route: settings.route, env: settings.env };
+  const send = await withCredentials(responder.answer, () => borrowCredentials(signIn));
+  const sweep = await sweepProject({ ...choices, cloud, project, send, progress });
+  for (const item of [...sweep.resources, ...sweep.unlisted]) {
+    if (item.error) item.error = scrubber.redact(item.error);
+  }
   return sweep;
 }

@@ -27,6 +27,12 @@ export class ArmError extends Error {
   }
 }
 
+export const NOT_MODELLED = 'NotModelled';
+
+/** The provider does not retry a 400, and cannot take it for a resource that is gone. */
+export const notModelled = (what: string): ArmError =>
+  new ArmError(400, NOT_MODELLED, `The tfvcr emulator does not model ${what}.`);
+
 export const invalidParameter = (message: string): ArmError => new ArmError(400, 'InvalidParameter', message);
 
 export const emptyResponse = (status: number): HttpResponse => ({ status, headers: {}, body: Buffer.alloc(0) });

@@ -1,8 +1,8 @@
 // Azure as a request handler: which call goes where.
 import { unescape as decode } from 'node:querystring';
-import { type Handler, type HttpRequest, type HttpResponse, jsonResponse } from '../../model/exchange.ts';
+import { asOwnError, type Handler, type HttpRequest, type HttpResponse, jsonResponse } from '../../model/exchange.ts';
 import type { EmulatorOptions } from '../options.ts';
-import { type Answer, ArmError } from './arm.ts';
+import { type Answer, ArmError, NOT_MODELLED, notModelled } from './arm.ts';
 import { deleteCluster, getCluster, listClusters, putCluster, resetServicePrincipal } from './clusters.ts';
 import { issueToken, listCredentials } from './credentials.ts';
 import { deleteGroup, getGroup, listGroups, listResources, patchGroup, putGroup } from './groups.ts';
@@ -61,8 +61,7 @@ export function createAzureEmulator({ operationPolls = 1 }: EmulatorOptions): Ha
 
     const found = PATHS.find(({ pattern }) => pattern.test(path));
     const answer = found?.methods[request.method];
-    // The provider does not retry a 400, and cannot take it for a resource that is gone.
-    if (!answer) throw new ArmError(400, 'NotModelled', `The tfvcr emulator does not model ${request.method} ${path}`);
+    if (!answer) throw notModelled(`${request.method} ${path}`);
     if (!url.searchParams.get('api-version')) {
       throw new ArmError(400, 'MissingApiVersionParameter', 'The api-version query parameter is required.');
     }
@@ -78,7 +77,8 @@ export function createAzureEmulator({ operationPolls = 1 }: EmulatorOptions): Ha
       return respondTo(request);
     } catch (error) {
       if (!(error instanceof ArmError)) throw error;
-      return jsonResponse(error.status, { error: { code: error.code, message: error.message } });
+      const response = jsonResponse(error.status, { error: { code: error.code, message: error.message } });
+      return error.code === NOT_MODELLED ? asOwnError(response) : response;
     }
   };
 }

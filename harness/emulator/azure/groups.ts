@@ -1,7 +1,7 @@
 // Resource groups, and the list of what they hold.
 import { z } from 'zod';
 import { jsonResponse } from '../../model/exchange.ts';
-import { type Answer, ArmError, type Call, locationName, readBody } from './arm.ts';
+import { type Answer, ArmError, type Call, locationName, notModelled, readBody } from './arm.ts';
 import { ByName, clustersInScope, findGroup, type Group } from './state.ts';
 
 const SETTINGS = z.object({ tags: z.record(z.string(), z.string()).optional(), managedBy: z.string().optional() });
@@ -65,9 +65,7 @@ export const deleteGroup: Answer = (call) =>
   call.operations.remove(call, findGroup(call), () => call.subscription.groups.delete(call.names.group));
 
 export const listResources: Answer = (call) => {
-  if (call.url.searchParams.has('$filter')) {
-    throw new ArmError(400, 'NotModelled', 'The tfvcr emulator does not model $filter.');
-  }
+  if (call.url.searchParams.has('$filter')) throw notModelled('$filter');
   const value = clustersInScope(call).map((cluster) => {
     const { id, name, location, envelope } = cluster;
     const type = 'Microsoft.ContainerService/managedClusters';

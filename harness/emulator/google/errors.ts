@@ -1,5 +1,7 @@
 // Google's error answers.
-import { type HttpResponse, jsonResponse } from '../../model/exchange.ts';
+import { asOwnError, type HttpResponse, jsonResponse } from '../../model/exchange.ts';
+
+const NOT_MODELLED = 'UNIMPLEMENTED';
 
 export class ApiError extends Error {
   readonly response: HttpResponse;
@@ -7,7 +9,8 @@ export class ApiError extends Error {
   constructor(code: number, status: string, reason: string, message: string) {
     super(message);
     const errors = [{ message, domain: 'global', reason }];
-    this.response = jsonResponse(code, { error: { code, message, errors, status } });
+    const response = jsonResponse(code, { error: { code, message, errors, status } });
+    this.response = status === NOT_MODELLED ? asOwnError(response) : response;
   }
 }
 
@@ -25,4 +28,4 @@ export const aborted = errorFactory(409, 'ABORTED', 'aborted');
 
 /** The status is 400, because the provider may retry a 501 and takes a 404 to mean that the resource is gone. */
 export const notModelled = (what: string): ApiError =>
-  new ApiError(400, 'UNIMPLEMENTED', 'notImplemented', `The tfvcr emulator does not model ${what}.`);
+  new ApiError(400, NOT_MODELLED, 'notImplemented', `The tfvcr emulator does not model ${what}.`);

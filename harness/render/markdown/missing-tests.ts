@@ -1,9 +1,9 @@
 // The sections on tests: fields that none sets, tests that only a person can run, and configs that could not be read.
 import type { Findings, ManualTest, MissingTests } from '../../model/findings.ts';
 import { code, counted, text } from '../../text/markdown.ts';
-import { alert, bullets, codeList, fence, paragraphs, section } from './blocks.ts';
+import { alert, bullets, codeList, fence, type Part, paragraphs, section } from './blocks.ts';
 
-const place = ({ file, line }: { file: string; line?: number }): string => code(line ? `${file}:${line}` : file);
+const fileAndLine = ({ file, line }: { file: string; line?: number }): string => code(line ? `${file}:${line}` : file);
 
 export const unreadWarning = ({ length }: readonly string[]): string | false =>
   length > 0 && `⚠️ ${counted(length, 'test')} could not be read and may set these fields: see "Could not read".`;
@@ -21,10 +21,12 @@ export function missingTestsSection({ missingTests }: Findings): string {
   ]);
 }
 
-function manualTestList(names: readonly string[], all: readonly ManualTest[]): string {
+function manualTestList(tests: readonly ManualTest[]): string {
   const item = (test: ManualTest): string =>
-    paragraphs(`${code(test.name)} (${place(test)}): ${text(test.reason)}`, fence(test.command, 'sh'));
-  const tests = all.filter(({ name }) => names.includes(name));
+    paragraphs(
+      `${code(test.name)} (${fileAndLine(test)}): ${text(test.reason)}`,
+      test.command && fence(test.command, 'sh'),
+    );
   return bullets(tests.map(item));
 }
 
@@ -33,18 +35,18 @@ export function manualOnlySection({ manualOnlyCoverage, manualTests }: Findings)
     `Resource: ${code(resource)}`,
     codeList(fields),
     'Set by:',
-    manualTestList(tests, manualTests),
+    manualTestList(manualTests.filter(({ name }) => tests.includes(name))),
   ]);
   return section('Covered only by manual tests', [
     manualOnlyCoverage.length > 0 &&
-      'Every test that sets these fields is skipped or manual-only, so presubmit never tries them.',
+      'Every test that sets these fields is skipped, manual-only, or beyond what tfvcr can run, so presubmit never tries them.',
     ...parts,
   ]);
 }
 
 export function unreadableSection({ unreadable }: Findings): string {
   const items = unreadable.map(
-    (note) => `${place(note)}${note.test ? `, ${code(note.test)}` : ''}: ${text(note.message)}`,
+    (note) => `${fileAndLine(note)}${note.test ? `, ${code(note.test)}` : ''}: ${text(note.message)}`,
   );
   return section('Could not read', [
     items.length > 0 && 'What these configs set is not known, and is not counted as tested.',
@@ -53,12 +55,17 @@ export function unreadableSection({ unreadable }: Findings): string {
 }
 
 export function manualVerificationSection({ manualVerification, manualTests }: Findings): string {
+  const tests = manualTests.filter(({ name }) => manualVerification.includes(name));
+  const added = tests.filter(({ ranBefore }) => !ranBefore);
+  const stopped = tests.filter(({ ranBefore }) => ranBefore);
+  const list = (sentence: string, some: ManualTest[]): Part =>
+    some.length > 0 && paragraphs(`${sentence} Run by hand before merging:`, manualTestList(some));
   return section('Manual Verification Required', [
-    manualVerification.length > 0 &&
+    tests.length > 0 &&
       alert(
         'IMPORTANT',
-        `This change adds ${counted(manualVerification.length, 'test')} that presubmit cannot run. Run by hand before merging:`,
-        manualTestList(manualVerification, manualTests),
+        list(`This change adds ${counted(added.length, 'test')} that presubmit cannot run.`, added),
+        list(`This change takes ${counted(stopped.length, 'test')} out of presubmit.`, stopped),
       ),
   ]);
 }

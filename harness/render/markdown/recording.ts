@@ -1,9 +1,7 @@
 // The second step of a report: what was recorded, and what still has to be.
-import { needsRecording, type TestResult } from '../../model/result.ts';
+import { changesOf, hasPassed, needsRecording, sourceOf, type TestResult } from '../../model/result.ts';
 import { code, counted, text } from '../../text/markdown.ts';
-import { commandForTest } from '../../text/shell.ts';
 import { printable } from '../plain-text.ts';
-import { changesOf, hasPassed, sourceOf } from '../totals.ts';
 import { fence, type Part, paragraphs, table } from './blocks.ts';
 import { endedAbruptly, failureDetails, nameOf, wireChanges } from './test-details.ts';
 
@@ -17,28 +15,34 @@ export function recordingStep(tests: TestResult[]): Part[] {
     ...tried
       .filter((test) => test.failure && test.attempts?.recording.status !== 'skipped' && !endedAbruptly(test))
       .map(failureDetails),
-    waiting.length > 0 &&
-      paragraphs(
-        `No upstream was given, so nothing was recorded. To record ${counted(waiting.length, 'test')}:`,
-        fence(printable(waiting.map(recordCommand).join('\n')), 'sh'),
-      ),
+    howToRecord(waiting),
     wireChanges([...tried, ...waiting], changesOf),
   ];
 }
 
-function recordCommand({ name, file = 'suites', command = commandForTest({ name, file }) }: TestResult): string {
-  return command.includes(' --mode record') ? command : `${command} --mode record`;
+function howToRecord(tests: TestResult[]): Part {
+  const commands = tests.flatMap((test) => test.recordCommand ?? []);
+  const ofCloud = tests.filter((test) => test.cassette?.source === 'cloud');
+  return paragraphs(
+    tests.length > 0 && `${counted(tests.length, 'test')} still to record${commands.length > 0 ? ':' : '.'}`,
+    commands.length > 0 && fence(printable(commands.join('\n')), 'sh'),
+    ofCloud.length > 0 && `Only the cloud can renew a cassette from the cloud: ${ofCloud.map(nameOf).join(', ')}.`,
+  );
+}
+
+function describeAttempt(attempt: TestResult, passed: string): string {
+  if (attempt.status === 'passed') return `🟢 ${passed}`;
+  if (attempt.status === 'partial') return `🟡 ${passed}, in part`;
+  return `🔴 ${code(attempt.failure?.kind ?? '')}`;
 }
 
 function recordingRow(test: TestResult): string[] {
   const recording = test.attempts?.recording ?? test;
   if (recording.status === 'skipped') return [nameOf(test), `⚪ skipped: ${text(recording.reason ?? '')}`, 'not tried'];
-  const outcome = (attempt: TestResult, passed: string): string =>
-    hasPassed(attempt) ? `🟢 ${passed}` : `🔴 ${code(attempt.failure?.kind ?? '')}`;
   const source = sourceOf(recording);
   return [
     nameOf(test),
-    outcome(recording, source ? `from ${SOURCES[source]}` : 'passed'),
-    hasPassed(recording) ? outcome(test, 'passed') : 'not tried',
+    describeAttempt(recording, source ? `from ${SOURCES[source]}` : 'passed'),
+    hasPassed(recording) ? describeAttempt(test, 'passed') : 'not tried',
   ];
 }

@@ -1,19 +1,18 @@
-// One report from a review's findings and a run's results, with its verdict.
-
-import { type Stamp, stamped } from '../../github/stamp.ts';
-import { type FindingKind, type Findings, NO_FINDINGS } from '../../model/findings.ts';
+// One report from a change's findings, a run's results, and the verdict on both.
+import { stamped } from '../../github/stamp.ts';
+import { type Findings, NO_FINDINGS } from '../../model/findings.ts';
 import type { RunResult } from '../../model/result.ts';
-import { counted, link, text } from '../../text/markdown.ts';
+import { code, counted, link, text } from '../../text/markdown.ts';
+import type { Concern, Verdict } from '../../verdict/verdict.ts';
+import { describeConcern } from '../concerns.ts';
 import { describeCounts, nothingRan, totalsOf } from '../totals.ts';
-import { type Attention, attentionOf, closingAlert } from './attention.ts';
-import { paragraphs } from './blocks.ts';
+import { alert, bullets, type Part, paragraphs } from './blocks.ts';
 import { findingsSections, notCheckedNote } from './findings.ts';
 import { resultsSections } from './results.ts';
-import { attentionOfResults, isPartOfRun } from './verdict.ts';
 
 export interface ReportInput {
+  verdict: Verdict;
   findings?: Findings;
-  failOn?: readonly FindingKind[];
   results?: RunResult;
   /** The pull request's newest commit, where that is not the one checked out. */
   commit?: string;
@@ -22,38 +21,41 @@ export interface ReportInput {
   mentions?: readonly string[];
 }
 
-export interface Report {
-  markdown: string;
-  /** Whether the exit code is 1. */
-  blocked: boolean;
-}
-
-export function renderReport(input: ReportInput): Report {
-  const { findings = NO_FINDINGS, failOn = [], results, logUrl, mentions = [] } = input;
-  const parts = [attentionOf(findings, failOn), ...(results ? [attentionOfResults(results)] : [])];
-  const attention = { blocking: parts.flatMap((part) => part.blocking), other: parts.flatMap((part) => part.other) };
+/** Its first line is a hidden stamp, from which `tfvcr comment` sets the commit's status. */
+export function renderReport(input: ReportInput): string {
+  const { verdict, findings = NO_FINDINGS, results, logUrl, mentions = [] } = input;
   const sections = paragraphs(findingsSections(findings), results && resultsSections(results));
   const markdown = paragraphs(
     sections,
     sections && '---',
-    closingAlert(attention),
+    closingAlert(verdict),
     notCheckedNote(findings),
     [logUrl && link('View the log', logUrl), mentionsOf(mentions)].filter(Boolean).join(' · '),
   );
   const commit = input.commit ?? results?.scope?.commit ?? findings.diff[0]?.head;
-  const stamp = { commit, ...verdictOf(attention, results) };
-  return { markdown: stamped(`${markdown}\n`, stamp), blocked: stamp.state === 'failure' };
+  return stamped(`${markdown}\n`, { commit, state: verdict.state, summary: summarize(verdict, results) });
 }
 
-function verdictOf({ blocking }: Attention, results: RunResult | undefined): Stamp {
+/** The verdict in one line. */
+export function summarize({ blocking }: Verdict, results: RunResult | undefined): string {
   const totals = totalsOf(results?.tests ?? []);
-  const summary = [
+  const parts = [
     nothingRan(totals) ? 'No test ran' : describeCounts(totals),
     totals.onEmulator > 0 && `${totals.onEmulator} on the emulator`,
     blocking.length > 0 && counted(blocking.length, 'thing needs attention', 'things need attention'),
   ];
-  const unblocked = results && isPartOfRun(results) ? 'pending' : 'success';
-  return { state: blocking.length > 0 ? 'failure' : unblocked, summary: summary.filter(Boolean).join('; ') };
+  return parts.filter(Boolean).join('; ');
+}
+
+function closingAlert({ blocking, notable }: Verdict): string {
+  if (blocking.length + notable.length === 0) return alert('TIP', 'Nothing needs attention.');
+  const list = (heading: string, concerns: Concern[]): Part =>
+    concerns.length > 0 && paragraphs(heading, bullets(concerns.map((concern) => describeConcern(concern, code))));
+  return alert(
+    blocking.length > 0 ? 'CAUTION' : 'NOTE',
+    list('This needs attention before the change can merge:', blocking),
+    list('Worth a look, though it does not block:', notable),
+  );
 }
 
 /** What is no login or team, such as `dependabot[bot]`, stays text. */

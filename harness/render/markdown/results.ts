@@ -1,8 +1,15 @@
 // The sections of a report that come from running tests.
-import { type Mode, needsRecording, type RunResult, type Scope, type TestResult } from '../../model/result.ts';
+import {
+  firstAttempt,
+  type Mode,
+  needsRecording,
+  type RunResult,
+  type Scope,
+  type TestResult,
+} from '../../model/result.ts';
 import { compareTests } from '../../model/test-id.ts';
 import { code, counted, text } from '../../text/markdown.ts';
-import { describeEvidence, firstAttempt, hasPassed, totalsOf } from '../totals.ts';
+import { describeEvidence, totalsOf } from '../totals.ts';
 import { bullets, details, paragraphs, section, table } from './blocks.ts';
 import { recordingStep } from './recording.ts';
 import { endedAbruptly, failureDetails, nameOf, wireChanges } from './test-details.ts';
@@ -15,6 +22,7 @@ export function resultsSections({ mode, scope, tests: unordered }: RunResult): s
     section('Analytics', [analyticsTable(tests), evidence(tests), affectedServices(tests, scope)]),
     section(TITLES[mode], firstStep(tests.map(firstAttempt), mode)),
     section('Step 2: Recording Mode', recordingStep(tests)),
+    section('Passed in part', partialPasses(tests)),
     section('Crashes and time-outs', tests.filter(endedAbruptly).map(failureDetails)),
   );
 }
@@ -22,7 +30,7 @@ export function resultsSections({ mode, scope, tests: unordered }: RunResult): s
 /** The counts are those of the first step, so that what had to be recorded shows as affected. */
 function analyticsTable(tests: TestResult[]): string {
   const { total, passed, partial, skipped, failed } = totalsOf(tests.map(firstAttempt));
-  const passes = partial > 0 ? `${passed + partial} (${partial} in part)` : passed;
+  const passes = partial > 0 ? `${passed}, and ${partial} in part` : passed;
   return table(['Total tests', 'Passed tests', 'Skipped tests', 'Affected tests'], [[total, passes, skipped, failed]]);
 }
 
@@ -60,18 +68,27 @@ function firstStep(tests: TestResult[], mode: Mode): string[] {
     outcomeOf(tests, mode),
     ...failures.map(failureDetails),
     reasons('without a cassette', tests.filter(unrecorded)),
-    reasons('passed in part', withStatus('partial')),
     reasons('skipped', withStatus('skipped')),
     wireChanges(tests, (test) => test.changes),
   ];
 }
 
 function outcomeOf(tests: TestResult[], mode: Mode): string {
-  const passes = tests.filter(hasPassed).length;
-  const { failed } = totalsOf(tests);
-  if (failed > 0) return `🔴 ${counted(failed, 'test')} failed, and ${passes} passed.`;
-  if (passes === 0) return '⚪ No test ran.';
-  return `🟢 ${counted(passes, 'test')} passed, and none failed.${mode === 'replay' ? ' No recording is needed.' : ''}`;
+  const { passed, partial, failed } = totalsOf(tests);
+  const inPart = partial > 0 ? `, ${partial} passed only in part` : '';
+  if (failed > 0) return `🔴 ${counted(failed, 'test')} failed${inPart}, and ${passed} passed.`;
+  if (passed + partial === 0) return '⚪ No test ran.';
+  const light = partial > 0 ? '🟡' : '🟢';
+  const recording = mode === 'replay' ? ' No recording is needed.' : '';
+  return `${light} ${counted(passed, 'test')} passed${inPart}, and none failed.${recording}`;
+}
+
+/** Each test by its last attempt, with every check that was left out. */
+function partialPasses(tests: TestResult[]): string[] {
+  const partial = tests.filter(({ status }) => status === 'partial');
+  if (partial.length === 0) return [];
+  const item = (test: TestResult): string => `${nameOf(test)}\n${bullets((test.reason ?? '').split('\n').map(text))}`;
+  return ['🟡 Nothing failed in these tests, but some of what they check was not checked.', bullets(partial.map(item))];
 }
 
 function reasons(what: string, tests: TestResult[]): string {

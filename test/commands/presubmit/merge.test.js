@@ -3,6 +3,7 @@ import t from 'tap';
 import { mergeResultFiles } from '../../../dist/commands/presubmit/merge.js';
 import { digestOfTests } from '../../../dist/model/test-id.js';
 import { renderReport } from '../../../dist/render/markdown/report.js';
+import { verdict } from '../../../dist/verdict/verdict.js';
 import { makeFolder } from '../../support/cli.js';
 import { DISK_CHANGE, failed, passed, skipped } from '../../support/results.js';
 
@@ -26,7 +27,17 @@ function merge(t, ...parts) {
 
 t.test('shards in any order give the report of one machine', async (t) => {
   const saved = `\ufeff${JSON.stringify(ONE, null, 2).replaceAll('\n', '\r\n')}`;
-  t.same(renderReport({ results: merge(t, THREE, TWO, saved) }), renderReport({ results: WHOLE }));
+  const reportOn = (results) => renderReport({ verdict: verdict(results), results });
+  t.same(reportOn(merge(t, THREE, TWO, saved)), reportOn(WHOLE));
+});
+
+t.test('results without a recordCommand get one from their command', async (t) => {
+  const missing = failed('B', 'missing-cassette', '', { command: 'tfvcr run --mode record --upstream emulator' });
+  const { tests } = merge(t, { ...WHOLE, tests: [failed('A', 'mismatch', '', { command: 'tfvcr run' }), missing] });
+  t.same(
+    tests.map(({ recordCommand }) => recordCommand),
+    ['tfvcr run --mode record', missing.command],
+  );
 });
 
 t.test('runs of different tests are joined', async (t) => {

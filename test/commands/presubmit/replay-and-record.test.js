@@ -25,7 +25,7 @@ function scriptedRunner() {
     calls.push(`${mode} ${tests.map(({ name }) => name).join(' ')}`);
     return tests.map(resultOf);
   };
-  return { calls, replay: step('replay'), record: step('record') };
+  return { calls, replay: step('replay'), record: step('record'), mayRecord: () => true };
 }
 const outcomesOf = (results) => results.map(({ status, failure }) => failure?.kind ?? status).join(' ');
 
@@ -39,7 +39,7 @@ t.test('only missing and stale cassettes are recorded, and the last attempt coun
 
 t.test('without an upstream, the replay is all', async (t) => {
   const { calls, replay } = scriptedRunner();
-  const results = await replayAndRecord(TESTS, { replay });
+  const results = await replayAndRecord(TESTS, { replay, mayRecord: () => false });
   t.equal(calls.length, 1);
   t.equal(outcomesOf(results), 'passed check missing-cassette unplayed mismatch mismatch mismatch');
 });

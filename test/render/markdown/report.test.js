@@ -3,16 +3,18 @@ import { fitMarkdown } from '../../../dist/github/fit.js';
 import { readStamp } from '../../../dist/github/stamp.js';
 import { NO_FINDINGS } from '../../../dist/model/findings.js';
 import { renderReport } from '../../../dist/render/markdown/report.js';
+import { verdict } from '../../../dist/verdict/verdict.js';
 import { renderHtml } from '../../support/github.js';
 import { AWKWARD, DISK_CHANGE, failed, passed, skipped } from '../../support/results.js';
 
 function report(tests, run = {}, input = {}) {
-  const { markdown, blocked } = renderReport({ results: { version: 1, mode: 'replay', tests, ...run }, ...input });
-  return { blocked, ...readStamp(markdown) };
+  const results = { version: 1, mode: 'replay', tests, ...run };
+  const outcome = verdict(results, input.findings, input.failOn);
+  return { blocked: outcome.state === 'failure', ...readStamp(renderReport({ verdict: outcome, results, ...input })) };
 }
 const mismatch = (name, changes = [DISK_CHANGE]) => {
   const test = failed(name, 'mismatch', 'Step 1: no such request.');
-  return { ...test, failure: { ...test.failure, changes } };
+  return { ...test, failure: { ...test.failure, changes }, recordCommand: `${test.command} --mode record` };
 };
 const recorded = (result, recording = passed(result.name, { upstream: 'emulator' })) => ({
   ...result,
@@ -91,6 +93,21 @@ t.test('a run that proved nothing blocks, unless that was meant', async (t) => {
   t.match(report([manual]), { blocked: false, stamp: { summary: 'No test ran' }, markdown: 'all are manual-only' });
   t.match(report([manual, elsewhere]), { blocked: false, markdown: 'No test of `container` ran: all are manual' });
   t.match(report([], scope([])), { blocked: false, markdown: 'only documentation changed' });
+});
+
+t.test('a pass in part is never green, and its test and its checks are named', async (t) => {
+  const partial = passed('Half', {
+    status: 'partial',
+    reason: 'a_test.go:7: exists checks with Go code\na_test.go:9: Taint',
+  });
+  for (const test of [partial, recorded(partial, { ...partial, upstream: 'emulator' })]) {
+    const { markdown, blocked } = report([passed('Basic'), test]);
+    t.notOk(blocked);
+    t.notMatch(markdown, /🟢|\[!TIP]/);
+    t.match(markdown, /## Passed in part.*- `container\/Half`\n {2}- \S+go:7:\S* exists checks.*\n {2}- \S+ Taint/s);
+    t.ok(report([test], {}, { failOn: ['partial'] }).blocked);
+  }
+  t.match(report([passed('Basic'), partial]).markdown, '| 2 | 1, and 1 in part | 0 | 0 |');
 });
 
 t.test('one shard never gives a success', async (t) => {

@@ -1,0 +1,69 @@
+// `tfvcr cassettes`: lists and checks the cassettes, or shows one.
+import { existsSync, statSync } from 'node:fs';
+import { dirname, relative } from 'node:path';
+import { messageOf, UsageError } from '../../model/errors.ts';
+import { printable } from '../../render/plain-text.ts';
+import { loadConfig } from '../../suite/config.ts';
+import { describeAge, parseAge } from '../../text/age.ts';
+import { readText } from '../../text/file.ts';
+import { counted } from '../../text/markdown.ts';
+import type { Caller } from '../caller.ts';
+import { alignColumns, printListing } from '../listing.ts';
+import { loadTests } from '../load-tests.ts';
+import { cassettesFolderOf } from '../settings.ts';
+import { type CheckedCassette, checkCassettes } from './check.ts';
+import { showCassette } from './show.ts';
+
+export interface CassettesOptions {
+  maxAge?: string;
+  json?: string | true;
+}
+
+export function printCassette(file: string): void {
+  let text: string;
+  try {
+    text = readText(file);
+  } catch (error) {
+    throw new UsageError(`--show ${file}: ${messageOf(error)}`);
+  }
+  const warn = (cause: string): void => console.error(`${file} is shown as it is, since it ${cause}`);
+  console.log(printable(showCassette(text, warn)));
+}
+
+/** False where a cassette has a problem. */
+export async function listCassettes(files: string[], options: CassettesOptions, caller: Caller): Promise<boolean> {
+  const { root, env } = caller;
+  const maxAgeMs = options.maxAge === undefined ? undefined : parseAge(options.maxAge, '--max-age');
+  const folder = cassettesFolderOf(caller);
+  const isFolder = existsSync(folder) && statSync(folder).isDirectory();
+  if (!isFolder && (env.VCR_PATH || existsSync(folder))) {
+    throw new UsageError(`${folder} is not a folder. Set VCR_PATH to the folder of the cassettes.`);
+  }
+  // The Go files of one folder share a service, so one of them alone would make orphans of the others' cassettes.
+  const given = files.map((file) => (file.endsWith('.go') && existsSync(file) ? dirname(file) : file));
+  const tests = await loadTests(existsSync('suites') ? ['suites', ...given] : given, root);
+  const cassettes = checkCassettes({ root, folder, tests, maxAgeMs, config: await loadConfig(root), env });
+  const lines =
+    cassettes.length > 0 ? describeCassettes(cassettes) : [`No cassettes in ${relative(root, folder) || '.'}.`];
+  printListing(lines, { cassettes }, options.json);
+  return cassettes.every(({ problems }) => problems.length === 0);
+}
+
+function describeCassettes(cassettes: readonly CheckedCassette[]): string[] {
+  const rows = cassettes.map(({ path, source = '?', ageMs, providers = {} }) => {
+    const versions = Object.entries(providers).map((pair) => pair.join(' '));
+    return [path, source, ageMs === undefined ? '?' : describeAge(ageMs), versions.join(', ')];
+  });
+  const problems = cassettes.flatMap(({ path, problems }) =>
+    problems.map((it) => `${path}: ${it.kind}: ${it.message}`),
+  );
+  const unjudged = cassettes.filter(({ usedBy, source }) => source && usedBy === 'unknown').length;
+  const hint = `Not checked for orphans: ${counted(unjudged, 'cassette')} of Go tests. Give their folder as an argument.`;
+  return [
+    ...alignColumns([['CASSETTE', 'SOURCE', 'AGE', 'PROVIDERS'], ...rows]),
+    '',
+    ...problems,
+    ...(unjudged > 0 ? [hint] : []),
+    `${counted(cassettes.length, 'cassette')}, ${counted(problems.length, 'problem')}.`,
+  ];
+}

@@ -1,0 +1,34 @@
+// `tfvcr report`: reviews a change to a provider, and prints Markdown.
+import { UsageError } from '../model/errors.ts';
+import { type Findings, NO_FINDINGS } from '../model/findings.ts';
+import { renderReport } from '../render/markdown/report.ts';
+import { type Verdict, verdict } from '../verdict/verdict.ts';
+import type { Caller } from './caller.ts';
+import { writeOutput } from './output-file.ts';
+import { mergeResultFiles } from './presubmit/merge.ts';
+import { findingsOf, type ReviewOptions, readChanges } from './review.ts';
+import { settingsOf } from './settings.ts';
+
+export interface ReportOptions extends ReviewOptions {
+  terraform?: string;
+  json?: string;
+}
+
+async function reviewChange(options: ReportOptions, caller: Caller): Promise<Findings> {
+  const changes = await readChanges(options);
+  return findingsOf(options, changes, await settingsOf({ terraform: options.terraform, mode: 'replay' }, caller));
+}
+
+export async function report(options: ReportOptions, caller: Caller): Promise<Verdict> {
+  const { oldProvider, newProvider, gaProvider, repo, base, coverage } = options;
+  const namesAChange = [oldProvider, newProvider, gaProvider, repo, base, coverage].some(Boolean);
+  if (!namesAChange && !options.results) {
+    throw new UsageError('Name the change with --old-provider and --new-provider. See tfvcr report --help.');
+  }
+  const results = mergeResultFiles(options.results ?? []);
+  const findings = namesAChange ? await reviewChange(options, caller) : NO_FINDINGS;
+  const outcome = verdict(results, findings, options.failOn);
+  if (options.json) writeOutput('--json', options.json, `${JSON.stringify({ ...findings, ...results }, null, 2)}\n`);
+  process.stdout.write(renderReport({ verdict: outcome, findings, results }));
+  return outcome;
+}

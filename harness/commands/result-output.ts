@@ -1,0 +1,28 @@
+// Where the results of tests go, for `run` and `presubmit`.
+import type { Environment } from '../model/environment.ts';
+import type { RunListener, RunResult } from '../model/result.ts';
+import { renderJunit } from '../render/junit.ts';
+import { createTerminalReporter } from '../render/terminal.ts';
+import { writeOutput } from './output-file.ts';
+
+export interface ResultOptions {
+  reporter: 'pretty' | 'tap';
+  json?: string;
+  junit?: string;
+}
+
+export async function createReporter(
+  name: ResultOptions['reporter'],
+  out: NodeJS.WriteStream,
+  env: Environment,
+): Promise<RunListener> {
+  if (name === 'pretty') return createTerminalReporter(out, process.stderr, env);
+  // Its YAML library takes a while to load.
+  const { createTapReporter } = await import('../render/tap.ts');
+  return createTapReporter(out);
+}
+
+export function writeResultFiles({ json, junit }: ResultOptions, result: RunResult): void {
+  if (json) writeOutput('--json', json, `${JSON.stringify(result, null, 2)}\n`);
+  if (junit) writeOutput('--junit', junit, renderJunit(result));
+}

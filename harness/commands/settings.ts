@@ -1,0 +1,96 @@
+// From the options of a command, the variables and the config to the settings of a run.
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import { folderStore } from '../cassette/store.ts';
+import type { Environment } from '../model/environment.ts';
+import { UsageError } from '../model/errors.ts';
+import type { Mode, Shard } from '../model/result.ts';
+import type { RouteName } from '../model/route.ts';
+import type { RunSettings } from '../runner/settings.ts';
+import { sourceOfUpstream } from '../session/upstream.ts';
+import { loadConfig } from '../suite/config.ts';
+import { createPrograms } from '../terraform/install/programs.ts';
+import type { Caller } from './caller.ts';
+
+export interface ProgramOptions {
+  /** Each is `NAME=VERSION` or `NAME=PATH`. */
+  provider?: string[];
+  terraform?: string;
+  route?: RouteName;
+}
+
+export interface TrafficOptions extends ProgramOptions {
+  mode?: Mode;
+  upstream?: string;
+  replaceCloudCassettes?: boolean;
+}
+
+export interface RunOptions extends TrafficOptions {
+  grep?: RegExp;
+  allow?: string[];
+  onlyFailing?: boolean;
+  concurrency?: number;
+  timeout?: number;
+  shard?: Shard;
+  cold?: boolean;
+}
+
+/** More providers than this at once gain little, and each takes 200 MB. */
+const MOST_WORKERS_BY_DEFAULT = 8;
+
+const vcrModeOf = (env: Environment): string => env.VCR_MODE?.trim().toUpperCase() || 'REPLAYING';
+
+function modeOf({ mode, onlyFailing }: RunOptions, env: Environment): Mode {
+  if (mode) return mode;
+  if (onlyFailing || vcrModeOf(env) === 'RECORDING') return 'record';
+  if (vcrModeOf(env) === 'REPLAYING') return 'replay';
+  throw new UsageError(`VCR_MODE is "${env.VCR_MODE?.trim()}", but it takes REPLAYING or RECORDING.`);
+}
+
+export const cassettesFolderOf = ({ root, env }: Caller): string => resolve(root, env.VCR_PATH?.trim() || 'cassettes');
+
+function splitProviderOption(option: string): [name: string, choice: string] {
+  const at = option.indexOf('=');
+  return [option.slice(0, at), option.slice(at + 1)];
+}
+
+const repeatedFlagsOf = ({ provider = [], terraform, route, cold, timeout }: RunOptions): string[] => [
+  ...provider.flatMap((it) => ['--provider', it]),
+  ...(terraform ? ['--terraform', terraform] : []),
+  ...(route ? ['--route', route] : []),
+  ...(cold ? ['--cold'] : []),
+  ...(timeout ? ['--timeout', String(timeout)] : []),
+];
+
+export async function settingsOf(options: RunOptions, caller: Caller): Promise<RunSettings> {
+  const { root, env } = caller;
+  const { upstream = 'cloud' } = options;
+  // Even a replay prints commands with its upstream, so a wrong one is refused now.
+  sourceOfUpstream(upstream);
+  const config = await loadConfig(root);
+  const providers = [...Object.entries(config.providers ?? {}), ...(options.provider ?? []).map(splitProviderOption)];
+  const cassettesFolder = cassettesFolderOf(caller);
+  return {
+    root,
+    env,
+    config,
+    cassettesFolder,
+    store: folderStore(cassettesFolder, root),
+    mode: modeOf(options, env),
+    upstream,
+    onlyFailing: options.onlyFailing ?? false,
+    replacesCloudCassettes: options.replaceCloudCassettes ?? false,
+    allow: options.allow ?? [],
+    programs: createPrograms({ env, root, progress: (line) => console.error(line) }),
+    terraform: options.terraform ?? config.terraform,
+    providers: Object.fromEntries(providers.map(([name, choice]) => [name.trim().toLowerCase(), choice])),
+    cold: options.cold ?? false,
+    // Go ignores SSL_CERT_FILE on macOS and Windows.
+    route: options.route ?? (['darwin', 'win32'].includes(process.platform) ? 'endpoints' : 'proxy'),
+    concurrency: options.concurrency ?? Math.min(availableParallelism(), MOST_WORKERS_BY_DEFAULT),
+    timeoutSeconds: options.timeout,
+    shard: options.shard,
+    repeatedFlags: repeatedFlagsOf(options),
+    recordsByDefault: vcrModeOf(env) !== 'REPLAYING',
+  };
+}

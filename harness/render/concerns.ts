@@ -1,0 +1,47 @@
+// A verdict's concerns in words.
+import { counted } from '../text/markdown.ts';
+import type { Concern, CountedKind } from '../verdict/verdict.ts';
+
+const ofTests =
+  (words: string) =>
+  (count: number): string =>
+    `${counted(count, 'test')} ${words}`;
+
+const COUNTED: Record<CountedKind, (count: number) => string> = {
+  'breaking-changes': (count) => counted(count, 'breaking change'),
+  'missing-tests': (count) => `${counted(count, 'field')} without a test`,
+  'manual-only': (count) => `${counted(count, 'field')} covered only by manual tests`,
+  'missing-docs': (count) => `${counted(count, 'field or page', 'fields or pages')} missing from the docs`,
+  'new-beta-leaks': (count) => `${counted(count, 'beta-only field')} added to the GA provider`,
+  'beta-leaks': (count) => `${counted(count, 'beta-only field')} in the GA provider`,
+  'manual-verification': ofTests('to run by hand'),
+  unreadable: (count) => `${counted(count, 'config')} that could not be read`,
+  partial: ofTests('passed with checks left out'),
+  failed: ofTests('failed'),
+  unrecorded: ofTests('to record, for a cassette that is missing or no longer matches'),
+  leaked: ofTests('may have left resources running'),
+  'cloud-overruled': ofTests('no longer matched a recording from the cloud, and passed only against a stand-in'),
+  recorded: ofTests('recorded by this run: commit the new cassettes'),
+  'requests-changed': ofTests('with changed requests: check that they are meant'),
+  'skipped-by-accident': ofTests('skipped though not manual-only'),
+};
+
+/** `code` formats a name or a command for the place where the sentence is shown. */
+export function describeConcern(concern: Concern, code: (text: string) => string): string {
+  switch (concern.kind) {
+    case 'nothing-ran':
+      return 'No test ran, so this run shows nothing';
+    case 'service-untested':
+      return `No test of ${code(concern.service)} ran: see why they were skipped`;
+    case 'service-manual-only':
+      return `No test of ${code(concern.service)} ran: all are manual-only`;
+    case 'provider-unbuilt':
+      return `The provider's code changed, but the tests did not run it: build it, and pass ${code(`--provider ${concern.provider}=PATH`)}`;
+    case 'go-tests-left-out':
+      return `Only the suites ran. To run the Go tests too, name both: ${code('tfvcr presubmit suites FOLDER')}`;
+    case 'one-shard':
+      return `This is shard ${concern.index}/${concern.count} alone. Merge all shards for a verdict`;
+    default:
+      return COUNTED[concern.kind](concern.count);
+  }
+}

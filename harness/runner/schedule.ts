@@ -1,0 +1,138 @@
+// Runs tests on parallel workers, after checking all that could stop the run.
+import type { CassetteStore } from '../cassette/store.ts';
+import { CLOUDS } from '../clouds/clouds.ts';
+import { failureOf } from '../model/errors.ts';
+import type { RunListener, RunResult, TestResult } from '../model/result.ts';
+import type { TestCase } from '../model/test.ts';
+import type { Outcome } from '../session/outcome.ts';
+import { type CassetteMode, openMode, withCassette } from '../session/with-cassette.ts';
+import { DEFAULT_PROVIDERS } from '../terraform/install/programs.ts';
+import { Janitor } from '../terraform/janitor.ts';
+import { whyNotRun } from '../verdict/can-run.ts';
+import { type InspectedTest, inspectTest } from './inspect.ts';
+import type { Interruption } from './interruption.ts';
+import { describeNote, finishedResult, skippedResult } from './results.ts';
+import type { RunSettings } from './settings.ts';
+import { testBody } from './test-body.ts';
+import { startWorker } from './worker.ts';
+
+/** What the workers tell the run. Neither throws. */
+interface Reports {
+  progressed(test: TestCase, activity: string): void;
+  finished(inspected: InspectedTest, outcome: Outcome, durationMs: number): void;
+}
+
+/** These providers build their clients anew at every configure, so one process can serve test after test. */
+const startsAfresh = (provider: string): boolean =>
+  Object.hasOwn(DEFAULT_PROVIDERS, provider) || CLOUDS.some(({ providers }) => providers.includes(provider));
+
+/** A program that cannot be had ends the run before any request. */
+async function installPrograms(tests: readonly InspectedTest[], { programs, terraform }: RunSettings): Promise<void> {
+  if (tests.length > 0) await programs.terraform(terraform);
+  for (const { name, choice } of tests.flatMap(({ providers }) => providers)) await programs.provider(name, choice);
+}
+
+/** One provider's tests stay together, so that it stays warm; the longest go first, so that the workers end together. */
+async function inRunningOrder(tests: readonly InspectedTest[], store: CassetteStore): Promise<InspectedTest[]> {
+  const sized = await Promise.all(tests.map(async (it) => ({ it, size: (await store.sizeOf(it.test)) ?? 0 })));
+  sized.sort((a, b) => a.it.test.provider.localeCompare(b.it.test.provider) || b.size - a.size);
+  return sized.map(({ it }) => it);
+}
+
+/** The result of a test that needs no worker: it is skipped, or it is certain to fail. */
+function resultWithoutRunning(inspected: InspectedTest, settings: RunSettings): TestResult | undefined {
+  const reason = whyNotRun(inspected.facts, settings);
+  if (reason !== undefined) return skippedResult(inspected, reason, settings);
+  const { certainFailure } = inspected.test;
+  if (certainFailure === undefined) return undefined;
+  const failure = { kind: 'check', message: describeNote(certainFailure, settings.root) } as const;
+  return finishedResult(inspected, { failure }, 0, settings);
+}
+
+export async function runTests(
+  tests: readonly TestCase[],
+  settings: RunSettings,
+  listener: RunListener,
+  interruption: Interruption,
+): Promise<RunResult> {
+  const results = new Map<TestCase, TestResult>();
+  const runnable: InspectedTest[] = [];
+  for (const test of tests) {
+    const inspected = await inspectTest(test, settings, settings.store);
+    const result = resultWithoutRunning(inspected, settings);
+    if (result) results.set(test, result);
+    else runnable.push(inspected);
+  }
+  const clouds = new Set(runnable.flatMap((it) => it.clouds));
+  const mode = await openMode(settings, [...clouds], settings);
+  await installPrograms(runnable, settings);
+  listener.runStarted(tests.length, settings.mode);
+  for (const result of results.values()) listener.testEnded(result);
+
+  // A bug must not come between a test and its destroy, so it is thrown only when all workers have ended.
+  const bugs: unknown[] = [];
+  function deferBug(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      bugs.push(error);
+    }
+  }
+  const reports: Reports = {
+    progressed: (test, activity) => deferBug(() => listener.testProgressed(test, activity)),
+    finished: (inspected, outcome, durationMs) =>
+      deferBug(() => {
+        const result = finishedResult(inspected, outcome, durationMs, settings);
+        results.set(inspected.test, result);
+        listener.testEnded(result);
+      }),
+  };
+  const queue = await inRunningOrder(runnable, settings.store);
+  bugs.push(...(await workThrough(queue, mode, settings, interruption, reports)));
+  if (bugs.length > 0) throw bugs[0];
+
+  // These fail, and are not skipped: a run that was cut short must not look like one that passed.
+  for (const inspected of queue) {
+    const { kind, message } = failureOf(interruption.signal.reason);
+    reports.finished(inspected, { failure: { kind, message: `not started: ${message}` } }, 0);
+  }
+  const inOrder = tests.flatMap((test) => results.get(test) ?? []);
+  const result: RunResult = { version: 1, mode: settings.mode, shard: settings.shard, tests: inOrder };
+  listener.runEnded(result);
+  return result;
+}
+
+/** Takes tests off the queue until it is empty or the run is interrupted. Gives the errors that ended workers. */
+async function workThrough(
+  queue: InspectedTest[],
+  mode: CassetteMode,
+  settings: RunSettings,
+  interruption: Interruption,
+  reports: Reports,
+): Promise<unknown[]> {
+  const janitor = new Janitor();
+  interruption.janitor = janitor;
+  const nextTest = (): InspectedTest | undefined => (interruption.signal.aborted ? undefined : queue.shift());
+
+  async function work(number: number): Promise<void> {
+    const worker = await startWorker(number, settings.route, janitor, interruption);
+    try {
+      for (let inspected = nextTest(); inspected; inspected = nextTest()) {
+        const { test } = inspected;
+        const started = performance.now();
+        const body = testBody(inspected, settings, worker, (activity) => reports.progressed(test, activity));
+        const outcome = await withCassette(mode, settings.store, body);
+        reports.finished(inspected, outcome, performance.now() - started);
+        await worker.pool.tidy(startsAfresh);
+      }
+    } finally {
+      await worker.close();
+    }
+  }
+
+  const workerCount = Math.min(settings.concurrency, queue.length);
+  // The janitor kills every child, so it must wait for the last worker's destroy even where another has thrown.
+  const endings = await Promise.allSettled(Array.from({ length: workerCount }, (_, number) => work(number)));
+  await Promise.all([janitor.close(), mode.upstream?.close()]);
+  return endings.flatMap((ending) => (ending.status === 'rejected' ? [ending.reason] : []));
+}

@@ -1,0 +1,37 @@
+// The shell command that runs one test, as results and reports print it.
+import type { Mode } from '../model/result.ts';
+import { sourceOfUpstream } from '../session/upstream.ts';
+import { pathFrom } from '../text/paths.ts';
+import { escapeRegExp } from '../text/regexp.ts';
+import { shellCommand, upstreamFlags } from '../text/shell.ts';
+import { conditionsToRun, type TestFacts } from '../verdict/can-run.ts';
+import type { InspectedTest } from './inspect.ts';
+import type { RunSettings } from './settings.ts';
+
+/** Whether this run's upstream may not record the test, because its cassette is from the cloud. */
+export const needsCloudToRecord = (
+  { cassetteSource }: Pick<TestFacts, 'cassetteSource'>,
+  settings: RunSettings,
+): boolean =>
+  cassetteSource === 'cloud' && sourceOfUpstream(settings.upstream) !== 'cloud' && !settings.replacesCloudCassettes;
+
+function modeFlags(mode: Mode, facts: TestFacts, settings: RunSettings): string[] {
+  if (mode === 'replay') return settings.recordsByDefault ? ['--mode', mode] : [];
+  if (mode === 'live') return ['--mode', mode, ...upstreamFlags(settings.upstream)];
+  if (needsCloudToRecord(facts, settings)) return ['--mode', mode];
+  const replaces = settings.replacesCloudCassettes ? ['--replace-cloud-cassettes'] : [];
+  return ['--mode', mode, ...upstreamFlags(settings.upstream), ...replaces];
+}
+
+/** Undefined where no flags can make the test run. */
+export function commandFor({ test, facts }: InspectedTest, wanted: Mode, settings: RunSettings): string | undefined {
+  const conditions = conditionsToRun(facts, wanted, settings.route);
+  if (conditions === undefined) return undefined;
+  return shellCommand([
+    ...['tfvcr', 'run', pathFrom(settings.root, test.file), '--grep', `^${escapeRegExp(test.name)}$`],
+    ...modeFlags(conditions.mode, facts, settings),
+    ...(conditions.allow.length > 0 ? ['--allow', conditions.allow.join(',')] : []),
+    ...settings.repeatedFlags,
+    ...facts.missingProviders.flatMap((name) => ['--provider', `${name}=PATH`]),
+  ]);
+}

@@ -1,0 +1,28 @@
+// What became of a test or a command, once its traffic has been taken and kept.
+import type { Scrubber } from '../cassette/scrub/scrubber.ts';
+import type { TestResult, WireChange } from '../model/result.ts';
+
+export interface Outcome extends Pick<TestResult, 'failure' | 'notes' | 'cassette' | 'upstream' | 'changes'> {
+  /** The user stopped it, so its failure says nothing about the test. */
+  wasInterrupted?: boolean;
+  /** Checks that passed without comparing anything. A pass with any of them is `partial`. */
+  unproven?: string[];
+}
+
+export function redactOutcome(outcome: Outcome, scrubber: Scrubber): Outcome {
+  const redact = (text: string): string => scrubber.redact(text);
+  const redactValues = ({ recorded, sent, ...change }: WireChange): WireChange => ({
+    ...change,
+    recorded: recorded && redact(recorded),
+    sent: sent && redact(sent),
+  });
+  const { failure, changes, notes, unproven, cassette, wasInterrupted } = outcome;
+  return {
+    cassette,
+    wasInterrupted,
+    failure: failure && { ...failure, message: redact(failure.message), changes: failure.changes?.map(redactValues) },
+    changes: changes?.map(redactValues),
+    notes: notes?.map(redact),
+    unproven: unproven?.map(redact),
+  };
+}

@@ -1,0 +1,118 @@
+// Terraform's commands as typed methods. Each throws a TerraformRejection where Terraform reports an error.
+import { join } from 'node:path';
+import { errorsIn, TerraformRejection } from './errors.ts';
+import { EXIT_CODE_OF_CHANGES, type PlanSummary, parsePlan, summarizePlan, type WholePlan } from './plan.ts';
+import type { Output } from './process.ts';
+import { readState, STATE_FILE, type State, writeState } from './state.ts';
+import { parseResourceTypes, type TypeOfResource } from './types.ts';
+
+const PLAN_FILE = '.terraform.tfvcr-plan';
+const IMPORT_STATE_FILE = '.terraform.tfvcr-import';
+/** Nothing else uses the folder, so a lock and a backup would only cost time. */
+const PLAN = ['plan', '-json', '-lock=false'];
+const APPLY = ['-json', '-lock=false', '-backup=-'];
+
+/** Where and how the commands run. */
+export interface Launcher {
+  folder(): string;
+  spawn(args: readonly string[]): Promise<Output>;
+}
+
+export interface PlanOptions {
+  destroy?: boolean;
+  /** False plans against the state as it is, without reading the cloud. */
+  refresh?: boolean;
+}
+
+const flagsOf = ({ destroy = false, refresh = true }: PlanOptions): string[] => [
+  ...(destroy ? ['-destroy'] : []),
+  ...(refresh ? [] : ['-refresh=false']),
+];
+
+export class Terraform {
+  readonly #launcher: Launcher;
+
+  constructor(launcher: Launcher) {
+    this.#launcher = launcher;
+  }
+
+  /** Read from the file, which saves a command. */
+  state(): State {
+    return readState(this.#path(STATE_FILE));
+  }
+
+  replaceState(state: State): void {
+    writeState(this.#path(STATE_FILE), state);
+  }
+
+  async init(): Promise<void> {
+    await this.#succeed(['init', '-no-color', '-reconfigure']);
+  }
+
+  /** Installs the child modules. */
+  async get(): Promise<void> {
+    await this.#succeed(['get', '-no-color']);
+  }
+
+  /** The plan is saved, for `showPlan` and `applyPlan`. */
+  async plan(options: PlanOptions = {}): Promise<PlanSummary> {
+    const output = await this.#launcher.spawn([
+      ...PLAN,
+      '-detailed-exitcode',
+      `-out=${PLAN_FILE}`,
+      ...flagsOf(options),
+    ]);
+    // A panic ends with the exit code of a plan with changes.
+    const hasChanges = output.exitCode === EXIT_CODE_OF_CHANGES && output.stderr === '';
+    if (output.exitCode !== 0 && !hasChanges) throw new TerraformRejection('plan', errorsIn(output));
+    return summarizePlan(output);
+  }
+
+  async showPlan(): Promise<WholePlan> {
+    const { stdout } = await this.#succeed(['show', '-json', PLAN_FILE]);
+    return parsePlan(stdout);
+  }
+
+  async applyPlan(): Promise<void> {
+    await this.#succeed(['apply', ...APPLY, PLAN_FILE]);
+  }
+
+  /** Plans and applies in one command. */
+  async apply(options: PlanOptions = {}): Promise<void> {
+    await this.#succeed(['apply', ...APPLY, '-auto-approve', ...flagsOf(options)]);
+  }
+
+  /** Brings the state up to date with the cloud, and changes nothing there. */
+  async refresh(): Promise<void> {
+    await this.#succeed(['apply', ...APPLY, '-auto-approve', '-refresh-only']);
+  }
+
+  /** Gives `into` with the imported resource. The folder's own state stays as it is. */
+  async import(address: string, id: string, into: State): Promise<State> {
+    const file = this.#path(IMPORT_STATE_FILE);
+    writeState(file, into);
+    const flags = ['-no-color', '-lock=false', '-backup=-', `-state=${IMPORT_STATE_FILE}`];
+    await this.#succeed(['import', ...flags, '--', address, id]);
+    return readState(file);
+  }
+
+  async destroy(options: Pick<PlanOptions, 'refresh'> = {}): Promise<void> {
+    await this.#succeed(['destroy', ...APPLY, '-auto-approve', ...flagsOf(options)]);
+  }
+
+  /** The attributes that the providers' resources and data sources can have. */
+  async resourceTypes(): Promise<TypeOfResource> {
+    const { stdout } = await this.#succeed(['providers', 'schema', '-json']);
+    return parseResourceTypes(stdout);
+  }
+
+  #path(file: string): string {
+    return join(this.#launcher.folder(), file);
+  }
+
+  async #succeed(args: [command: string, ...flags: string[]]): Promise<Output> {
+    const output = await this.#launcher.spawn(args);
+    if (output.exitCode !== 0) throw new TerraformRejection(args[0], errorsIn(output));
+    return output;
+  }
+}

@@ -1,0 +1,25 @@
+// What `--fail-on` can name, and how much of each a change has.
+import { type Findings, undocumentedFields } from '../model/findings.ts';
+import type { TestResult } from '../model/result.ts';
+
+type Counter = (findings: Findings, tests: readonly TestResult[]) => number;
+
+const COUNTERS = {
+  'breaking-changes': (found) => found.breakingChanges.length,
+  'missing-tests': (found) => found.missingTests.flatMap(({ fields }) => fields).length,
+  'manual-only': (found) => found.manualOnlyCoverage.flatMap(({ fields }) => fields).length,
+  'missing-docs': (found) =>
+    found.missingDocs.reduce((sum, docs) => sum + (docs.pageExists ? undocumentedFields(docs).length : 1), 0),
+  'new-beta-leaks': (found) => found.betaLeaks.flatMap(({ added }) => added).length,
+  'beta-leaks': (found) => found.betaLeaks.flatMap(({ fields }) => fields).length,
+  'manual-verification': (found) => found.manualVerification.length,
+  unreadable: (found) => found.unreadable.length,
+  partial: (_found, tests) => tests.filter(({ status }) => status === 'partial').length,
+} satisfies Record<string, Counter>;
+
+export type FindingKind = keyof typeof COUNTERS;
+export const FINDING_KINDS = Object.keys(COUNTERS) as FindingKind[];
+export const DEFAULT_FAIL_ON: FindingKind[] = ['breaking-changes', 'missing-tests', 'missing-docs', 'new-beta-leaks'];
+
+export const countFindings = (kind: FindingKind, findings: Findings, tests: readonly TestResult[]): number =>
+  COUNTERS[kind](findings, tests);

@@ -1,0 +1,116 @@
+// Does this block? The one answer, as data, for `run`, `report` and `presubmit`. render/ puts it into words.
+import { type Findings, NO_FINDINGS } from '../model/findings.ts';
+import {
+  changesOf,
+  firstAttempt,
+  hasPassed,
+  needsRecording,
+  type RunResult,
+  type TestResult,
+} from '../model/result.ts';
+import { countFindings, FINDING_KINDS, type FindingKind } from './fail-on.ts';
+
+const isUnrecorded = (test: TestResult): boolean => !test.attempts && needsRecording(test);
+const isSkippedByAccident = ({ status, manual }: TestResult): boolean => status === 'skipped' && !manual;
+
+/** A real cloud's cassette did not match, and only a stand-in has accepted the new requests. */
+const overrulesCloud = (test: TestResult): boolean =>
+  hasPassed(test) && firstAttempt(test).cassette?.source === 'cloud' && test.cassette?.source !== 'cloud';
+
+const BLOCKING_TESTS = {
+  failed: (test) => test.status === 'failed' && !isUnrecorded(test),
+  unrecorded: isUnrecorded,
+  leaked: (test) => test.failure?.kind === 'leak',
+  'cloud-overruled': overrulesCloud,
+} satisfies Record<string, (test: TestResult) => boolean>;
+
+const NOTABLE_TESTS = {
+  recorded: (test) => test.attempts !== undefined && hasPassed(test),
+  'requests-changed': (test) => test.attempts !== undefined && changesOf(test).length > 0,
+  'skipped-by-accident': isSkippedByAccident,
+} satisfies Record<string, (test: TestResult) => boolean>;
+
+export type CountedKind = FindingKind | keyof typeof BLOCKING_TESTS | keyof typeof NOTABLE_TESTS;
+
+export type Concern =
+  | { kind: CountedKind; count: number }
+  | { kind: 'nothing-ran' }
+  | { kind: 'service-untested'; service: string }
+  | { kind: 'service-manual-only'; service: string }
+  | { kind: 'provider-unbuilt'; provider: string }
+  | { kind: 'go-tests-left-out' }
+  | { kind: 'one-shard'; index: number; count: number };
+
+export interface Verdict {
+  /** As a commit status. `failure` is the exit code 1. One shard of several is at best `pending`. */
+  state: 'success' | 'failure' | 'pending';
+  blocking: Concern[];
+  /** What a reviewer should know, though it does not block. */
+  notable: Concern[];
+}
+
+export function verdict(
+  results: RunResult | undefined,
+  findings: Findings = NO_FINDINGS,
+  failOn: readonly FindingKind[] = [],
+): Verdict {
+  const tests = results?.tests ?? [];
+  const found = FINDING_KINDS.map((kind) => ({ kind, count: countFindings(kind, findings, tests) })).filter(isPresent);
+  const blocking: Concern[] = [...found.filter(({ kind }) => failOn.includes(kind)), ...tally(BLOCKING_TESTS, tests)];
+  const notable: Concern[] = [...found.filter(({ kind }) => !failOn.includes(kind)), ...tally(NOTABLE_TESTS, tests)];
+  if (results?.scope?.goTestsLeftOut) notable.push({ kind: 'go-tests-left-out' });
+
+  // One shard cannot tell what the others ran.
+  const shard = results?.shard;
+  const isOneOfSeveral = shard !== undefined && shard.count > 1;
+  if (isOneOfSeveral) {
+    notable.unshift({ kind: 'one-shard', index: shard.index, count: shard.count });
+  } else if (results) {
+    blocking.push(...whatWasNotProved(results));
+    notable.push(...servicesLeftToPeople(tests));
+  }
+
+  if (blocking.length > 0) return { state: 'failure', blocking, notable };
+  return { state: isOneOfSeveral ? 'pending' : 'success', blocking, notable };
+}
+
+const isPresent = ({ count }: { count: number }): boolean => count > 0;
+
+function tally<Kind extends CountedKind>(
+  kinds: Record<Kind, (test: TestResult) => boolean>,
+  tests: readonly TestResult[],
+): Concern[] {
+  const names = Object.keys(kinds) as Kind[];
+  return names.map((kind) => ({ kind, count: tests.filter(kinds[kind]).length })).filter(isPresent);
+}
+
+const isLeftToPeople = (test: TestResult): boolean => test.status === 'skipped' && test.manual;
+
+/** No test ran, and that is not because each is manual-only or skips itself. */
+const provesNothing = (tests: readonly TestResult[]): boolean =>
+  tests.every(({ status }) => status === 'skipped') && (tests.length === 0 || !tests.every(isLeftToPeople));
+
+const testsOf = (service: string, tests: readonly TestResult[]): TestResult[] =>
+  tests.filter((test) => test.service === service);
+
+/** The ways in which a run can fail no test and still say nothing about the change. */
+function whatWasNotProved({ tests, scope }: RunResult): Concern[] {
+  const concerns: Concern[] = [];
+  if (scope && !scope.everything) {
+    const untested = scope.services.filter((service) => provesNothing(testsOf(service, tests)));
+    concerns.push(...untested.map((service) => ({ kind: 'service-untested' as const, service })));
+  } else if (provesNothing(tests)) {
+    // Where the change points to no service in particular, one that cannot run here must not block every change.
+    concerns.push({ kind: 'nothing-ran' });
+  }
+  if (scope?.unbuiltProvider) concerns.push({ kind: 'provider-unbuilt', provider: scope.unbuiltProvider });
+  return concerns;
+}
+
+/** One line in a module, such as a GPU, can make every test of a service manual-only. */
+function servicesLeftToPeople(tests: readonly TestResult[]): Concern[] {
+  const services = [...new Set(tests.map(({ service }) => service))];
+  return services
+    .filter((service) => testsOf(service, tests).every(isLeftToPeople))
+    .map((service) => ({ kind: 'service-manual-only', service }));
+}

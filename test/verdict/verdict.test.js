@@ -1,0 +1,96 @@
+import t from 'tap';
+import { NO_FINDINGS } from '../../dist/model/findings.js';
+import { DEFAULT_FAIL_ON, FINDING_KINDS } from '../../dist/verdict/fail-on.js';
+import { verdict } from '../../dist/verdict/verdict.js';
+import { DISK_CHANGE, failed, passed, skipped } from '../support/results.js';
+
+/** The state, then each concern as its values, with `!` before one that blocks. */
+function judge(tests, run = {}, ...rest) {
+  const { state, blocking, notable } = verdict(tests && { version: 1, mode: 'replay', tests, ...run }, ...rest);
+  const words = (concern) => Object.values(concern).join(' ');
+  return [state, ...blocking.map((concern) => `!${words(concern)}`), ...notable.map(words)];
+}
+const OK = passed('Ok');
+const MANUAL = skipped('Gpu', 'requires gpu', { manual: true });
+const ACCIDENT = skipped('Beta', 'no provider');
+const from = (source) => ({ cassette: { path: 'a.har', source } });
+const recorded = (last, replay, recording = last) => ({ ...last, attempts: { replay, recording } });
+const scope = (services, more) => ({ scope: { services, ...more } });
+
+t.test('passes do not block, and failures do', async (t) => {
+  t.same(judge(undefined), ['success']);
+  t.same(judge([OK, MANUAL, passed('Real', from('cloud'))]), ['success']);
+  t.same(judge([OK, failed('A', 'check', ''), failed('B', 'leak', '')]), ['failure', '!failed 2', '!leaked 1']);
+  t.same(judge([failed('A', 'mismatch', ''), failed('B', 'missing-cassette', '')]), ['failure', '!unrecorded 2']);
+});
+
+t.test('a recording is news, and blocks where it failed', async (t) => {
+  const stale = failed('A', 'mismatch', '');
+  t.same(judge([recorded(OK, stale)]), ['success', 'recorded 1']);
+  const changed = { ...OK, changes: [DISK_CHANGE] };
+  t.same(judge([recorded(OK, stale, changed), changed]), ['success', 'recorded 1', 'requests-changed 1']);
+  t.same(judge([recorded(stale, stale, OK)]), ['failure', '!failed 1']);
+});
+
+t.test('no stand-in overrules a cassette from the cloud', async (t) => {
+  const stale = failed('A', 'mismatch', '', from('cloud'));
+  for (const source of ['emulator', 'custom']) {
+    t.same(judge([recorded(passed('A', from(source)), stale)]), ['failure', '!cloud-overruled 1', 'recorded 1']);
+  }
+  t.same(judge([recorded(passed('A', from('cloud')), stale)]), ['success', 'recorded 1']);
+  t.same(judge([recorded(failed('A', 'check', ''), stale)]), ['failure', '!failed 1']);
+  t.same(judge([passed('Live', { cassette: undefined })]), ['success']);
+});
+
+t.test('a run in which nothing ran blocks, unless every test is left to people', async (t) => {
+  t.same(judge([]), ['failure', '!nothing-ran']);
+  t.same(judge([MANUAL, ACCIDENT]), ['failure', '!nothing-ran', 'skipped-by-accident 1']);
+  t.same(judge([OK, ACCIDENT]), ['success', 'skipped-by-accident 1']);
+  t.same(judge([MANUAL, passed('Aks', { service: 'aks', manual: true })]), [
+    'success',
+    'service-manual-only container',
+  ]);
+});
+
+t.test('a service that the change points to must have a test that ran', async (t) => {
+  const aks = passed('Aks', { service: 'aks' });
+  t.same(judge([aks], scope(['aks', 'container'])), ['failure', '!service-untested container']);
+  t.same(judge([aks, ACCIDENT], scope(['aks', 'container'], { everything: 'no-base' })), [
+    'success',
+    'skipped-by-accident 1',
+  ]);
+  t.same(judge([], scope([])), ['success']);
+  t.same(judge([aks], scope(['aks'], { unbuiltProvider: 'google' })), ['failure', '!provider-unbuilt google']);
+  t.same(judge([aks], scope(['aks'], { goTestsLeftOut: true })), ['success', 'go-tests-left-out']);
+});
+
+t.test('one shard of several is at best pending', async (t) => {
+  const shard = { index: 1, count: 2 };
+  t.same(judge([], { shard }), ['pending', 'one-shard 1 2']);
+  t.same(judge([failed('A', 'check', '')], { shard }), ['failure', '!failed 1', 'one-shard 1 2']);
+  t.same(judge([], { shard: { index: 1, count: 1 } }), ['failure', '!nothing-ran']);
+});
+
+t.test('findings and passes in part block as --fail-on says', async (t) => {
+  const findings = {
+    ...NO_FINDINGS,
+    breakingChanges: [{}],
+    missingTests: [{ fields: ['a', 'b'] }],
+    manualOnlyCoverage: [{ fields: ['a', 'b', 'c'] }],
+    missingDocs: [
+      { pageExists: true, fields: ['a', 'b', 'c'], documentedByReference: ['c'] },
+      { pageExists: false, fields: ['a', 'b', 'c'], documentedByReference: [] },
+    ],
+    betaLeaks: [{ fields: ['a', 'b', 'c'], added: ['a', 'b'] }],
+    manualVerification: ['A'],
+    unreadable: [{}],
+  };
+  const tests = [OK, passed('Half', { status: 'partial' })];
+  t.same(judge(tests, {}, findings, DEFAULT_FAIL_ON), [
+    'failure',
+    ...['!breaking-changes 1', '!missing-tests 2', '!missing-docs 3', '!new-beta-leaks 2'],
+    ...['manual-only 3', 'beta-leaks 3', 'manual-verification 1', 'unreadable 1', 'partial 1'],
+  ]);
+  t.equal(judge(tests, {}, findings)[0], 'success');
+  t.same(judge(tests, {}, NO_FINDINGS, FINDING_KINDS), ['failure', '!partial 1']);
+});
