@@ -72,7 +72,7 @@ const TEST_TYPES = /\bTest(Case|Step)$/;
 
 /** The functions of these packages of terraform-plugin-testing only keep their arguments for the steps. */
 const CHECK_PACKAGES =
-  /^(resource\.(Test|Compose)|(plancheck|statecheck|querycheck|queryfilter|knownvalue|tfjsonpath|config)\.)/;
+  /^(resource\.(Test|Compose)|(plancheck|statecheck|querycheck|queryfilter|knownvalue|tfjsonpath)\.)/;
 
 const newRun = (progress: Progress): Run => ({ progress, tests: [], subtestNames: new Set(), atEnd: [] });
 
@@ -293,7 +293,7 @@ export function traceTest(test: TestFunction, context: StepContext, withChecks: 
   const { codebase, name, declaration } = test;
   const tracer = new Tracer(name, context, withChecks);
   const machine = new Machine(codebase, tracer, declaration.file);
-  const [setter] = codebase.startup(dirname(declaration.file.path)).usersOf('Setenv');
+  const [setter] = codebase.startup(dirname(declaration.file.path), 'tests').usersOf('Setenv');
   if (setter)
     tracer.doubt({ position: setter.declaration, message: 'the environment is changed before the tests start' });
   tracer.runFunction(declaration, () => {

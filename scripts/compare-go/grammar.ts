@@ -43,6 +43,7 @@ func untouched(n int) int { defer func() { n++ }(); return n }
 func rescued(list []string, at int) (text string) {
   defer func() { if recover() != nil { text += "rescued" } }()
   text = "start"
+  if at >= len(list) { panic(at) }
   return list[at]
 }
 func same[T any](value T) T { return value }
@@ -148,6 +149,7 @@ export const TOPICS: Record<string, string[]> = {
     { done := make(chan bool); go func() { vi = 3; done <- true }(); <-done } ¦ { r := slices.Compact(xs); keep(r) }
     switch { case vi > -9: vi++; fallthrough; default: vi *= 2 } ¦ { err := sb.WriteByte('b'); keep(err) }
     { x := math.Sqrt(4); x = 7; show(x / 2) } ¦ show(same(vf) / 2) ¦ show(same[float64](7) / 2) ¦ show(float32(vf) / 3)
+    { l := []func(*record) *record{func(r *record) *record { r.id++; return rp }}; i := 0; show(l[i](&ra).id) }
     { d := time.Duration(vi); show(d) } ¦ { var d time.Duration = 5; show(d) } ¦ clear(mi) ¦ vi = min(vi, 2)
     { l := [][]string{xs}[math.Ilogb(1)]; n := copy(l, ys); keep(n) } ¦ { e := math.IsNaN(0) && fill("f", xs...) > 0; keep(e) }`),
 };

@@ -20,10 +20,15 @@ func (i inner) tag() string { return strconv.Itoa(i.id) }
 type record struct { inner; text string; cells [2]int }
 func half(x float64) float64 { return x / 2 }
 func doubled(n int) (result int) { defer func() { result *= 2 }(); return n + 1 }
+func count(values ...any) int { return len(values) }
+type maps string
+func (m maps) Clone() string { return "own" }
+type TestCase struct{ Providers string }
 func overwrite(into ...string) { into[0] = "new" }
 func randString(length int) string { return "own" }
 func rescued(list []string) (text string) {
   defer func() { if recover() != nil { text = "rescued" } }()
+  if len(list) < 2 { panic("short") }
   return list[1]
 }
 var early = "first"
@@ -99,6 +104,8 @@ const EXACT = {
     ['return rescued(nil) + rescued([]string{"a", "b"})', 'rescuedb'],
     ['x := "outer"; { f := func() string { return x }; x := "inner"; return f() + x }', 'outerinner'],
     ['return randString(3)', 'own'],
+    ['return maps("a").Clone() + TestCase{Providers: "!"}.Providers', 'own!'],
+    ['os.Setenv("TF_ACC_A", "b"); if os.Getenv("TF_ACC_A") == "" { return "unset" }; return "set"', 'set'],
     ['early = "second"; return derived + early + steady', 'first!secondsteady'],
   ],
 };
@@ -109,6 +116,17 @@ const REFUSED = [
   ['a := append([]string{}, "a"); b := append(a, "b"); a[0] = "c"; return b[0]', /whether append made a copy/],
   ['a := [1]string{"a"}; s := a[:]; s[0] = "b"; return a[0]', /a\[:\]/],
   ['n := 1; next := func() int { n++; return n }; return fmt.Sprint(n + next())', /order that Go leaves open/],
+  [
+    'b := []byte("a"); set := func() int { b[0] = 98; return 1 }; return fmt.Sprint(string(b), set())',
+    /order that Go leaves open/,
+  ],
+  ['fs := []func(*record) *record{nil}; i, r := 0, &record{text: "a"}; return fs[i](r).text', /is not supported/],
+  ['return fmt.Sprint(count(time.Now().Date()))', /is not supported/],
+  [
+    'n := 0; func() { defer func() { recover() }(); var s []int; n, s[0] = 1, 2 }(); return fmt.Sprint(n)',
+    /index out of range/,
+  ],
+  ['var u *time.Location; return u.String()', /u\.String cannot be worked out/],
   ['return changedByInit', /changedByInit gets its value outside/],
   ['return fmt.Sprint(changedByHelper)', /changedByHelper gets its value outside/],
   ['return "a" + filled["k"]', /filled gets its value outside/],

@@ -77,9 +77,10 @@ export class Codebase {
     return own ? Number(own) : (this.module(dirname(file.path))?.languageVersion ?? DEFAULT_LANGUAGE_VERSION);
   }
 
-  /** The code in a folder that runs before any of its tests. */
-  startup(folder: string): Startup {
-    return remember(this.#startups, folder, () => new Startup(this.#filesIn(folder, () => true)));
+  /** The code in a folder that runs before any of its tests, in its test files or in all. */
+  startup(folder: string, files: 'tests' | 'all'): Startup {
+    const isWanted = (name: string): boolean => files === 'all' || name.endsWith('_test.go');
+    return remember(this.#startups, `${folder}\0${files}`, () => new Startup(this.#filesIn(folder, isWanted)));
   }
 
   /** A name of the package that `file` is in. */

@@ -3,7 +3,7 @@ import type { Syntax } from '../code/syntax.ts';
 import { assignable, listOfText, withDefaultType, zeroOf, zeros } from './conversions.ts';
 import { evaluateIndex } from './expressions.ts';
 import { mapIn, mapKey } from './locations.ts';
-import { excerpt, type Scope } from './machine.ts';
+import { excerpt, RUNTIME_ERROR, type Scope } from './machine.ts';
 import { resolveType } from './resolve-type.ts';
 import { isShared } from './sharing.ts';
 import { indexIn, Slice, sliceIn } from './slices.ts';
@@ -14,6 +14,7 @@ import {
   Pointer,
   type Site,
   Spread,
+  Struct,
   Typed,
   typeOf,
   unknownResult,
@@ -84,7 +85,9 @@ const panic: BuiltIn = ([argument = null], at) => {
 const recover: BuiltIn = (_args, at) => {
   const caller = at.machine.frames.at(-2);
   if (!caller?.panic) return new Typed(ANY, null);
-  const { value } = caller.panic;
+  const { value, note } = caller.panic;
+  // Go does not say how much of a statement is done when the runtime panics in it.
+  if (value instanceof Struct && value.type === RUNTIME_ERROR) at.machine.host.doubt(note);
   caller.panic = undefined;
   return assignable(value, ANY, at);
 };

@@ -4,14 +4,17 @@ import { ALLOCATORS, BUILT_INS } from './builtins.ts';
 import { convert, withDefaultType } from './conversions.ts';
 import { evaluate, evaluateUntyped } from './expressions.ts';
 import { runFunction } from './functions.ts';
+import { read } from './locations.ts';
 import { excerpt, LimitExceeded, type Scope } from './machine.ts';
 import { findType } from './resolve-type.ts';
 import { elementsIn, sliceIn } from './slices.ts';
 import { snapshotArguments } from './snapshot.ts';
+import type { GoType } from './types.ts';
 import {
   type Call,
   Closure,
   type Native,
+  Pointer,
   type Site,
   Spread,
   Tuple,
@@ -42,7 +45,7 @@ export function evaluateCall(site: Syntax, scope: Scope, discarded = false): Val
   if (allocator) return allocator(site, scope);
   const name = calledName(site, scope);
   const type = name === undefined ? undefined : findType(name, scope);
-  if (type) return convert(evaluateUntyped(site.get('arguments').get(0), scope), type, at);
+  if (type) return readConverted(evaluateUntyped(site.get('arguments').get(0), scope), type, at);
 
   const { reads } = scope.machine.frame;
   const earlierReads = reads.length;
@@ -51,6 +54,12 @@ export function evaluateCall(site: Syntax, scope: Scope, discarded = false): Val
   const result = call();
   doubtOrderOfReads(at);
   return result;
+}
+
+/** `string(bytes)` reads every element, which a later call in the statement may change. */
+function readConverted(value: Value, type: GoType, at: Site): Value {
+  if (type.kind !== 'string' || !sliceIn(value)) return convert(value, type, at);
+  return read(Pointer.into(type, { read: () => convert(value, type, at), write() {} }), at);
 }
 
 /** In `x + f()`, Go does not say whether `x` is read before or after the call. That matters if the call changes it. */
@@ -72,6 +81,8 @@ export function prepareCall(site: Syntax, scope: Scope, discarded: boolean): () 
   const call = { machine: scope.machine, site, discarded };
   const builtIn = builtInOf(BUILT_INS, site, scope);
   const target = builtIn ? null : evaluate(site.get('function'), scope);
+  // The grammar takes the index of `functions[i](a, b)` for a type argument.
+  if (site.optional('type_arguments') && !(target instanceof Closure)) throw site.unsupported();
   const args = site.get('arguments').children.flatMap((node) => evaluateArgument(node, scope));
   if (!builtIn) return () => invoke(target, args, call);
   return () => {
@@ -102,7 +113,9 @@ export function invoke(callee: Value, args: Value[], call: Call): Value {
   if (typeof target === 'function') return callNative(target, typedArgs, call);
   const unknown = target instanceof Unknown ? target : machine.unknown(site.optional('function') ?? site);
   machine.host.unknownCall(unknown, typedArgs, call);
-  return new Unknown(unknown.note, { symbol: unknown.symbol, args: typedArgs, call: site });
+  // In `f(a)(b)` the second call is not one of `f`.
+  const symbol = unknown.args ? undefined : unknown.symbol;
+  return new Unknown(unknown.note, { symbol, args: typedArgs, call: site });
 }
 
 function callNative(native: Native, args: Value[], call: Call): Value {

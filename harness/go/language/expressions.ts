@@ -85,6 +85,8 @@ function evaluateFunction(node: Syntax, scope: Scope): Value {
 }
 
 function evaluateConversion(site: Syntax, scope: Scope): Value {
+  // The grammar takes the call `f[x](y)` for a conversion to a generic type.
+  if (site.get('type').type === 'generic_type') throw site.unsupported();
   const value = evaluateUntyped(site.get('operand'), scope);
   return convert(value, resolveType(site.get('type'), scope), { machine: scope.machine, site });
 }

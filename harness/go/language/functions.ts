@@ -5,8 +5,8 @@ import { type Frame, newFrame, Panic, type Scope } from './machine.ts';
 import { resolveType } from './resolve-type.ts';
 import { Slice } from './slices.ts';
 import { executeAll } from './statements.ts';
-import { type GoType, OPAQUE, sliceType } from './types.ts';
-import { type Closure, Pointer, type Site, Spread, Tuple, Typed, type Value } from './values.ts';
+import { ANY, type GoType, isBasic, OPAQUE, sliceType } from './types.ts';
+import { type Closure, Pointer, type Site, Spread, Tuple, Typed, Unknown, type Value } from './values.ts';
 
 interface Parameter {
   name: Syntax | undefined;
@@ -74,11 +74,18 @@ function parametersOf(list: Syntax, scope: Scope): Parameter[] {
 function bind(list: Syntax, args: Value[], scope: Scope, at: Site): void {
   for (const [index, { name, type, isVariadic }] of parametersOf(list, scope).entries()) {
     if (!name) continue;
+    if (isVariadic && mayBeSeveral(args, type)) throw at.site.unsupported();
     const value = isVariadic ? variadicArgument(args.slice(index), type, at) : args[index];
     if (value === undefined) throw new UnreadableCode(`no argument is given for ${name.text}`, name);
     const declared = isVariadic ? sliceType(type) : type;
     scope.variables.set(name.text, new Pointer(declared, assignable(value, declared, at)));
   }
+}
+
+/** In `f(g())`, a `g` that is not known may give any number of arguments. A check or a step is always one. */
+function mayBeSeveral([first, ...others]: Value[], element: GoType): boolean {
+  const isUnknownCall = first instanceof Unknown && first.call !== undefined && first.type === OPAQUE;
+  return isUnknownCall && others.length === 0 && (element === ANY || isBasic(element));
 }
 
 function variadicArgument(args: Value[], element: GoType, at: Site): Value {

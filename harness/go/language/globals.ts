@@ -49,9 +49,9 @@ function initialize(declaration: Declaration, group: Syntax, spec: Syntax, machi
 /** `init`, `TestMain` and the initial values of other variables are not run, so what they may change is not known. */
 function mayChangeAtStartup(declaration: Declaration, name: string, variable: Pointer, machine: Machine): boolean {
   const folders = new Set([declaration.file, machine.testFile].map(({ path }) => dirname(path)));
-  const users = [...folders].flatMap((folder) => machine.codebase.startup(folder).usersOf(name));
+  const files = declaration.file.isTest ? 'tests' : 'all';
+  const users = [...folders].flatMap((folder) => machine.codebase.startup(folder, files).usersOf(name));
   // A map or a slice can be changed by whatever gets hold of it.
   const isOpenToChange = isShared(variable.value);
-  const canSee = (user: Declaration): boolean => user !== declaration && (user.file.isTest || !declaration.file.isTest);
-  return users.some((user) => canSee(user.declaration) && (isOpenToChange || mayAssign(user.code, name)));
+  return users.some((user) => user.declaration !== declaration && (isOpenToChange || mayAssign(user.code, name)));
 }

@@ -27,6 +27,9 @@ const ELEMENT_VOLUME = 16;
 /** Ends the whole interpretation, where other unreadable code only ends a call. */
 export class LimitExceeded extends UnreadableCode {}
 
+/** The type of the value with which the Go runtime panics. */
+export const RUNTIME_ERROR = 'runtime.Error';
+
 /** A panic that Go is certain to raise. */
 export class Panic extends Error {
   readonly note: Note;
@@ -140,7 +143,7 @@ export class Machine {
   /** A panic of the Go runtime. Whether it happens is decided by a value, which may come from an input. */
   runtimeError(node: Syntax, message: string): Unknown {
     this.branch();
-    return this.panic(node, `${message} in ${excerpt(node)}`, new Struct('runtime.Error'));
+    return this.panic(node, `${message} in ${excerpt(node)}`, new Struct(RUNTIME_ERROR));
   }
 
   count(position: Position): void {

@@ -14,7 +14,6 @@ import {
   type Storage,
   Struct,
   typeOf,
-  Unknown,
   unknownResult,
   type Value,
   variableOf,
@@ -64,6 +63,7 @@ export function locateMember(owner: Pointer, name: string, at: Site): Pointer {
 }
 
 function embeddedIn(candidate: Candidate, at: Site): Candidate[] {
+  if (!(candidate.address() instanceof Pointer)) return [];
   const embedded = candidate.type.fields?.().filter((field) => field.isEmbedded) ?? [];
   return embedded.map(({ name, type }) => candidateAt(fieldOf(candidate.location(), name, type, at), at));
 }
@@ -72,7 +72,7 @@ function ownMember(candidate: Candidate, name: string, at: Site): Pointer | unde
   const { type } = candidate;
   const field = type.fields?.().find((one) => one.name === name);
   if (field) return fieldOf(candidate.location(), name, field.type, at);
-  const native = at.machine.host.native(`${type.name}.${name}`);
+  const native = nativeMethod(type, name, at);
   if (native) return variableOf(withReceiver(native, candidate.address()));
   const method = declaredMethod(type, name, at);
   if (method) {
@@ -80,6 +80,13 @@ function ownMember(candidate: Candidate, name: string, at: Site): Pointer | unde
     return variableOf(method);
   }
   return type.kind === 'opaque' || type.isForeign ? unlistedField(candidate, name, at) : undefined;
+}
+
+function nativeMethod({ name: typeName, home }: GoType, name: string, { machine }: Site): Native | undefined {
+  const { host, codebase } = machine;
+  const qualifiedName = `${typeName}.${name}`;
+  if (home) return host.helper(qualifiedName, codebase.find(home, qualifiedName));
+  return typeName.includes('.') ? host.native(qualifiedName) : undefined;
 }
 
 /** A method that the module declares for this very type. */
@@ -99,7 +106,8 @@ const withReceiver =
 /** A field of a struct whose type does not list it: one that a native made, or one from outside the module. */
 function unlistedField(candidate: Candidate, name: string, at: Site): Pointer | undefined {
   const address = candidate.address();
-  if (address instanceof RegExp || address instanceof Unknown) return undefined;
+  // The member may be a method that takes a nil receiver.
+  if (!(address instanceof Pointer)) return undefined;
   const owner = candidate.location();
   const struct = owner.value;
   if (!(struct instanceof Struct)) return undefined;

@@ -4,7 +4,7 @@ import type { Syntax } from '../code/syntax.ts';
 import { globalVariable } from './globals.ts';
 import { unknownLocation } from './locations.ts';
 import { type Machine, Scope } from './machine.ts';
-import { Closure, type Native, type Pointer, variableOf } from './values.ts';
+import { Closure, type Pointer, variableOf } from './values.ts';
 
 /** Packages whose functions may have natives, so that another package called `strings` is not taken for Go's. */
 const KNOWN_LIBRARY = /^[^./]+(\/|$)|^golang\.org\/x\/exp\/|terraform/;
@@ -41,12 +41,11 @@ export function locateImported(site: Syntax, path: string, { machine, file }: Sc
   const name = site.get('field').text;
   const symbol = `${defaultImportName(path)}.${name}`;
   const home = () => machine.codebase.imported(file, path);
-  const withHome = (native: Native): Pointer => variableOf((args, call) => native(args, { ...call, home }));
-  const native = KNOWN_LIBRARY.test(path) ? machine.host.native(symbol) : undefined;
-  if (native) return withHome(native);
   const declaration = home()?.get(name);
+  const native = !declaration && KNOWN_LIBRARY.test(path) ? machine.host.native(symbol) : undefined;
+  if (native) return variableOf(native);
   const helper = declaration || path.includes('terraform') ? machine.host.helper(name, declaration) : undefined;
-  if (helper) return withHome(helper);
+  if (helper) return variableOf((args, call) => helper(args, { ...call, home }));
   const declared = declaration && locateDeclared(declaration, name, machine);
   if (declared) return declared;
   return unknownLocation(machine.unknown(site, `${symbol} is not supported`).with({ symbol }), { machine, site });

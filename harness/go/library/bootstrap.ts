@@ -143,5 +143,5 @@ export const bootstrapNatives = (context: StepContext, around: () => Surrounding
   BootstrapConfig: apiClient,
   GoogleProviderConfig: apiClient,
   // Interpreting it would build every schema of the provider.
-  'provider.Provider': (_args, { machine, site }) => machine.unknown(site),
+  Provider: (_args, { machine, site }) => machine.unknown(site),
 });

@@ -1,8 +1,8 @@
 // What a Go test takes from outside: random values and environment variables. Both come from the step context.
 import { createHash } from 'node:crypto';
 import type { StepContext } from '../../model/test.ts';
-import { STRING } from '../language/types.ts';
-import { type Call, type Native, Tuple, Unknown, type Value } from '../language/values.ts';
+import { ERROR, STRING } from '../language/types.ts';
+import { type Call, type Native, Tuple, Typed, Unknown, type Value } from '../language/values.ts';
 import { areStrings } from './strings.ts';
 
 const MAX_RANDOM_LENGTH = 1024n;
@@ -16,10 +16,14 @@ const VARIABLES = new Map<string, 'project' | 'region' | 'zone'>([
 ]);
 
 export function environmentNatives(context: StepContext): Record<string, Native> {
+  /** Switches of the Go test framework. They mean nothing to the provider, so a test may set them. */
+  const switches = new Map<string, Value>([['TF_ACC', '1']]);
+
   /** Any other variable is never read: its value would end up in a cassette, and differ in replay. */
   function variable(names: Value | undefined, { machine, site }: Call): Value | undefined {
     if (!areStrings(names)) return undefined;
-    if (names.includes('TF_ACC')) return '1';
+    const switchName = names.find((name) => switches.has(name));
+    if (switchName) return switches.get(switchName);
     const key = names.map((name) => VARIABLES.get(name)).find(Boolean);
     if (key) return context[key];
     const note = machine.note(site, `it needs ${names[0]}, which tfvcr does not pass to tests`);
@@ -31,6 +35,15 @@ export function environmentNatives(context: StepContext): Record<string, Native>
     'os.LookupEnv'(names, call) {
       const value = variable(names, call);
       return value === undefined ? undefined : new Tuple(value, typeof value === 'string');
+    },
+    'os.Setenv'([name, value = null], { machine, site }) {
+      if (typeof name === 'string' && name.startsWith('TF_ACC')) {
+        switches.set(name, value);
+        return new Typed(ERROR, null);
+      }
+      const unknown = machine.unknown(site);
+      machine.host.doubt(unknown.note);
+      return unknown;
     },
     MultiEnvSearch: ([names], call) => variable(names, call),
     SkipIfEnvNotSet([, ...names], call) {

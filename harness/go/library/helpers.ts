@@ -3,7 +3,16 @@ import { basename, dirname } from 'node:path';
 import type { Declaration } from '../code/file.ts';
 
 /** The last two hold all of the google provider in its older versions. */
-const HELPER_FOLDERS = ['acctest', 'acceptance', 'envvar', 'transport', 'tpgresource', 'google', 'google-beta'];
+const HELPER_FOLDERS = [
+  'acctest',
+  'acceptance',
+  'envvar',
+  'transport',
+  'tpgresource',
+  'provider',
+  'google',
+  'google-beta',
+];
 
 /** Helpers that stand beside the tests which use them. */
 const HELPER_FILES = /^(provider_test|bootstrap_\w*utils\w*)\.go$/;

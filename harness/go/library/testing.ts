@@ -96,15 +96,9 @@ export function testingNatives(tracer: Tracer): Record<string, Native> {
     Nprintf: (_args, call) => nprintf(call.operands, call),
     ExpectNoDelete: (args, { machine, site }) =>
       new Unknown(machine.note(site, 'ExpectNoDelete is not supported here'), { symbol: 'ExpectNoDelete', args }),
-    // These only demand credentials, and switches of the Go test framework mean nothing without it.
+    // These only demand credentials.
     AccTestPreCheck: nothing,
     TestAccPreCheck: nothing,
     PreCheck: nothing,
-    'os.Setenv'([name], { machine, site }) {
-      if (typeof name === 'string' && name.startsWith('TF_ACC')) return null;
-      const unknown = machine.unknown(site);
-      tracer.doubt(unknown.note);
-      return unknown;
-    },
   };
 }
