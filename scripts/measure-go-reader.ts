@@ -27,9 +27,10 @@ function count(what: string, cause?: string, where = ''): void {
   causes.set(key, [...(causes.get(key) ?? []), where]);
 }
 
-function countTest({ skip, omitted, name }: TestCase): void {
+function countTest({ skip, omitted, certainFailure, name }: TestCase): void {
   if (skip?.when === 'always') count('skipped by t.Skip');
   else if (skip?.when === 'unreadable') count('unreadable', skip.reason, `${name} ${skip.reason.split(' ')[0]}`);
+  else if (certainFailure) count('certain to fail', certainFailure.message, name);
   else if (omitted) count('partial', omitted[0]?.message, name);
   else count('read in full');
 }

@@ -293,9 +293,8 @@ export function traceTest(test: TestFunction, context: StepContext, withChecks: 
   const { codebase, name, declaration } = test;
   const tracer = new Tracer(name, context, withChecks);
   const machine = new Machine(codebase, tracer, declaration.file);
-  const [setter] = codebase.startup(dirname(declaration.file.path), 'tests').usersOf('Setenv');
-  if (setter)
-    tracer.doubt({ position: setter.declaration, message: 'the environment is changed before the tests start' });
+  const setter = codebase.startup(dirname(declaration.file.path), 'tests').findRunnerOf('Setenv');
+  if (setter) tracer.doubt({ position: setter, message: 'the environment is changed before the tests start' });
   tracer.runFunction(declaration, () => {
     const site = codebase.syntax(declaration);
     return invoke(functionOf(declaration, name, machine), [newT()], { machine, site, discarded: true });

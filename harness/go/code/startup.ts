@@ -12,34 +12,38 @@ const STRINGS_AND_COMMENTS = /`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/
 const FUNCTION_NAME = /^func\s*(?:\([^)]*\)\s*)?([\p{L}\w]+)/u;
 const TEST_NAME = /^Test(?![a-z])/;
 
+const runsByItself = ({ declaration, code }: User): boolean =>
+  declaration.keyword === 'var' || /^func\s+(init|TestMain)\b/.test(code);
+
+/** The name by which other code calls a function. Only Go itself calls a test. */
+function callableName({ declaration, code }: User): string[] {
+  const name = FUNCTION_NAME.exec(code)?.[1];
+  return name === undefined || (declaration.file.isTest && TEST_NAME.test(name)) ? [] : [name];
+}
+
 export class Startup {
   readonly #files: readonly GoFile[];
   readonly #mentions = new Map<string, User[]>();
-  readonly #users = new Map<string, User[]>();
 
   constructor(files: readonly GoFile[]) {
     this.#files = files;
   }
 
-  /** The declarations that name `name`, and may run before any test. */
-  usersOf(name: string): User[] {
-    const users = this.#users.get(name) ?? this.#mentionsOf(name).filter((user) => this.#mayRunAtStartup(user));
-    this.#users.set(name, users);
-    return users;
-  }
-
-  /** Goes from a function to those that name it, until it comes to one that Go runs by itself. */
-  #mayRunAtStartup(start: User): boolean {
-    const pending = [start];
+  /**
+   * The `init`, `TestMain` or variable that may run code which names `name` and passes `isWanted`.
+   * The search goes from each function to those that name it.
+   */
+  findRunnerOf(name: string, isWanted: (user: User) => boolean = () => true): Declaration | undefined {
+    let level = this.#mentionsOf(name).filter(isWanted);
     const visited = new Set<string>();
-    for (const { declaration, code } of pending) {
-      const name = FUNCTION_NAME.exec(code)?.[1];
-      if (declaration.keyword === 'var' || name === 'init' || name === 'TestMain') return true;
-      if (name === undefined || visited.has(name) || (declaration.file.isTest && TEST_NAME.test(name))) continue;
-      visited.add(name);
-      pending.push(...this.#mentionsOf(name));
+    while (level.length > 0) {
+      const runner = level.find(runsByItself);
+      if (runner) return runner.declaration;
+      const names = new Set(level.flatMap(callableName).filter((one) => !visited.has(one)));
+      for (const one of names) visited.add(one);
+      level = [...names].flatMap((one) => this.#mentionsOf(one));
     }
-    return false;
+    return undefined;
   }
 
   #mentionsOf(name: string): User[] {

@@ -120,8 +120,9 @@ export function invoke(callee: Value, args: Value[], call: Call): Value {
 
 function callNative(native: Native, args: Value[], call: Call): Value {
   const operands = args.flatMap((arg) => (arg instanceof Spread ? (elementsIn(arg.slice) ?? []) : [arg]));
-  const result = native(snapshotArguments(args, call), { ...call, operands });
-  return result === undefined ? unknownResult(operands, call) : call.machine.measured(result, call.site);
+  const { machine, site, discarded } = call;
+  const result = native(snapshotArguments(args, call), { machine, site, discarded, operands });
+  return result === undefined ? unknownResult(operands, call) : machine.measured(result, site);
 }
 
 /** Code that is not supported ends only the call that holds it, so that a review still sees the rest of the test. */

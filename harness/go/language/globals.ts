@@ -2,6 +2,7 @@
 
 import { dirname } from 'node:path';
 import type { Declaration } from '../code/file.ts';
+import type { User } from '../code/startup.ts';
 import type { Syntax } from '../code/syntax.ts';
 import { declareSpec } from './assignments.ts';
 import { type Machine, newFrame, Scope } from './machine.ts';
@@ -50,8 +51,9 @@ function initialize(declaration: Declaration, group: Syntax, spec: Syntax, machi
 function mayChangeAtStartup(declaration: Declaration, name: string, variable: Pointer, machine: Machine): boolean {
   const folders = new Set([declaration.file, machine.testFile].map(({ path }) => dirname(path)));
   const files = declaration.file.isTest ? 'tests' : 'all';
-  const users = [...folders].flatMap((folder) => machine.codebase.startup(folder, files).usersOf(name));
   // A map or a slice can be changed by whatever gets hold of it.
   const isOpenToChange = isShared(variable.value);
-  return users.some((user) => user.declaration !== declaration && (isOpenToChange || mayAssign(user.code, name)));
+  const mayChange = (user: User): boolean =>
+    user.declaration !== declaration && (isOpenToChange || mayAssign(user.code, name));
+  return [...folders].some((folder) => machine.codebase.startup(folder, files).findRunnerOf(name, mayChange));
 }
