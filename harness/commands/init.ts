@@ -3,7 +3,7 @@ import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, UsageError } from '../model/errors.ts';
 
-const STARTER = new URL('../../examples/starter', import.meta.url);
+const STARTER = new URL('../../examples/starter/', import.meta.url);
 const SUITE = 'suites/node-pool.suite.ts';
 const CASSETTE = 'cassettes/container/NodePool_example.har';
 

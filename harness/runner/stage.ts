@@ -120,7 +120,11 @@ export class Stage {
     for (const secret of secretsAmong(after)) this.#recorder.scrubber.addSecret(secret);
 
     const hasContent = entriesByAddress(after).size > 0 || (after.check_results ?? []).length > 0;
-    const demandsSomething = isImportStep(step) || step.expectError || step.expectNonEmptyPlan || step.expectActions;
+    const demandsSomething =
+      isImportStep(step) ||
+      step.expectError ||
+      step.expectNonEmptyPlan ||
+      Object.keys(step.expectActions ?? {}).length > 0;
     if (hasContent || demandsSomething) this.#hasTestedSomething = true;
   }
 }

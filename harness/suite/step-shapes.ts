@@ -1,4 +1,4 @@
-// The keys that a step may have. One that would check nothing, or be ignored, is refused.
+// The keys that a step may have. One that would be ignored, or that cannot fail, is refused.
 import { z } from 'zod';
 import { ACTIONS, type ConfigStep, type ImportStep, type StateCheck } from '../model/test.ts';
 import { closedObject, providers, regExp, word } from './shape-parts.ts';
@@ -12,9 +12,7 @@ const expectedValue = z
   .refine(isExact, `${ROUNDED}: write it as a string`);
 const attributeRef = { address: word, attribute: word };
 
-const CHECKS_NOTHING = 'it is empty, so it checks nothing. Leave it out';
 const hasContent = (value: object): boolean => Object.values(value).some((it) => it !== undefined);
-const filled = <Shape extends z.ZodType<object>>(shape: Shape) => shape.refine(hasContent, CHECKS_NOTHING).optional();
 
 const checkShapes = {
   equals: closedObject({ ...attributeRef, equals: expectedValue }),
@@ -26,7 +24,10 @@ const checkShapes = {
   contains: closedObject({
     address: word,
     attribute: word.endsWith('.*', 'with contains it must end in .*, such as tags.*'),
-    contains: z.union([z.string(), z.record(z.string(), expectedValue).refine(hasContent, CHECKS_NOTHING)]),
+    contains: z.union([
+      z.string(),
+      z.record(z.string(), expectedValue).refine(hasContent, 'it is empty, so any element would do'),
+    ]),
   }),
 };
 
@@ -60,9 +61,12 @@ const expectedRequest = closedObject({
     .optional(),
 }).refine(hasContent, 'it is empty, so any request would do');
 
+const asksForSomething = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null ? hasContent(value) : Boolean(value);
+
 /** The arguments of `refine` that refuse a key where the rest of its step leaves it without effect. */
 function ignoredWhere<Step>(key: keyof Step & string, why: string, isIgnored: (step: Step) => unknown) {
-  const isRespected = (step: Step): boolean => !step[key] || !isIgnored(step);
+  const isRespected = (step: Step): boolean => !asksForSomething(step[key]) || !isIgnored(step);
   return [isRespected, { path: [key], error: `it would be ignored, because ${why}` }] as [typeof isRespected, object];
 }
 
@@ -75,10 +79,10 @@ export const configStepShape: z.ZodType<ConfigStep> = closedObject({
   directory: word.optional(),
   variables: z.record(z.string(), z.json()).optional(),
   providers: providers.optional(),
-  expect: filled(z.record(z.string(), z.record(z.string(), expectedValue))),
-  checks: filled(z.array(stateCheck)),
-  expectActions: filled(z.record(z.string(), z.enum(ACTIONS))),
-  forbidActions: filled(z.array(z.enum(ACTIONS))),
+  expect: z.record(z.string(), z.record(z.string(), expectedValue)).optional(),
+  checks: z.array(stateCheck).optional(),
+  expectActions: z.record(z.string(), z.enum(ACTIONS)).optional(),
+  forbidActions: z.array(z.enum(ACTIONS)).optional(),
   expectRequests: z.array(expectedRequest).optional(),
   expectError: regExp.optional(),
   expectNonEmptyPlan: z.boolean().optional(),
@@ -106,7 +110,7 @@ export const importStepShape: z.ZodType<ImportStep> = closedObject({
     ...ignoredWhere<ImportStep>(
       'ignore',
       'the step compares nothing',
-      ({ ignore, verify, expectError }) => ignore?.length && (verify === false || expectError),
+      ({ verify, expectError }) => verify === false || expectError,
     ),
   )
   .refine(...ignoredWhere<ImportStep>('verify', 'the step ends at its error', (step) => step.expectError));

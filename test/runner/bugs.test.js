@@ -31,7 +31,7 @@ async function runWith(t, bug) {
   const run = await execa('env', [...PLAIN_NODE, ...args], { cwd: folder, env: CREDENTIALS, reject: false, all: true });
   t.ok(upstream.requests.some(({ method }) => method === 'POST'));
   t.same(await upstream.clusterNames(), []);
-  t.match(run.all, /this is a bug in tfvcr itself.*TypeError.*planted.*at strike .*bug.mjs/s);
+  t.match(run.all, /this is a bug in tfvcr itself.*TypeError.*planted.*strike .*bug.mjs/s);
   return run;
 }
 

@@ -17,7 +17,7 @@ const network = (body = '') => `resource "google_compute_network" "n" {\nname = 
 t.test('a check that cannot fail, or is never reached, fails its step', async (t) => {
   const noOp = (address) => ({ expectActions: { [address]: 'no-op' } });
   const holds = data('input = 1') + checkBlock(assertion(`${D}.output == 1`));
-  const failingRead = 'data "terraform_remote_state" "s" {\nbackend = "none"\n}\n';
+  const failingRead = 'data "terraform_remote_state" "s" {\nbackend = "local"\nconfig = { path = "absent" }\n}\n';
   const folder = makeFolder(t, {
     'suites/a.suite.ts': suiteOf({
       emptyConfig: steps({ config: '# Nothing yet\nlocals {}' }),

@@ -10,10 +10,6 @@ const check = (rest) => `config: '', checks: [{ address: 'a.b', ${rest} }]`;
 
 t.test('a key that would be ignored, or check nothing, is refused with its line', async (t) => {
   const refusals = {
-    "config: '', expect: {}": 'expect: it is empty',
-    "config: '', checks: []": 'checks: it is empty',
-    "config: '', expectActions: {}": 'expectActions: it is empty',
-    "config: '', forbidActions: []": 'forbidActions: it is empty',
     "config: '', expectRequests: [{ body: undefined }]": 'any request would do',
     "config: '', expectRequests: [{ body: { a: [new Map()] } }]": 'a Map cannot be compared',
     "config: '', expectRequests: [{ body: { a: 2 ** 53 } }]": 'write it as a bigint',
@@ -38,11 +34,12 @@ t.test('a key that would be ignored, or check nothing, is refused with its line'
   }
 });
 
-t.test('their neighbours that do check something are taken', async (t) => {
+t.test('their neighbours that mislead nobody are taken', async (t) => {
   for (const step of [
     "config: '', planOnly: true, expectActions: { 'a.b': 'no-op' }, expect: { 'a.b': { n: 0.5 } }",
     "config: '', expectError: /x/, expectRequests: [{ body: { a: [1n, /x/, null] } }]",
     "import: 'a.b', verify: false, ignore: []",
+    "config: '', planOnly: true, expectNonEmptyPlan: true, expect: {}, checks: [], forbidActions: []",
   ]) {
     t.equal((await load(t, step)).length, 1, step);
   }

@@ -19,12 +19,12 @@ export const suiteJudge = (provider: string): Judge => ({
   allowsUnusedProviders: false,
   destroysWithLastConfig: false,
 
-  planChecks({ expectActions = {}, forbidActions, planOnly }, moment) {
+  planChecks({ expectActions = {}, forbidActions = [], planOnly }, moment) {
     if (moment !== (planOnly ? 'afterRefresh' : 'beforeApply')) return [];
     const checks = Object.entries(expectActions).map(
       ([address, action]): PlanCheck => ({ address: withBrackets(address), action }),
     );
-    return forbidActions ? [...checks, { forbidden: forbidActions }] : checks;
+    return forbidActions.length > 0 ? [...checks, { forbidden: forbidActions }] : checks;
   },
   checkableEntries(entries, state) {
     // A plan lists a data source only where it cannot be read until the apply.

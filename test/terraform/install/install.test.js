@@ -30,7 +30,7 @@ async function setUp(t) {
 }
 
 function getInAnotherProcess(env) {
-  const code = `import { createPrograms } from './dist/terraform/programs/programs.js';
+  const code = `import { createPrograms } from './dist/terraform/install/programs.js';
     await createPrograms({ env: process.env, root: '.', progress: console.log }).terraform('1.2.3');`;
   return execa(process.execPath, ['--input-type=module', '-e', code], {
     cwd: ROOT,
