@@ -6,7 +6,7 @@ import { readText } from '../text/file.ts';
 import { type Json, jsonAt, parseJson, stringAt } from '../text/json.ts';
 import { fitMarkdown } from './fit.ts';
 
-/** Outside GitHub Actions all of it is absent. */
+/** Outside GitHub Actions, every field is absent. */
 export interface Job {
   logUrl?: string;
   /** On a `pull_request` event. The checkout is then a merge commit, which is not `head`. */
@@ -47,7 +47,7 @@ function runOf(run: Json | undefined): Job['run'] {
   return head === undefined ? undefined : { head, branch: `${owner}:${stringAt(run, 'head_branch')}` };
 }
 
-/** Once, though `presubmit` and `comment` may both run in one step. */
+/** Adds the report to the job's summary unless it is there already: `presubmit` and `comment` may run in one step. */
 export function writeStepSummary(markdown: string, env: Environment): void {
   const file = env.GITHUB_STEP_SUMMARY;
   if (!file) return;

@@ -10,21 +10,21 @@ export interface Publication {
   markdown: string;
   stamp: Stamp;
   pr: number;
-  /** Who the token comments as, where GitHub will not say. */
+  /** The login that the token comments as. Used only where GitHub does not tell it. */
   login: string;
   logUrl?: string;
 }
 
 const COMMENT_SIZE = 65_536;
 
-/** Says what it did, a line for the comment and one for the status. */
+/** Returns two lines for the user: what was done with the comment, and with the status. */
 export async function publish(github: GitHub, publication: Publication): Promise<string[]> {
   const { data: pull } = await github.api.pulls.get({ ...github.repository, pull_number: publication.pr });
   const report = { ...publication, stamp: { ...publication.stamp, commit: publication.stamp.commit ?? pull.head.sha } };
   return [await keepComment(github, report, pull.head.sha), await setStatus(github, report, report.stamp.commit)];
 }
 
-/** The open pull request whose newest commit the run was for. Only GitHub's word counts, never the report's. */
+/** The open pull request whose newest commit the run was for. It comes from GitHub, as a fork can forge a report. */
 export async function findPullOfRun(github: GitHub, run: NonNullable<Job['run']>): Promise<number | undefined> {
   const pulls = await github.api.paginate(github.api.pulls.list, { ...github.repository, head: run.branch });
   return pulls.find(({ head }) => head.sha === run.head)?.number;
@@ -35,9 +35,11 @@ async function keepComment(github: GitHub, report: Publication, head: string): P
   const body = commentBody(report);
   const login = (await loginOfToken(github)) ?? report.login;
   const issue = { ...repository, issue_number: report.pr };
-  const [own, ...surplus] = (await api.paginate(api.issues.listComments, { ...issue, per_page: 100 })).filter(
+  const comments = await api.paginate(api.issues.listComments, { ...issue, per_page: 100 });
+  const ownComments = comments.filter(
     (comment) => comment.user?.login.toLowerCase() === login.toLowerCase() && readStamp(comment.body ?? '').stamp,
   );
+  const [own, ...surplus] = ownComments;
   if (!own) {
     const { data } = await api.issues.createComment({ ...issue, body });
     const author = data.user?.login ?? login;
@@ -45,16 +47,18 @@ async function keepComment(github: GitHub, report: Publication, head: string): P
     return `Added the comment: ${data.html_url}`;
   }
   const { commit } = report.stamp;
-  if (commit !== head && [own, ...surplus].some(({ body }) => readStamp(body ?? '').stamp?.commit !== commit)) {
+  const isOutdated = commit !== head;
+  const wouldReplaceOtherCommit = ownComments.some(({ body }) => readStamp(body ?? '').stamp?.commit !== commit);
+  if (isOutdated && wouldReplaceOtherCommit) {
     return `Left the comment as it is: this report is on ${commit}, and the pull request is now at ${head}.`;
   }
   await api.issues.updateComment({ ...repository, comment_id: own.id, body });
-  // Two first runs at one moment each add a comment.
+  // There are surplus comments when two runs both found none, and each added one.
   for (const { id } of surplus) await api.issues.deleteComment({ ...repository, comment_id: id });
   return `Updated the comment: ${own.html_url}`;
 }
 
-/** GitHub does not tell this to the token of a workflow or of an app. */
+/** Undefined for the token of a workflow or an app, which may not ask for its own login. */
 async function loginOfToken({ api }: GitHub): Promise<string | undefined> {
   try {
     return (await api.users.getAuthenticated()).data.login;

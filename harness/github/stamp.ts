@@ -5,12 +5,14 @@ const STATES = ['success', 'failure', 'pending'] as const;
 
 export interface Stamp {
   commit?: string;
-  /** As a commit status. A report on one shard of several is `pending`. */
+  /** The state of the commit status. A report on one shard of several is `pending`. */
   state?: (typeof STATES)[number];
   /** The verdict in a few words. */
   summary?: string;
 }
 
+/** GitHub's limit for the description of a commit status. */
+const LONGEST_SUMMARY = 140;
 const STAMP = /^<!-- tfvcr (\{.*\}) -->[ \t]*(?:\r?\n|$)/;
 
 export const stamped = (markdown: string, stamp: Stamp): string =>
@@ -24,7 +26,7 @@ export function readStamp(report: string): { stamp?: Stamp; markdown: string } {
   const stamp = {
     commit: stringAt(fields, 'commit')?.match(/^[0-9a-f]{7,64}$/)?.[0],
     state: STATES.find((state) => state === jsonAt(fields, 'state')),
-    summary: stringAt(fields, 'summary')?.slice(0, 140),
+    summary: stringAt(fields, 'summary')?.slice(0, LONGEST_SUMMARY),
   };
   return { stamp, markdown: report.slice(line.length) };
 }

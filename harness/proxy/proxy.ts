@@ -3,7 +3,7 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
-import { TLSSocket } from 'node:tls';
+import { type SecureContext, TLSSocket } from 'node:tls';
 import { errorResponse, type Handler } from '../model/exchange.ts';
 import type { Authority } from './authority.ts';
 import { answer, listenOnLoopback } from './serve.ts';
@@ -11,9 +11,9 @@ import { sendResponse } from './wire.ts';
 
 export interface ProxyClient {
   handle: Handler;
-  /** A request that could not be read or answered. */
+  /** Called when a request could not be read or answered. */
   onError(error: unknown): void;
-  /** Asked for each CONNECT where the proxy has no authority: a blind tunnel to the host, or undefined to refuse. */
+  /** Called for each CONNECT when the proxy has no CA. Returns a connection to the host, or undefined to refuse. */
   tunnel(host: string, port: number): Promise<Duplex | undefined>;
 }
 
@@ -26,28 +26,35 @@ export interface LoopbackProxy {
   close(): Promise<void>;
 }
 
-function isSame(given: string | undefined, expected: string): boolean {
-  const [a, b] = [Buffer.from(given ?? ''), Buffer.from(expected)];
-  return a.length === b.length && timingSafeEqual(a, b);
+// A provider gives up at a 403, but retries a dropped connection for minutes.
+const FORBIDDEN = 'HTTP/1.1 403 Forbidden\r\n\r\n';
+const PASSWORD_REQUIRED = 'HTTP/1.1 407 Proxy Authentication Required\r\n\r\n';
+const CONNECTED = 'HTTP/1.1 200 Connection Established\r\n\r\n';
+
+function isSameSecret(given: string | undefined, expected: string): boolean {
+  const givenBytes = Buffer.from(given ?? '');
+  const expectedBytes = Buffer.from(expected);
+  return givenBytes.length === expectedBytes.length && timingSafeEqual(givenBytes, expectedBytes);
 }
 
-/** With an authority it decrypts HTTPS; without one, only `addressOf` reaches the handler. */
+/** With a certificate authority the proxy decrypts HTTPS. Without one, only requests to `addressOf` reach the handler. */
 export async function startProxy(authority: (() => Promise<Authority>) | undefined): Promise<LoopbackProxy> {
   const password = randomBytes(16).toString('hex');
   const authorization = `Basic ${Buffer.from(`tfvcr:${password}`).toString('base64')}`;
   const hasPassword = (incoming: IncomingMessage): boolean =>
-    isSame(incoming.headers['proxy-authorization'], authorization);
+    isSameSecret(incoming.headers['proxy-authorization'], authorization);
   const decryptedOrigins = new WeakMap<Socket, string>();
   const tunnels = new Set<Duplex>();
   let client: ProxyClient | undefined;
 
+  /** The URL that a request is meant for. Undefined where the request lacks the password. */
   function urlOf(incoming: IncomingMessage): string | undefined {
     const target = incoming.url ?? '';
     const origin = decryptedOrigins.get(incoming.socket);
     if (origin) return origin + target;
     if (!target.startsWith('/')) return hasPassword(incoming) ? target : undefined;
     const [, given, rest] = /^\/([^/]+)\/(.+)$/.exec(target) ?? [];
-    return isSame(given, password) ? `https://${rest}` : undefined;
+    return isSameSecret(given, password) ? `https://${rest}` : undefined;
   }
 
   function onRequest(incoming: IncomingMessage, out: ServerResponse): void {
@@ -60,14 +67,28 @@ export async function startProxy(authority: (() => Promise<Authority>) | undefin
   }
 
   async function onConnect(incoming: IncomingMessage, socket: Duplex): Promise<void> {
-    if (!hasPassword(incoming)) return void socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
+    if (!hasPassword(incoming)) {
+      socket.end(PASSWORD_REQUIRED);
+      return;
+    }
     const { origin, hostname, port } = new URL(`https://${incoming.url}`);
-    const secureContext = await (await authority?.())?.contextFor(hostname);
-    const tunnel = secureContext ? undefined : await client?.tunnel(hostname, Number(port || 443));
-    // A provider gives up at a 403, but retries a dropped connection for minutes.
-    if (!secureContext && !tunnel) return void socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
-    socket.write('HTTP/1.1 200 Connection Established\r\n\r\n');
-    if (tunnel) return void pipeline(socket, tunnel, socket, () => tunnel.destroy());
+    if (authority) {
+      const { contextFor } = await authority();
+      decrypt(socket, origin, await contextFor(hostname));
+      return;
+    }
+    const tunnel = await client?.tunnel(hostname, Number(port || 443));
+    if (!tunnel) {
+      socket.end(FORBIDDEN);
+      return;
+    }
+    socket.write(CONNECTED);
+    pipeline(socket, tunnel, socket, () => tunnel.destroy());
+  }
+
+  /** Answers TLS as the host would, and hands the decrypted connection back to the HTTP server. */
+  function decrypt(socket: Duplex, origin: string, secureContext: SecureContext): void {
+    socket.write(CONNECTED);
     const decrypted = new TLSSocket(socket as Socket, { isServer: true, secureContext });
     decryptedOrigins.set(decrypted, origin);
     server.emit('connection', decrypted);
@@ -76,7 +97,7 @@ export async function startProxy(authority: (() => Promise<Authority>) | undefin
   const server = createServer(onRequest).on('connect', (incoming: IncomingMessage, socket: Duplex) => {
     tunnels.add(socket);
     socket.on('close', () => tunnels.delete(socket)).on('error', () => socket.destroy());
-    onConnect(incoming, socket).catch(() => socket.end('HTTP/1.1 403 Forbidden\r\n\r\n'));
+    onConnect(incoming, socket).catch(() => socket.end(FORBIDDEN));
   });
   const served = await listenOnLoopback(server, 0);
 

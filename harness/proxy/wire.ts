@@ -1,4 +1,4 @@
-// Between Node's HTTP messages and tfvcr's whole, decompressed ones.
+// Converts between Node's streamed HTTP messages and tfvcr's, whose bodies are whole and decompressed.
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import type { Readable } from 'node:stream';
 import { brotliDecompressSync, unzipSync } from 'node:zlib';

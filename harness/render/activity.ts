@@ -1,4 +1,4 @@
-// Shows what the running tests are doing: redrawn in place on a terminal, in sparing lines in a log.
+// Shows what the running tests are doing: redrawn in place on a terminal, and as an occasional line in a log.
 import { printableLine } from './plain-text.ts';
 
 export interface ActivityDisplay {
@@ -9,7 +9,7 @@ export interface ActivityDisplay {
 
 const describe = (test: string, activity: string): string => `  … ${printableLine(`${test}: ${activity}`)}`;
 
-/** A log hears of a running test at most this often, so a replay that is quick adds nothing to it. */
+/** A running test gets a line in the log at most this often, so a quick replay gets none. */
 export const LOG_INTERVAL_MS = 15_000;
 
 export function createLoggedActivity(stream: NodeJS.WriteStream): ActivityDisplay {
@@ -38,12 +38,17 @@ const ERASE_BELOW = '\x1b[J';
 const withoutWrapping = (text: string): string => `\x1b[?7l${text}\x1b[?7h`;
 const cursorUp = (lines: number): string => `\x1b[${lines}A`;
 
+const DEFAULT_ROWS = 24;
+/** Room for the display's blank line and its count, and for the last lines printed above it. */
+const RESERVED_ROWS = 4;
+
 export function createRedrawnActivity(stream: NodeJS.WriteStream, testCount: number): ActivityDisplay {
   const running = new Map<string, string>();
   let ended = 0;
   const draw = (): void => {
     if (running.size === 0) return;
-    const shown = [...running].slice(0, Math.max(1, (stream.rows || 24) - 4));
+    const rowsForTests = Math.max(1, (stream.rows || DEFAULT_ROWS) - RESERVED_ROWS);
+    const shown = [...running].slice(0, rowsForTests);
     const lines = [
       '',
       ...shown.map(([test, activity]) => describe(test, activity)),

@@ -16,7 +16,7 @@ export function parseAge(text: string, flag: string): number {
   return parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * unitMs(unit), 0);
 }
 
-/** Rounded down, in the largest unit that fits twice. */
+/** The age rounded down, in the largest unit up to days that fits twice: `90m`, but `2h`. */
 export function describeAge(ms: number): string {
   const [unit, unitMs] = Object.entries(UNIT_MS).find(([name, size]) => name !== 'w' && ms >= 2 * size) ?? ['s', 1000];
   return `${Math.floor(Math.max(ms, 0) / unitMs)}${unit}`;

@@ -6,6 +6,6 @@ export function encodeJwt(claims: JsonObject, signature: string): string {
   return `${encode({ typ: 'JWT', alg: 'none' })}.${encode(claims)}.${signature}`;
 }
 
-/** Takes a token or an `Authorization` header. Undefined where it is no JWT. */
+/** The claims of a token, or of the token in an `Authorization` header. Undefined where that is not a JWT. */
 export const claimsOf = (token = ''): Json | undefined =>
   parseJson(Buffer.from(token.split('.')[1] ?? '', 'base64url'));

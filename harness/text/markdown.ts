@@ -25,7 +25,7 @@ export function code(words: string): string {
   return `${ticks}${padding}${content}${padding}${ticks}`;
 }
 
-/** Prose. Pipes are left to `table`, the only place where they mean something. */
+/** Escapes prose. Pipes are left for `table` to escape, since they mean something only there. */
 export function text(words: string): string {
   return oneLine(words)
     .split(' ')
@@ -35,13 +35,13 @@ export function text(words: string): string {
     .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
 }
 
-/** `label` is Markdown. Without an address it stands alone. */
+/** `label` is Markdown. Without a URL, the result is the label alone. */
 export function link(label: string, url: string | undefined): string {
   if (!url) return label;
   const encode = (character: string): string => `%${Buffer.from(character).toString('hex').toUpperCase()}`;
   return `[${label}](${url.replace(/[ \t\r\n()<>\\|`]/g, encode)})`;
 }
 
-/** `1 test`, `2 tests`. */
+/** A count with its noun: `1 test`, `2 tests`. */
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${count} ${count === 1 ? noun : plural}`;

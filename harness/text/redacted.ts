@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 export const REDACTED = 'tfvcr-redacted';
 export const CALLER_EMAIL = 'tfvcr-caller@example.com';
 
-/** Self-signed, and its key was never kept. */
+/** A self-signed certificate whose private key was thrown away. */
 export const REDACTED_CERTIFICATE = `-----BEGIN CERTIFICATE-----
 MIIBiDCCAS+gAwIBAgIUISLFdegbg3vys0ZEjqIOGaMrahkwCgYIKoZIzj0EAwIw
 GTEXMBUGA1UEAwwOdGZ2Y3ItcmVkYWN0ZWQwIBcNMjYxMjI1MTEyMzM5WhgPMjEy
@@ -32,7 +32,8 @@ export function standInFor(secret: string): string {
   if (/^eyJ[\w-]+\.[\w-]+\.[\w-]*$/.test(secret)) return REDACTED_JWT;
   if (/^[^\s@]+@[^\s@]+\.[a-z]+$/i.test(secret)) return CALLER_EMAIL;
   if (secret.startsWith('{')) return `{"redacted":"${REDACTED}"}`;
-  if (secret !== '' && secret.length % 4 === 0 && /^[A-Za-z0-9+/]+={0,2}$/.test(secret)) {
+  const isBase64 = secret.length % 4 === 0 && /^[A-Za-z0-9+/]+={0,2}$/.test(secret);
+  if (isBase64) {
     const bytes = Buffer.from(secret, 'base64');
     return encode(isUtf8(bytes) ? standInFor(bytes.toString()) : REDACTED);
   }

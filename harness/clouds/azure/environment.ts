@@ -9,7 +9,7 @@ export const placeholderId = (index: number): string => `00000000-0000-0000-0000
 
 export const PLACEHOLDER: Place = { project: placeholderId(0), region: 'westus2', zone: '1' };
 
-/** Who calls in replay, by the claims of a token: tenant, client and object id. */
+/** The caller in a replay, as the claims of a token: tenant id, client id and object id. */
 export const CALLER = { tid: placeholderId(1), appid: placeholderId(2), oid: placeholderId(3) };
 
 export const SECRET_VARIABLES = [
@@ -49,42 +49,42 @@ const MADE_UP_CREDENTIALS = {
   ARM_CLIENT_ID: CALLER.appid,
   ARM_CLIENT_SECRET: REDACTED,
   ARM_USE_CLI: 'false',
-  // Only here: against Azure itself the provider would then poll without a pause.
+  // Never set with real credentials: the provider would poll Azure itself without a pause.
   GO_AZURE_SDK_SKIP_POLLING_DELAY: 'true',
 };
 
-/** The provider runs with another home and in another folder, so files get absolute paths. */
-export function credentialVariables(user: Environment): Environment {
-  const home = user.HOME ?? user.USERPROFILE ?? '';
+/** The variables that sign the provider in. Paths become absolute, as it runs with another home and folder. */
+export function credentialVariables(env: Environment): Environment {
+  const home = env.HOME ?? env.USERPROFILE ?? '';
   const variables: Record<string, string> = {};
   if (existsSync(join(home, '.azure', 'azureProfile.json'))) variables.AZURE_CONFIG_DIR = resolve(home, '.azure');
   for (const name of [...SECRET_VARIABLES, ...FILES, ...SETTINGS]) {
-    const value = user[name];
+    const value = env[name];
     if (value) variables[name] = FILES.includes(name) ? resolve(value.replace(/^~(?=\/)/, () => home)) : value;
   }
   return variables;
 }
 
 /** A pipeline's own tokens do not count: the provider uses them only with ARM_USE_OIDC. */
-export function hasCredentials(user: Environment): boolean {
-  return Object.entries(credentialVariables(user)).some(([name, value = '']) =>
-    name.startsWith('ARM_USE_')
-      ? /^(1|t|true)$/i.test(value)
-      : /^(ARM_CLIENT_(SECRET|CERT)|AZURE_CONFIG_DIR)/.test(name),
-  );
+export function hasCredentials(env: Environment): boolean {
+  return Object.entries(credentialVariables(env)).some(([name, value = '']) => {
+    const isSignInSwitch = name.startsWith('ARM_USE_');
+    if (isSignInSwitch) return /^(1|t|true)$/i.test(value);
+    return /^(ARM_CLIENT_(SECRET|CERT)|AZURE_CONFIG_DIR)/.test(name);
+  });
 }
 
-export function placeOf(user: Environment): Place | undefined {
+export function placeOf(env: Environment): Place | undefined {
   // Azure takes an id in any letter case, and answers in lower case.
-  const project = user.ARM_SUBSCRIPTION_ID?.trim().toLowerCase();
-  return project ? { ...PLACEHOLDER, project, region: user.ARM_TEST_LOCATION || PLACEHOLDER.region } : undefined;
+  const project = env.ARM_SUBSCRIPTION_ID?.trim().toLowerCase();
+  return project ? { ...PLACEHOLDER, project, region: env.ARM_TEST_LOCATION || PLACEHOLDER.region } : undefined;
 }
 
-export function environment({ project }: Place, user?: Environment): Environment {
+export function environment({ project }: Place, env?: Environment): Environment {
   return {
-    ...(user ? credentialVariables(user) : MADE_UP_CREDENTIALS),
+    ...(env ? credentialVariables(env) : MADE_UP_CREDENTIALS),
     ARM_SUBSCRIPTION_ID: project,
-    // Both would send requests once in a process's life, so a cassette would depend on the tests before it.
+    // These two features send requests once per process, so a cassette would depend on which tests ran before.
     ARM_RESOURCE_PROVIDER_REGISTRATIONS: 'none',
     ARM_PROVIDER_ENHANCED_VALIDATION: 'false',
     AZURE_CORE_COLLECT_TELEMETRY: 'false',

@@ -9,10 +9,10 @@ const decode = (base64: string): string => Buffer.from(base64, 'base64').toStrin
 const secretLines = (text: string): Map<string, string> =>
   new Map([...text.matchAll(SECRET_LINE)].map(([, key = '', value = '']) => [key, value]));
 
-/** A token of hex digits would pass for base64. */
+/** The token gets a plain stand-in, because `standInFor` would mistake its hex digits for base64. */
 const standInAt = (key: string, value: string): string => (key === 'token' ? REDACTED : standInFor(value));
 
-/** Built anew from the server and the user's name, so that nothing unforeseen comes along. */
+/** A new kubeconfig that keeps only the server and the user's name, so that no unknown secret is carried over. */
 function rebuilt(text: string): string {
   const server = /^ *server: *(\S+)/m.exec(text)?.[1] ?? 'https://example.com';
   const user = /^users:\s+- name: *(\S+)/m.exec(text)?.[1] ?? 'user';

@@ -15,8 +15,8 @@ const asSecret = (value: string | undefined): Secret[] => (value ? [{ value }] :
 const asId = (id: string | undefined, replacement: string): Secret[] =>
   id ? [id, id.toLowerCase()].map((value) => ({ value, replacement, isId: true })) : [];
 
-function inEnvironment(user: Environment): Secret[] {
-  const variables = credentialVariables(user);
+function inEnvironment(env: Environment): Secret[] {
+  const variables = credentialVariables(env);
   const files = SECRET_FILES.flatMap((name) => variables[name] ?? []).filter(existsSync);
   return [
     ...SECRET_VARIABLES.flatMap((name) => asSecret(variables[name])),
@@ -29,14 +29,18 @@ function inEnvironment(user: Environment): Secret[] {
 /** `azurerm_client_config` reads the caller's ids from the token, so they become those of the replay's token. */
 function encodedIn({ headers, body }: HttpRequest | HttpResponse): Secret[] {
   const claims = claimsOf(headers.authorization);
-  const kubeconfigs = body.includes('"kubeconfigs"') && jsonAt(parseJson(body), 'kubeconfigs');
   return [
     ...Object.entries(CALLER).flatMap(([claim, placeholder]) => asId(stringAt(claims, claim), placeholder)),
     ...['upn', 'unique_name'].flatMap((claim) => asSecret(stringAt(claims, claim))),
-    ...(Array.isArray(kubeconfigs)
-      ? kubeconfigs.flatMap((it) => secretsInKubeconfig(stringAt(it, 'value') ?? ''))
-      : []),
+    ...kubeconfigsIn(body).flatMap(secretsInKubeconfig),
   ];
+}
+
+function kubeconfigsIn(body: Buffer): string[] {
+  // Most bodies have none, and need not be parsed.
+  if (!body.includes('"kubeconfigs"')) return [];
+  const kubeconfigs = jsonAt(parseJson(body), 'kubeconfigs');
+  return Array.isArray(kubeconfigs) ? kubeconfigs.map((kubeconfig) => stringAt(kubeconfig, 'value') ?? '') : [];
 }
 
 const SECRET_FIELDS = [
@@ -45,7 +49,7 @@ const SECRET_FIELDS = [
   '.secret',
   'serverAppSecret',
   'adminPassword',
-  // The keys of what often stands beside a cluster: a workspace, a registry, a storage account.
+  // The keys of resources that are often made with a cluster: a workspace, a registry, a storage account.
   'primarySharedKey',
   'secondarySharedKey',
   'passwords.value',
@@ -56,7 +60,7 @@ const SECRET_FIELDS = [
   '.secondaryConnectionString',
 ];
 
-/** A user's email or an application's id. It may also be a plain word such as `Microsoft`, which must stay. */
+/** An author that is a user's email or an application's id is replaced. A plain word such as `Microsoft` must stay. */
 const authorStandIn = (author: string): string => (/@|^[\da-f-]{36}$/i.test(author) ? standInFor(author) : author);
 
 export const secrets: SecretRules = {

@@ -31,12 +31,16 @@ async function* listClusters(subscription: string, read: ReadJson): AsyncIterabl
   for await (const item of itemsOf(`/subscriptions/${subscription}/resources`, read)) {
     if (stringAt(item, 'type')?.toLowerCase() !== 'microsoft.containerservice/managedclusters') continue;
     const cluster = leftoverOf(item, CLUSTERS_VERSION);
-    yield { ...cluster, location: `${cluster.location}/${stringAt(item, 'id')?.split('/')[4]}` };
+    const group = stringAt(item, 'id')?.match(/\/resourceGroups\/([^/]+)/i)?.[1];
+    yield { ...cluster, location: `${cluster.location}/${group}` };
   }
 }
 
-/** Deleting a group deletes all in it. So it is as young as its youngest resource, and no leftover with another's. */
-async function withContents(group: Leftover, read: ReadJson): Promise<Leftover | undefined> {
+/**
+ * Deleting a group deletes everything in it. So a group gets the age of its youngest resource, and one that holds a
+ * resource without a test's name is no leftover at all.
+ */
+async function judgeByContents(group: Leftover, read: ReadJson): Promise<Leftover | undefined> {
   const times = [group.createdAt];
   for await (const item of itemsOf(`${new URL(group.url).pathname}/resources`, read)) {
     if (!isTestName(stringAt(item, 'name') ?? '')) return undefined;
@@ -50,7 +54,8 @@ async function* listGroups(subscription: string, read: ReadJson): AsyncIterable<
   for await (const item of itemsOf(`/subscriptions/${subscription}/resourcegroups`, read)) {
     const group = leftoverOf(item, RESOURCES_VERSION);
     // The group of a cluster's nodes is managed by that cluster, and goes with it.
-    const leftover = isTestName(group.name) && !stringAt(item, 'managedBy') && (await withContents(group, read));
+    if (!isTestName(group.name) || stringAt(item, 'managedBy')) continue;
+    const leftover = await judgeByContents(group, read);
     if (leftover) yield leftover;
   }
 }

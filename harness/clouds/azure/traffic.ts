@@ -7,6 +7,7 @@ import { restTraffic } from '../rest.ts';
 
 const READ_BY_POST = /\/(list\w*|sharedKeys|checkNameAvailability)$/i;
 const POLL = /\/(operations|operationResults|operationStatus(es)?|(azure)?asyncOperations?)\/[^/]+$/i;
+const FAILED_DEPENDENCY = 424;
 const BUSY = /OperationNotAllowed|AnotherOperationInProgress|RetryableError/;
 
 export const ownsHost = (host: string): boolean =>
@@ -16,7 +17,7 @@ const pathOf = ({ url }: HttpRequest): string => new URL(url).pathname;
 
 const isPoll = (request: HttpRequest): boolean => request.method === 'GET' && POLL.test(pathOf(request));
 
-/** Takes the answer to a poll. One without a status has only its HTTP status to go by. */
+/** Whether the answer to a poll says that the operation goes on, by HTTP 202 or by the `status` in its body. */
 export function isRunning({ status, body }: HttpResponse): boolean {
   const state = stringAt(parseJson(body), 'status');
   return status === 202 || (state !== undefined && !/^(succeeded|failed|cancell?ed)$/i.test(state));
@@ -28,7 +29,9 @@ export function describeWait({ request, response }: Exchange): string | undefine
   const name = pathOf(request).split('/').at(-1);
   if (isPoll(request)) return isRunning(response) ? `operation ${name}` : undefined;
   const state = stringAt(parseJson(response.body), 'properties', 'provisioningState');
-  return state?.endsWith('ing') ? `${state} ${name}` : undefined;
+  // Creating, Updating, Deleting and the like. The list differs from service to service.
+  const isInProgress = state?.endsWith('ing');
+  return isInProgress ? `${state} ${name}` : undefined;
 }
 
 export const traffic: TrafficRules = {
@@ -38,14 +41,14 @@ export const traffic: TrafficRules = {
     return (
       restTraffic.isTransient(exchange) ||
       describeWait(exchange) !== undefined ||
-      status === 424 ||
+      status === FAILED_DEPENDENCY ||
       (status === 404 && isPoll(exchange.request)) ||
       (status >= 400 && BUSY.test(body.toString()))
     );
   },
   isPoll,
   resourceOf(request) {
-    // Names count in any letter case, and the last part of a POST's path is an action on what stands before it.
+    // Azure ignores letter case in names. A POST's path is that of a resource, followed by an action.
     const url = restTraffic.resourceOf(request).toLowerCase();
     return request.method === 'POST' ? url.slice(0, url.lastIndexOf('/')) : url;
   },
@@ -64,6 +67,9 @@ export function ownersOf(request: HttpRequest): string[] {
   return [path, ...(movesTo ? [movesTo] : [])].flatMap((id) => {
     const parts = id.split('/').filter(Boolean);
     const subscription = parts[0]?.toLowerCase() === 'subscriptions' ? parts[1]?.toLowerCase() : undefined;
-    return subscription ?? (ownsHost(new URL(request.url).hostname) ? `/${parts.slice(0, 4).join('/')}` : []);
+    if (subscription !== undefined) return subscription;
+    // Such as /providers/Microsoft.Management/managementGroups/NAME.
+    const scope = `/${parts.slice(0, 4).join('/')}`;
+    return ownsHost(new URL(request.url).hostname) ? scope : [];
   });
 }

@@ -11,7 +11,7 @@ import { CALLER_EMAIL, REDACTED } from '../../text/redacted.ts';
 
 export const MADE_UP_TOKEN = REDACTED;
 
-/** Each holds a credential or the path of a file with one. */
+/** Each of these variables holds a credential, or the path of a file with one. */
 const CREDENTIALS = [
   'GOOGLE_OAUTH_ACCESS_TOKEN',
   'GOOGLE_CREDENTIALS',
@@ -29,28 +29,31 @@ const SETTINGS = [
   'GCE_METADATA_HOST',
 ];
 
-/** The provider runs with another home and in another folder, so files get absolute paths. */
-export function credentialVariables(user: Environment): Environment {
-  const gcloud = user.CLOUDSDK_CONFIG ?? join(user.APPDATA ?? join(user.HOME ?? '', '.config'), 'gcloud');
+/** The variables that sign the provider in. Paths become absolute, as it runs with another home and folder. */
+export function credentialVariables(env: Environment): Environment {
+  const gcloud = env.CLOUDSDK_CONFIG ?? join(env.APPDATA ?? join(env.HOME ?? '', '.config'), 'gcloud');
   const applicationDefault = join(gcloud, 'application_default_credentials.json');
   const variables: Record<string, string> = {};
   if (existsSync(applicationDefault)) variables.GOOGLE_APPLICATION_CREDENTIALS = applicationDefault;
   for (const name of [...CREDENTIALS, ...SETTINGS]) {
-    const value = user[name]?.replace(/^~(?=\/)/, user.HOME ?? '~');
+    const value = env[name]?.replace(/^~(?=\/)/, env.HOME ?? '~');
     if (value) variables[name] = CREDENTIALS.includes(name) && existsSync(value) ? resolve(value) : value;
   }
   return variables;
 }
 
-export function hasCredentials(user: Environment): boolean {
-  const variables = credentialVariables(user);
+export function hasCredentials(env: Environment): boolean {
+  const variables = credentialVariables(env);
   return [...CREDENTIALS, 'GCE_METADATA_HOST'].some((name) => name in variables);
 }
 
+/** `text` is a JSON key file, a bare token, or the path of a file that does not exist. */
 function secretsOfCredential(text: string): Secret[] {
   const file = parseJson(text);
+  const isPath = /^[.~]?\//.test(text);
+  const bareToken = file === undefined && !isPath ? text.trim() : undefined;
   const values = [
-    file === undefined && !/^[.~]?\//.test(text) ? text.trim() : undefined,
+    bareToken,
     ...['private_key', 'private_key_id', 'client_email', 'client_secret', 'refresh_token'].map((key) =>
       stringAt(file, key),
     ),
@@ -59,6 +62,14 @@ function secretsOfCredential(text: string): Secret[] {
   ];
   return values.flatMap((value) => (value ? [{ value }] : []));
 }
+
+const ACCESS_TOKEN = /ya29\.[\w.-]{10,}/;
+const API_KEY = /AIza[\w-]{35}/;
+const REFRESH_TOKEN = /\b1\/\/0[\w-]{30,}/;
+/** A project's number in a `projectNumber` field, a resource name, or the address of one of Google's service accounts. */
+const PROJECT_NUMBER =
+  /(?:"projectNumber":\s*"?|projects(?:\/|%2F)|\bservice-|\b(?=\d+(?:-compute@|@cloud(?:services|build))))(\d{8,})(?![\w.])/;
+const FIRST_PLACEHOLDER_NUMBER = 100_000_000_001;
 
 export const secrets: SecretRules = {
   fields: [
@@ -71,22 +82,16 @@ export const secrets: SecretRules = {
     'sharedSecret',
     'rawKey',
   ].map((path) => ({ path })),
-  patterns: [{ pattern: /ya29\.[\w.-]{10,}/ }, { pattern: /AIza[\w-]{35}/ }, { pattern: /\b1\/\/0[\w-]{30,}/ }],
-  inEnvironment(user) {
-    const variables = credentialVariables(user);
+  patterns: [{ pattern: ACCESS_TOKEN }, { pattern: API_KEY }, { pattern: REFRESH_TOKEN }],
+  inEnvironment(env) {
+    const variables = credentialVariables(env);
     const texts = CREDENTIALS.flatMap((name) => variables[name] ?? []).map((value) =>
       existsSync(value) ? readText(value) : value,
     );
     const impersonated = variables.GOOGLE_IMPERSONATE_SERVICE_ACCOUNT;
     return [...texts.flatMap(secretsOfCredential), ...(impersonated ? [{ value: impersonated }] : [])];
   },
-  identifiers: [
-    {
-      pattern:
-        /(?:"projectNumber":\s*"?|projects(?:\/|%2F)|\bservice-|\b(?=\d+(?:-compute@|@cloud(?:services|build))))(\d{8,})(?![\w.])/,
-      placeholder: (index) => String(100_000_000_001 + index),
-    },
-  ],
+  identifiers: [{ pattern: PROJECT_NUMBER, placeholder: (index) => String(FIRST_PLACEHOLDER_NUMBER + index) }],
 };
 
 const TOKEN_URL =
@@ -97,7 +102,8 @@ export const isTokenRequest = ({ url }: HttpRequest): boolean =>
 
 export function answerTokenRequest({ url }: HttpRequest): HttpResponse {
   if (url.includes('/userinfo')) return jsonResponse(200, { sub: '1', email: CALLER_EMAIL });
-  if (/\/computeMetadata\/(?!.*\/token\b)/.test(url)) return jsonResponse(404, {});
+  const asksForOtherMetadata = /\/computeMetadata\/(?!.*\/token\b)/.test(url);
+  if (asksForOtherMetadata) return jsonResponse(404, {});
   const expireTime = new Date(Date.now() + 3_600_000).toISOString();
   if (url.includes('iamcredentials.')) {
     return jsonResponse(200, { accessToken: MADE_UP_TOKEN, token: MADE_UP_TOKEN, expireTime });

@@ -5,16 +5,16 @@ import { credentialVariables, MADE_UP_TOKEN } from './credentials.ts';
 
 export const PLACEHOLDER: Place = { project: 'tfvcr-project', region: 'us-central1', zone: 'us-central1-a' };
 
-export function placeOf(user: Environment): Place | undefined {
-  const project = user.GOOGLE_PROJECT?.trim();
+export function placeOf(env: Environment): Place | undefined {
+  const project = env.GOOGLE_PROJECT?.trim();
   if (!project) return undefined;
-  const region = user.GOOGLE_REGION || user.GOOGLE_ZONE?.replace(/-[a-z]$/, '') || PLACEHOLDER.region;
-  return { project, region, zone: user.GOOGLE_ZONE || `${region}-a` };
+  const region = env.GOOGLE_REGION || env.GOOGLE_ZONE?.replace(/-[a-z]$/, '') || PLACEHOLDER.region;
+  return { project, region, zone: env.GOOGLE_ZONE || `${region}-a` };
 }
 
-export function environment({ project, region, zone }: Place, user?: Environment): Environment {
+export function environment({ project, region, zone }: Place, env?: Environment): Environment {
   return {
-    ...(user ? credentialVariables(user) : { GOOGLE_OAUTH_ACCESS_TOKEN: MADE_UP_TOKEN }),
+    ...(env ? credentialVariables(env) : { GOOGLE_OAUTH_ACCESS_TOKEN: MADE_UP_TOKEN }),
     GOOGLE_PROJECT: project,
     GOOGLE_REGION: region,
     GOOGLE_ZONE: zone,
@@ -24,7 +24,7 @@ export function environment({ project, region, zone }: Place, user?: Environment
   };
 }
 
-/** By the middle of the variable's name: the host, the GA path, and the beta path where it differs. */
+/** For each `GOOGLE_<key>_CUSTOM_ENDPOINT`: the service's host, its GA path, and its beta path where that differs. */
 const ENDPOINTS: Record<string, [service: string, path: string, betaPath?: string]> = {
   ARTIFACT_REGISTRY: ['artifactregistry', 'v1'],
   BIG_QUERY: ['bigquery', 'bigquery/v2'],

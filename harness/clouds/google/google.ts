@@ -29,7 +29,8 @@ export const google: Cloud = {
   isGone({ status, body }) {
     // Projects, roles and identity pools stay readable for weeks after their deletion.
     const isSoftDeleted = /"(state|lifecycleState)":\s*"DELETE(D|_REQUESTED)"|"deleted":\s*true/.test(body.toString());
-    return status === 404 || (status === 200 && isSoftDeleted && stringAt(parseJson(body), 'name') !== undefined);
+    if (status === 404) return true;
+    return status === 200 && isSoftDeleted && stringAt(parseJson(body), 'name') !== undefined;
   },
   ignoredOnImport: ['terraform_labels', 'deletion_policy'],
   sweep,

@@ -19,6 +19,7 @@ export function ownersOf({ url, body }: HttpRequest): string[] {
   return [...names.flatMap((name) => ownersInName(name ?? '')), ...ids.flatMap((id) => id || [])];
 }
 
+/** Learns a project's number from the answer to a lookup of the project, since later writes may name it by number. */
 export function aliasIn({ request, response }: Exchange): { project: string; alias: string } | undefined {
   if (!/^https:\/\/cloudresourcemanager\.[^/]+\/v\w+\/projects\/[^/]+$/.test(request.url)) return undefined;
   const json = parseJson(response.body);

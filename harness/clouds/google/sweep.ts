@@ -16,15 +16,16 @@ const lastPart = (link = ''): string => link.slice(link.lastIndexOf('/') + 1);
 
 async function* pagesOf(url: string, read: ReadJson): AsyncGenerator<Json> {
   const seen = new Set<string>();
-  for (let token: string | undefined = ''; token !== undefined; ) {
+  let token = '';
+  do {
     if (seen.has(token)) throw new Error('the pages of the list repeat');
     seen.add(token);
     const page = await read(token ? `${url}?pageToken=${encodeURIComponent(token)}` : url);
     yield page;
     const unreached = [...listAt(page, 'missingZones'), ...listAt(page, 'unreachables')];
     if (unreached.length > 0) throw new Error(`the list lacks ${unreached.join(', ')}, which did not answer`);
-    token = stringAt(page, 'nextPageToken') || undefined;
-  }
+    token = stringAt(page, 'nextPageToken') ?? '';
+  } while (token !== '');
 }
 
 async function* itemsOf(url: string, key: string, read: ReadJson): AsyncGenerator<Json> {
@@ -47,7 +48,7 @@ async function* clusters(project: string, read: ReadJson): AsyncGenerator<Leftov
 async function* nodePools(project: string, read: ReadJson): AsyncGenerator<Leftover> {
   for await (const item of allClusters(project, read)) {
     const cluster = asCluster(project, item);
-    // A test's own cluster takes its pools with it.
+    // The pools of a test's cluster are deleted with that cluster.
     if (isTestName(cluster.name)) continue;
     for (const pool of listAt(item, 'nodePools').filter((pool) => isTestName(nameOf(pool)))) {
       yield {

@@ -26,6 +26,7 @@ function isUnfinished({ request, response }: Exchange): boolean {
 /** The name of what a POST to a collection makes: in the query, the body, or the object that the body wraps. */
 function nameGivenIn({ method, url, body }: HttpRequest): string | undefined {
   const { pathname, searchParams } = new URL(url);
+  // A collection's name is a plural, or Cloud Storage's `b` for buckets.
   const collection = /\/([a-zA-Z]+s|b)$/.exec(pathname)?.[1];
   if (method !== 'POST' || collection === undefined) return undefined;
   const json = parseJson(body);
@@ -37,6 +38,7 @@ function nameGivenIn({ method, url, body }: HttpRequest): string | undefined {
   return name?.includes('/') ? undefined : name;
 }
 
+/** The resource's URL without a custom verb such as `:setLabels`. */
 const withoutVerb = (request: HttpRequest): string =>
   restTraffic
     .resourceOf(request)
@@ -52,7 +54,7 @@ export const traffic: TrafficRules = {
     (exchange.response.status >= 400 && BUSY.test(exchange.response.body.toString())),
   isPoll,
   resourceOf(request) {
-    // A policy changes apart from what it is attached to.
+    // An IAM policy counts as a resource of its own, since it changes independently of the one that it is attached to.
     const name = /:[gs]etIamPolicy\b/.test(request.url) ? 'iamPolicy' : nameGivenIn(request);
     return name === undefined ? withoutVerb(request) : `${withoutVerb(request)}/${name}`;
   },

@@ -1,4 +1,4 @@
-// Finds what the scrubber would take out of a cassette that is already on disk. It says where, and never what.
+// Finds what the scrubber would take out of a cassette that is already on disk. It reports where, never the value.
 import { editJsonText } from '../../cassette/json-text.ts';
 import type { Scrubber } from '../../cassette/scrub/scrubber.ts';
 import { isJsonObject, type Json, jsonAt, parseJson, stringAt } from '../../text/json.ts';
@@ -11,8 +11,8 @@ const LONGEST_PATH = 16;
 
 export class SecretFinder {
   readonly #scrubber: Scrubber;
-  /** Cassettes repeat their values many times over. */
-  readonly #verdicts = new Map<string, boolean>();
+  /** Remembers what `#isSecret` found, because cassettes repeat their values many times. */
+  readonly #isSecretByBody = new Map<string, boolean>();
 
   constructor(scrubber: Scrubber) {
     this.#scrubber = scrubber;
@@ -27,44 +27,47 @@ export class SecretFinder {
     const anywhere = this.#inJson(text);
     const entries = [jsonAt(har, 'log', 'entries') ?? []].flat();
     const inEntries = entries.flatMap((entry, index) => {
-      const places = [
+      const locations = [
         ...credentialHeadersIn(entry),
         ...(anywhere.length > 0 ? this.#inJson(JSON.stringify(entry)) : []),
       ];
-      return places.map((place) => `entry ${index + 1}, ${place}`);
+      return locations.map((location) => `entry ${index + 1}, ${location}`);
     });
-    const elsewhere = anywhere.filter((place) => !place.startsWith('log.entries.'));
-    const places = inEntries.length > 0 ? [...elsewhere, ...inEntries] : anywhere;
-    return places.map((place) => this.#scrubber.redact(place));
+    const elsewhere = anywhere.filter((location) => !location.startsWith('log.entries.'));
+    const locations = inEntries.length > 0 ? [...elsewhere, ...inEntries] : anywhere;
+    return locations.map((location) => this.#scrubber.redact(location));
   }
 
   /** A string that is JSON itself, as a body is, is searched in the same way. */
   #inJson(text: string): string[] {
-    const places = new Set<string>();
+    const locations = new Set<string>();
     editJsonText(text, {
       string: (value, wholePath) => {
         const path = wholePath.slice(-LONGEST_PATH);
         const isJson = /^\s*[{[]/.test(value) && parseJson(value) !== undefined;
-        if (isJson) for (const inner of this.#inJson(value)) places.add(`${path.join('.')}: ${inner}`);
+        if (isJson) {
+          for (const inner of this.#inJson(value)) locations.add(`${path.join('.')}: ${inner}`);
+        }
         // A field's rule holds for any value, so a short one stands in for JSON that has just been searched.
         const judged = isJson ? (value.match(REDACTED)?.[0] ?? '{}') : value;
-        if (this.#isSecret(judged, path)) places.add(path.join('.'));
+        if (this.#isSecret(judged, path)) locations.add(path.join('.'));
         return value;
       },
       key: (key) => {
-        if (this.#isSecret(key, [])) places.add('a key');
+        if (this.#isSecret(key, [])) locations.add('a key');
         return key;
       },
     });
-    return [...places];
+    return [...locations];
   }
 
+  /** A value is a secret if the scrubber changes a small body that holds only this value, at this path. */
   #isSecret(value: string, path: readonly string[]): boolean {
     if (STAND_IN.test(value)) return false;
     const json = JSON.stringify(path.reduceRight<Json>((inner, key) => ({ [key]: inner }), [value]));
-    const verdict = this.#verdicts.get(json) ?? this.#scrubber.scrubBody(Buffer.from(json)).toString() !== json;
-    this.#verdicts.set(json, verdict);
-    return verdict;
+    const isSecret = this.#isSecretByBody.get(json) ?? this.#scrubber.scrubBody(Buffer.from(json)).toString() !== json;
+    this.#isSecretByBody.set(json, isSecret);
+    return isSecret;
   }
 }
 

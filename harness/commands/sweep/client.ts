@@ -9,13 +9,15 @@ export type SweepableCloud = Cloud & { sweep: SweepRules };
 
 /** With the pauses below, a little over a minute: enough for a quota that is counted by the minute. */
 const ATTEMPTS = 12;
+/** A retry is reported the first time, and then at every sixth attempt. */
+const ATTEMPTS_PER_REPORT = 6;
 const pauseBefore = (attempt: number): number => Math.min(125 * 2 ** attempt, 10_000);
 
 export interface ClientOptions {
   cloud: SweepableCloud;
-  /** Adds the credentials. */
+  /** Sends a request to the cloud, with the user's credentials added. */
   send: Handler;
-  /** For each deletion. */
+  /** The time limit of each deletion. */
   timeoutMs: number;
   progress(line: string): void;
   pause?(ms: number): Promise<void>;
@@ -81,9 +83,9 @@ export class SweepClient {
       if (isSuccess(response) || !cloud.traffic.isTransient(exchange)) return exchange;
       // A network that is in use is refused in the same way, but waiting would not free it.
       const isBusy = busyUntil > 0 && response.status < 500 && /\boperation/i.test(response.body.toString());
-      const isOver = isBusy ? Date.now() > busyUntil : attempt >= ATTEMPTS;
-      if (isOver) return exchange;
-      if (attempt % 6 === 1) progress(`Retrying ${method} ${url}: ${refusal(response).message}`);
+      const givesUp = isBusy ? Date.now() > busyUntil : attempt >= ATTEMPTS;
+      if (givesUp) return exchange;
+      if (attempt % ATTEMPTS_PER_REPORT === 1) progress(`Retrying ${method} ${url}: ${refusal(response).message}`);
       await pause(pauseBefore(attempt));
     }
   }

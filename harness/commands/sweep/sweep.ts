@@ -35,10 +35,10 @@ export async function sweepProject(options: SweepOptions): Promise<ProjectSweep>
     answers.set(url, answer);
     return answer;
   };
-  const lists = await Promise.all(options.cloud.sweep.kinds.map((kind) => list(kind, readOnce, options)));
-  for (const { found } of options.deletes ? lists : []) {
-    const queue = found.filter(({ status }) => status === 'stale');
-    await Promise.all(Array.from({ length: DELETIONS_AT_ONCE }, () => deleteFrom(queue, client, options)));
+  const lists = await Promise.all(options.cloud.sweep.kinds.map((kind) => listKind(kind, readOnce, options)));
+  if (options.deletes) {
+    // One kind after the other, because a network cannot be deleted while a cluster uses it.
+    for (const { found } of lists) await deleteStale(found, client, options);
   }
   return {
     project: options.project,
@@ -53,11 +53,11 @@ interface List {
   error?: string;
 }
 
-async function list({ name: kind, list }: LeftoverKind, read: ReadJson, options: SweepOptions): Promise<List> {
+async function listKind({ name: kind, list }: LeftoverKind, read: ReadJson, options: SweepOptions): Promise<List> {
   const found: Swept[] = [];
   try {
     for await (const leftover of list(options.project, read)) {
-      if (isTestName(leftover.name)) found.push({ kind, ...leftover, ...judge(leftover, options.olderThanMs) });
+      if (isTestName(leftover.name)) found.push({ kind, ...leftover, ...judgeAge(leftover, options.olderThanMs) });
     }
     return { kind, found };
   } catch (error) {
@@ -65,22 +65,29 @@ async function list({ name: kind, list }: LeftoverKind, read: ReadJson, options:
   }
 }
 
-function judge({ createdAt = '' }: Leftover, olderThanMs: number): Pick<Swept, 'ageMs' | 'status'> {
+function judgeAge({ createdAt = '' }: Leftover, olderThanMs: number): Pick<Swept, 'ageMs' | 'status'> {
   const ageMs = Math.max(Date.now() - Date.parse(createdAt), 0);
-  // Whatever its age, a resource is older than nothing.
+  // A limit of 0 takes every resource, even one whose age is unknown.
   if (Number.isNaN(ageMs)) return { status: olderThanMs === 0 ? 'stale' : 'unknown-age' };
   return { ageMs, status: ageMs >= olderThanMs ? 'stale' : 'too-young' };
 }
 
-async function deleteFrom(queue: Swept[], client: SweepClient, { progress }: SweepOptions): Promise<void> {
-  for (let resource = queue.shift(); resource; resource = queue.shift()) {
-    progress(`Deleting ${resource.kind} ${resource.name} in ${resource.location}`);
-    try {
-      await client.delete(resource.url);
-      resource.status = 'deleted';
-    } catch (error) {
-      resource.status = 'failed';
-      resource.error = messageOf(error);
-    }
+async function deleteStale(resources: Swept[], client: SweepClient, options: SweepOptions): Promise<void> {
+  // The workers share one iterator, so each resource goes to one of them.
+  const queue = resources.filter(({ status }) => status === 'stale').values();
+  const work = async (): Promise<void> => {
+    for (const resource of queue) await deleteOne(resource, client, options);
+  };
+  await Promise.all(Array.from({ length: DELETIONS_AT_ONCE }, work));
+}
+
+async function deleteOne(resource: Swept, client: SweepClient, { progress }: SweepOptions): Promise<void> {
+  progress(`Deleting ${resource.kind} ${resource.name} in ${resource.location}`);
+  try {
+    await client.delete(resource.url);
+    resource.status = 'deleted';
+  } catch (error) {
+    resource.status = 'failed';
+    resource.error = messageOf(error);
   }
 }

@@ -7,26 +7,26 @@ export type Part = string | false | undefined;
 /** Blocks one after the other. Empty ones are left out. */
 export const paragraphs = (...parts: readonly Part[]): string => parts.filter(Boolean).join('\n\n');
 
-/** Nothing where every part is empty. */
+/** A heading and its parts, or '' where every part is empty. */
 export function section(title: string, parts: readonly Part[], level = 2): string {
   const body = paragraphs(...parts);
   return body && `${'#'.repeat(level)} ${title}\n\n${body}`;
 }
 
-/** Users' lines, exactly as they are. */
+/** A code block that shows any text exactly as it is. */
 export function fence(content: string, language = ''): string {
   const ticks = backticksAround(content, 3);
   return `${ticks}${language}\n${content.replace(/\r\n?/g, '\n').trimEnd()}\n${ticks}`;
 }
 
-/** An item may hold several blocks. */
+/** A bulleted list. An item may hold several blocks. */
 export const bullets = (items: readonly string[]): string =>
   items.map((item) => `- ${item.replace(/\n(?=[^\n])/g, '\n  ')}`).join('\n');
 
-/** Users' names, one a bullet. */
+/** A bulleted list of names, each shown as code. */
 export const codeList = (names: readonly string[]): string => bullets(names.map(code));
 
-/** Nothing where there are no rows. */
+/** A table, or '' where there are no rows. */
 export function table(head: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
   if (rows.length === 0) return '';
   const cell = (value: string | number): string => String(value).replaceAll('|', '\\|').replaceAll('\n', '<br>');
@@ -42,6 +42,6 @@ export const alert = (kind: AlertKind, ...parts: readonly Part[]): string =>
     .map((line) => (line === '' ? '>' : `> ${line}`))
     .join('\n');
 
-/** Folded until it is clicked. Markdown does not work in `summary`, so it takes our own plain words only. */
+/** A block that is folded until it is clicked. `summary` is not escaped, so it must never hold a user's text. */
 export const details = (summary: string, ...parts: readonly Part[]): string =>
   paragraphs(`<details><summary>${summary}</summary>`, ...parts, '</details>');
