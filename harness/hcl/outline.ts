@@ -12,7 +12,7 @@ export interface Outline {
   variables: string[];
   hasModules: boolean;
   hasBackend: boolean;
-  /** Version constraints, which only `init` checks. */
+  /** The providers' version constraints, which only `init` checks. */
   constraints: string[];
 }
 
@@ -27,9 +27,11 @@ const LABEL_COUNTS: Record<string, number> = {
 };
 
 function expressionOf(value: Json): HclExpression {
-  const entries = isJsonObject(value) && Object.entries(value).map(([key, it]) => [key, expressionOf(it)] as const);
-  const string = typeof value === 'string' ? value : undefined;
-  return { text: string ?? JSON.stringify(value), line: 1, string, objects: entries ? [new Map(entries)] : undefined };
+  if (typeof value === 'string') return { text: value, line: 1, string: value };
+  const expression = { text: JSON.stringify(value), line: 1 };
+  if (!isJsonObject(value)) return expression;
+  const entries = Object.entries(value).map(([key, member]) => [key, expressionOf(member)] as const);
+  return { ...expression, objects: [new Map(entries)] };
 }
 
 /** JSON does not tell blocks from attributes, so each object counts as both. */
@@ -67,11 +69,13 @@ export async function outlineOf(texts: readonly string[]): Promise<Outline> {
   const blocks = [...topLevel, ...topLevel.flatMap((block) => (block.type === 'check' ? block.blocks : []))];
   const ofType = (type: string): HclBlock[] => blocks.filter((block) => block.type === type);
   const settings = ofType('terraform').flatMap((block) => block.blocks);
-  const required = new Map(settings.flatMap((it) => (it.type === 'required_providers' ? [...it.attributes] : [])));
+  const requirements = settings.filter(({ type }) => type === 'required_providers');
+  const required = new Map(requirements.flatMap(({ attributes }) => [...attributes]));
 
   function addressOf(localName: string): string {
-    const source = required.get(localName)?.objects?.[0]?.get('source')?.string ?? localName;
-    return ['hashicorp', ...source.toLowerCase().split('/')].slice(-2).join('/');
+    const address = required.get(localName)?.objects?.[0]?.get('source')?.string ?? localName;
+    const [name, namespace = 'hashicorp'] = address.toLowerCase().split('/').reverse();
+    return `${namespace}/${name}`;
   }
   const localNames = [...required.keys(), ...blocks.flatMap((block) => localProviderOf(block) ?? [])];
   return {

@@ -6,7 +6,7 @@ const MAX_LENGTH = 4_000_000;
 const MAX_DEPTH = 100;
 
 export interface HclExpression {
-  /** The expression's source. */
+  /** The expression as it is written. */
   text: string;
   line: number;
   /** The value of a quoted string without interpolation. */
@@ -39,11 +39,13 @@ let grammar: Promise<Parse> | undefined;
 export async function parseHcl(text: string): Promise<HclBlock> {
   if (text.length > MAX_LENGTH) throw new HclSyntaxError(`HCL of more than ${MAX_LENGTH} characters is not read`, 1);
   grammar ??= loadGrammar('@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm');
-  return (await grammar)(`${text}\n`, (root) => {
+  const parse = await grammar;
+  return parse(`${text}\n`, (root) => {
+    // The grammar also accepts a file that is one `{…}` object, which is no valid config.
     const fault = root.hasError ? firstError(root) : root.namedChildren.find((child) => child.type === 'object');
     if (fault) {
-      const source = text.split('\n')[fault.startPosition.row]?.trim().slice(0, 80);
-      throw new HclSyntaxError(`invalid HCL ${source ? `near: ${source}` : 'at the end'}`, lineOf(fault));
+      const excerpt = text.split('\n')[fault.startPosition.row]?.trim().slice(0, 80);
+      throw new HclSyntaxError(`invalid HCL ${excerpt ? `near: ${excerpt}` : 'at the end'}`, lineOf(fault));
     }
     return readBlock(root, 0);
   });
@@ -70,7 +72,7 @@ function readBlock(node: Node, depth: number): HclBlock {
   return content && labels[0] ? { ...content, type: labels[0], line: block.line } : block;
 }
 
-/** An attribute of a block, or an element of an object. */
+/** Adds `node`, which is an attribute of a block or an element of an object, under its key. */
 function addEntry(entries: Map<string, HclExpression>, node: Node, depth: number): void {
   const key = node.firstNamedChild?.text;
   const value = node.lastNamedChild;
@@ -90,16 +92,18 @@ function objectsIn(node: Node, depth: number): Map<string, HclExpression>[] {
   checkDepth(node, depth);
   const entriesOf = (object: Node): Map<string, HclExpression> => {
     const entries = new Map<string, HclExpression>();
-    for (const child of object.namedChildren) if (child.type === 'object_elem') addEntry(entries, child, depth);
+    for (const child of object.namedChildren) {
+      if (child.type === 'object_elem') addEntry(entries, child, depth);
+    }
     return entries;
   };
-  // Objects come in source order, so one that starts before the last one's end lies inside it.
-  let end = 0;
-  return node.descendantsOfType('object').flatMap((object) => {
-    if (object.startIndex < end) return [];
-    end = object.endIndex;
-    return [entriesOf(object)];
-  });
+  // Objects come in the order of the text, so one that starts before the previous one's end lies inside that one.
+  const outermost: Node[] = [];
+  for (const object of node.descendantsOfType('object')) {
+    const previousEnd = outermost.at(-1)?.endIndex ?? 0;
+    if (object.startIndex >= previousEnd) outermost.push(object);
+  }
+  return outermost.map(entriesOf);
 }
 
 function plainString(text: string): string | undefined {

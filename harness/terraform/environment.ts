@@ -1,4 +1,4 @@
-// The environment of terraform and of providers: nothing of the user's that could change a run.
+// The environment of terraform and of providers. It leaves out the user's variables that could change a run.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,9 +12,9 @@ const INHERITED = /^(PATH|PATHEXT|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|LD_LIBRA
 const LONGEST_SOCKET_FOLDER = 80;
 
 /** `home` is a folder that exists. `extra` wins, and a variable that is undefined there is left out. */
-export function childEnvironment(user: Environment, home: string, extra: Environment): Record<string, string> {
+export function childEnvironment(env: Environment, home: string, extra: Environment): Record<string, string> {
   const variables: Environment = {
-    ...Object.fromEntries(Object.entries(user).filter(([name]) => INHERITED.test(name))),
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => INHERITED.test(name))),
     HOME: home,
     USERPROFILE: home,
     APPDATA: join(home, '.config'),
@@ -40,16 +40,16 @@ export function childEnvironment(user: Environment, home: string, extra: Environ
 
 /** Does one short job in a temporary home, which is gone afterwards even if the job is interrupted. */
 export async function inCleanHome<T>(
-  user: Environment,
-  work: (home: string, env: Record<string, string>) => Promise<T>,
+  env: Environment,
+  work: (home: string, cleanEnv: Record<string, string>) => Promise<T>,
 ): Promise<T> {
   const home = mkdtempSync(join(tmpdir(), 'tfvcr-'));
   const remove = (): void => rmSync(home, { recursive: true, force: true, maxRetries: 3 });
-  const forget = onExit(remove, { alwaysLast: true });
+  const cancelExitHook = onExit(remove, { alwaysLast: true });
   try {
-    return await work(home, childEnvironment(user, home, {}));
+    return await work(home, childEnvironment(env, home, {}));
   } finally {
-    forget();
+    cancelExitHook();
     remove();
   }
 }

@@ -5,8 +5,11 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { IS_WINDOWS } from './install/release.ts';
 
-/** Each line names the process groups that are running. The input ends when tfvcr does, however it ends. */
-const WATCH = 'while read -r line; do groups=$line; done; for g in $groups; do kill -9 -$g; done; rm -rf "$1"';
+/**
+ * A shell script that outlives tfvcr. Each line of its input lists the process groups that are running. The input ends
+ * when tfvcr does, even by SIGKILL. The script then kills the groups of the last line, and removes the folder `$1`.
+ */
+const WATCHER_SCRIPT = 'while read -r line; do groups=$line; done; for g in $groups; do kill -9 -$g; done; rm -rf "$1"';
 
 /** Children run in groups of their own, so that Ctrl-C reaches only tfvcr, which still needs them for the destroy. */
 export const OWN_GROUP = { detached: !IS_WINDOWS, cleanup: false } as const;
@@ -15,7 +18,7 @@ export function killGroup(pid: number | undefined): void {
   try {
     if (pid !== undefined) process.kill(IS_WINDOWS ? pid : -pid, 'SIGKILL');
   } catch {
-    // It has ended already.
+    // The group has ended already.
   }
 }
 
@@ -24,7 +27,7 @@ export class Janitor {
   readonly #groups = new Set<number>();
   readonly #watcher = IS_WINDOWS
     ? undefined
-    : execa('/bin/sh', ['-c', WATCH, 'tfvcr-janitor', this.folder], {
+    : execa('/bin/sh', ['-c', WATCHER_SCRIPT, 'tfvcr-janitor', this.folder], {
         ...OWN_GROUP,
         stdio: ['pipe', 'ignore', 'ignore'],
         reject: false,
@@ -35,11 +38,11 @@ export class Janitor {
     const { pid } = child;
     if (pid === undefined) return;
     this.#groups.add(pid);
-    this.#report();
+    this.#tellWatcher();
     child.once('exit', () => {
       killGroup(pid);
       this.#groups.delete(pid);
-      this.#report();
+      this.#tellWatcher();
     });
   }
 
@@ -58,7 +61,7 @@ export class Janitor {
     await this.#watcher;
   }
 
-  #report(): void {
+  #tellWatcher(): void {
     if (this.#watcher?.stdin.writable) this.#watcher.stdin.write(`${[...this.#groups].join(' ')}\n`);
   }
 }

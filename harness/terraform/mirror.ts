@@ -6,7 +6,7 @@ import { isExecutable } from './install/local.ts';
 import type { ProviderProgram } from './install/programs.ts';
 import { EXE, IS_WINDOWS, PLATFORM, PROVIDER_PREFIX } from './install/release.ts';
 
-/** Where Terraform and OpenTofu each look for a source that names no host. */
+/** Where Terraform and OpenTofu each look for a provider whose address names no host. */
 export const REGISTRY_HOSTS = ['registry.terraform.io', 'registry.opentofu.org'];
 
 /**
@@ -23,17 +23,19 @@ export async function writeCliConfig(
   rmSync(mirror, { recursive: true, force: true });
   mkdirSync(mirror, { recursive: true });
   for (const { name, sourceAddress, version, path } of providers) {
+    const [, ...namespaceAndName] = sourceAddress.split('/');
     for (const host of REGISTRY_HOSTS) {
-      const unpacked = join(mirror, host, ...sourceAddress.split('/').slice(1), version, PLATFORM);
+      const address = [host, ...namespaceAndName].join('/');
+      const unpacked = join(mirror, address, version, PLATFORM);
       mkdirSync(unpacked, { recursive: true });
       link(path, join(unpacked, `${PROVIDER_PREFIX}${name}_v${version}${EXE}`));
-      overrides.push(`    ${quote([host, ...sourceAddress.split('/').slice(1)].join('/'))} = ${quote(unpacked)}\n`);
+      overrides.push(`    ${quote(address)} = ${quote(unpacked)}\n`);
     }
   }
   const file = resolve(folder, 'terraform.rc');
   // With no `direct` method, a provider that is not in the mirror is an error and not a download.
-  const first = asOverrides ? `  dev_overrides {\n${overrides.join('')}  }\n` : '';
-  const installation = `provider_installation {\n${first}  filesystem_mirror {\n    path = ${quote(mirror)}\n  }\n}\n`;
+  const devOverrides = asOverrides ? `  dev_overrides {\n${overrides.join('')}  }\n` : '';
+  const installation = `provider_installation {\n${devOverrides}  filesystem_mirror {\n    path = ${quote(mirror)}\n  }\n}\n`;
   writeFileSync(file, `disable_checkpoint = true\n${installation}`);
   return file;
 }
@@ -47,10 +49,10 @@ function link(binary: string, entry: string): void {
     copyFileSync(binary, entry);
     return;
   }
-  // Terraform hashes the entry in every command: two lines of shell take no time, a provider's 180 MB do.
+  // Terraform hashes the entry in every command. A two-line wrapper is much faster to hash than a 180 MB provider.
   writeFileSync(entry, `#!/bin/sh\nexec ${shellCommand([binary])} "$@"\n`, { mode: 0o755 });
   if (isExecutable(entry)) return;
-  // The folder is mounted noexec.
+  // The wrapper cannot run, because its folder is mounted noexec.
   rmSync(entry);
   symlinkSync(binary, entry);
 }

@@ -9,6 +9,8 @@ import { remember } from './install/cache.ts';
 import type { Programs, ProviderProgram, TerraformProgram } from './install/programs.ts';
 import { writeCliConfig } from './mirror.ts';
 
+const LIMITS = { maxBuffer: 500e6, timeout: 5 * 60_000 };
+
 /** The schema is under `provider_schemas[provider.sourceAddress]`. Each binary is asked once. */
 export function readProviderSchema(
   programs: Programs,
@@ -20,14 +22,14 @@ export function readProviderSchema(
   return remember(join(programs.cacheFolder, 'schemas'), key, () => askSchema(terraform, provider, env));
 }
 
-function askSchema(terraform: TerraformProgram, provider: ProviderProgram, user: Environment): Promise<string> {
-  return inCleanHome(user, async (home, clean) => {
+function askSchema(terraform: TerraformProgram, provider: ProviderProgram, env: Environment): Promise<string> {
+  return inCleanHome(env, async (home, cleanEnv) => {
     const { name, sourceAddress, version, path } = provider;
     const config = { terraform: { required_providers: { [name]: { source: sourceAddress, version } } } };
     await writeFile(join(home, 'main.tf.json'), JSON.stringify(config));
-    const env = { ...clean, TF_CLI_CONFIG_FILE: await writeCliConfig(home, [provider]) };
+    const terraformEnv = { ...cleanEnv, TF_CLI_CONFIG_FILE: await writeCliConfig(home, [provider]) };
     const run = async (...args: string[]): Promise<string> => {
-      const options = { cwd: home, env, extendEnv: false, reject: false, maxBuffer: 500e6, timeout: 5 * 60_000 };
+      const options = { cwd: home, env: terraformEnv, extendEnv: false, reject: false, ...LIMITS };
       const result = await execa(terraform.path, [...args, '-no-color'], options);
       if (!result.failed) return result.stdout;
       throw new UsageError(

@@ -11,8 +11,17 @@ function linkEntries(from: string, to: string, isWanted: (name: string) => boole
 }
 
 /** How many folders up the relative paths in a text reach. */
-export const levelsUpIn = (text: string): number =>
-  (text.match(/(?:\.\.[/"])+/g) ?? []).reduce((most, run) => Math.max(most, run.length / 3), 0);
+export function levelsUpIn(text: string): number {
+  const climbs = text.match(/(?:\.\.[/"])+/g) ?? [];
+  return climbs.reduce((most, climb) => Math.max(most, climb.length / '../'.length), 0);
+}
+
+/** The folder and up to `levelsUp` of its ancestors, outermost first. */
+function lineageOf(folder: string, levelsUp: number): string[] {
+  const parent = dirname(folder);
+  if (levelsUp < 1 || parent === folder) return [folder];
+  return [...lineageOf(parent, levelsUp - 1), folder];
+}
 
 /** Makes the shadow under `into`, with `levelsUp` of the folders around it, and returns its path. */
 export function shadowFolder(
@@ -20,9 +29,7 @@ export function shadowFolder(
   into: string,
   { levelsUp, isWanted }: { levelsUp: number; isWanted(name: string): boolean },
 ): string {
-  const lineage = [folder];
-  for (let at = folder; lineage.length <= levelsUp && dirname(at) !== at; at = dirname(at))
-    lineage.unshift(dirname(at));
+  const lineage = lineageOf(folder, levelsUp);
   let shadow = into;
   for (const [index, real] of lineage.slice(0, -1).entries()) {
     const child = basename(lineage[index + 1] ?? '');

@@ -1,4 +1,4 @@
-// New fields that are absent from their resource's page.
+// Finds the new fields that are absent from their resource's page.
 import type { MissingDocs } from '../../model/findings.ts';
 import { splitResourceName } from '../../model/schema.ts';
 import type { ResourceChange } from '../schema/difference.ts';

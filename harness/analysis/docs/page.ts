@@ -3,9 +3,9 @@ import type { ListItem, Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 
 export interface Section {
-  /** What links call it. */
+  /** The `#names` by which links refer to the section. */
   anchors: string[];
-  /** The blocks that it says it describes, as names or dotted paths. */
+  /** The blocks that the section says it describes, as names or dotted paths. */
   blocks: string[];
   /** The links of its first line, as in "has the same fields as …". */
   links: string[];
@@ -26,36 +26,45 @@ export interface Page {
 
 const INTRODUCES_BLOCK = /`\s+(\(.*?\) )?((sub-?)?blocks?|objects?|list|nested|supports?|exports?|contains:)/;
 const REFERS_TO_RESOURCE = /\b(all|same)\s+(\w+\s+){0,2}(arguments|attributes|fields)\b/i;
+/** The Terraform Registry's marks for notes and warnings: `->`, `~>` and `!>`. */
 const NOTE = /^[-~!]>/;
+const FRONT_MATTER = /^---\n.*?\n---\n/s;
+const INDENT_BEFORE_ANCHOR = /^[ \t]*(?=<a\s+(name|id)=)/gm;
 
 export function parsePage(markdown: string): Page {
   // Pages often indent a block's first line or put it right under a bullet, where Markdown makes it part of the bullet.
-  const source = markdown.replace(/^---\n.*?\n---\n/s, '').replace(/^[ \t]*(?=<a\s+(name|id)=)/gm, '\n');
-  const { children } = fromMarkdown(source);
+  const { children } = fromMarkdown(markdown.replace(FRONT_MATTER, '').replace(INDENT_BEFORE_ANCHOR, '\n'));
   const urls = new Map(children.flatMap((node) => (node.type === 'definition' ? [[node.identifier, node.url]] : [])));
   const page: Page = { root: { anchors: [], blocks: [], links: [], entries: [] }, sections: [] };
   let current = page.root;
   // An anchor on a line of its own belongs to what follows.
-  const anchors: string[] = [];
+  let pendingAnchors: string[] = [];
+  function attachAnchors(): void {
+    current.anchors.push(...pendingAnchors);
+    pendingAnchors = [];
+  }
   for (const node of children) {
     if (node.type === 'list') {
-      current.anchors.push(...anchors.splice(0));
+      attachAnchors();
       current.entries.push(...node.children.flatMap((item) => entriesOf(item, urls)));
-    } else if (node.type === 'thematicBreak') {
+      continue;
+    }
+    if (node.type === 'thematicBreak') {
       if (current.entries.length > 0) current = page.root;
-    } else {
-      anchors.push(...anchorsIn(node));
-      const opened = sectionOpenedBy(node, anchors.length > 0);
-      if (!opened) {
-        // "All arguments of `google_compute_instance` are supported" sends the reader on, with or without a link.
-        if (REFERS_TO_RESOURCE.test(wordsOf(node)))
-          current.links.push(...linksIn(node, urls), ...namesIn(wordsOf(node)));
-        continue;
-      }
-      current =
-        opened === 'root' ? page.root : { anchors: [], blocks: opened, links: linksIn(node, urls), entries: [] };
-      current.anchors.push(...anchors.splice(0));
-      if (opened !== 'root') page.sections.push(current);
+      continue;
+    }
+    pendingAnchors.push(...anchorsIn(node));
+    const opened = sectionOpenedBy(node, pendingAnchors.length > 0);
+    if (opened === 'root') {
+      current = page.root;
+      attachAnchors();
+    } else if (opened) {
+      current = { anchors: [], blocks: opened, links: linksIn(node, urls), entries: [] };
+      page.sections.push(current);
+      attachAnchors();
+    } else if (REFERS_TO_RESOURCE.test(wordsOf(node))) {
+      // "All arguments of `google_compute_instance` are supported" sends the reader on, with or without a link.
+      current.links.push(...linksIn(node, urls), ...namesIn(wordsOf(node)));
     }
   }
   return page;
@@ -75,12 +84,9 @@ function sectionOpenedBy(node: Nodes, hasAnchor: boolean): 'root' | string[] | u
   if (/^(timeouts|import|examples?)\b/i.test(words)) return [];
   if (node.depth <= 2 || /^(argument|attribute)s? reference/i.test(words)) return 'root';
   if (/^(required|optional|read-only)$/i.test(words)) return undefined;
-  return [
-    words
-      .toLowerCase()
-      .replace(/( configuration)? (block|argument)s?.*$/, '')
-      .replaceAll(' ', '_'),
-  ];
+  // A heading such as "Node Config block" describes `node_config`.
+  const title = words.toLowerCase().replace(/( configuration)? (block|argument)s?.*$/, '');
+  return [title.replaceAll(' ', '_')];
 }
 
 type Urls = ReadonlyMap<string, string>;
@@ -112,10 +118,12 @@ const namesIn = (words: string): string[] =>
 const partsOf = (node: Nodes): Nodes[] => ('children' in node ? [node, ...node.children.flatMap(partsOf)] : [node]);
 
 /** The text, with code in backticks. */
-const wordsOf = (node: Nodes): string =>
-  partsOf(node)
-    .map((part) => (part.type === 'inlineCode' ? `\`${part.value}\`` : part.type === 'text' ? part.value : ''))
-    .join('');
+const wordsOf = (node: Nodes): string => partsOf(node).map(ownWordsOf).join('');
+
+function ownWordsOf(node: Nodes): string {
+  if (node.type === 'inlineCode') return `\`${node.value}\``;
+  return node.type === 'text' ? node.value : '';
+}
 
 const linksIn = (node: Nodes, urls: Urls): string[] =>
   partsOf(node).flatMap((part) => {
@@ -127,12 +135,7 @@ function anchorsIn(node: Nodes): string[] {
   const html = partsOf(node).flatMap((part) => (part.type === 'html' ? part.value : []));
   const written = [...html.join('').matchAll(/<a\s+(?:name|id)=["']([^"']+)["']/gi)].map(([, name = '']) => name);
   if (node.type !== 'heading') return written;
-  return [
-    ...written,
-    wordsOf(node)
-      .trim()
-      .toLowerCase()
-      .replace(/[^\w -]/g, '')
-      .replaceAll(' ', '-'),
-  ];
+  // A heading is also an anchor, under the name that GitHub derives from its words.
+  const title = wordsOf(node).trim().toLowerCase();
+  return [...written, title.replace(/[^\w -]/g, '').replaceAll(' ', '-')];
 }

@@ -32,9 +32,13 @@ export interface Site {
 const statOf = (path: string): Stats | undefined => statSync(path, { throwIfNoEntry: false });
 const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
 
-function remembered<Value>(compute: (key: string) => Value): (key: string) => Value {
+function memoize<Value>(compute: (key: string) => Value): (key: string) => Value {
   const known = new Map<string, Value>();
-  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value;
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
 }
 
 /** Undefined where the repository has no docs in a known layout. */
@@ -43,31 +47,23 @@ export function openSite(root: string): Site | undefined {
   const [usual] = layouts;
   if (!usual) return undefined;
 
-  const pagesIn = remembered((folder) => {
+  const pagesIn = memoize((folder) => {
     const names = isFolder(join(root, folder)) ? readdirSync(join(root, folder)) : [];
     const pages = names.filter((name) => EXTENSION.test(name) && statOf(join(root, folder, name))?.isFile());
     return new Map(pages.map((name) => [name.replace(EXTENSION, '').toLowerCase(), `${folder}/${name}`]));
   });
   // Some pages are named otherwise than their resource, and some describe several.
-  const titlesIn = remembered((folder) => {
-    const titles = [...pagesIn(folder).values()].flatMap((path) =>
-      (
-        textOf(root, path)
-          .replaceAll('\\_', '_')
-          .match(/^#{1,2} .*/gm) ?? []
-      )
-        .filter((heading) => !/example/i.test(heading))
-        .flatMap((heading) => heading.match(/\b[a-z0-9]+_\w+/g) ?? [])
-        .map((type) => [type, path] as const),
-    );
-    return new Map(titles);
+  const titlesIn = memoize((folder) => {
+    const paths = [...pagesIn(folder).values()];
+    return new Map(paths.flatMap((path) => typesInTitles(textOf(root, path)).map((type) => [type, path] as const)));
   });
 
   return {
-    read: remembered((path) => parsePage(textOf(root, path))),
+    read: memoize((path) => parsePage(textOf(root, path))),
     locate(resource) {
       const { kind, type } = splitResourceName(resource);
       const key = kind === 'provider' ? 'resource' : kind;
+      // The IAM resources of one type share a page.
       const shared = kind === 'resource' ? type.replace(/_iam_(member|binding|policy|audit_config)$/, '_iam') : type;
       const names = [type, shared].flatMap((name) => [withoutProvider(name), name]);
       const folders = layouts.map((layout) => layout.folders[key]);
@@ -84,11 +80,20 @@ export function openSite(root: string): Site | undefined {
         .split('/')
         .reverse();
       if (!['.', 'r', 'resources'].includes(folder)) return undefined;
-      const [pages, stem] = [pagesIn(posix.dirname(from)), name.replace(EXTENSION, '').toLowerCase()];
+      const pages = pagesIn(posix.dirname(from));
+      const stem = name.replace(EXTENSION, '').toLowerCase();
       const path = pages.get(stem) ?? pages.get(withoutProvider(stem));
       return path === undefined ? undefined : { path, anchor };
     },
   };
+}
+
+/** The resource types that a page's first- and second-level headings name, other than those of examples. */
+function typesInTitles(markdown: string): string[] {
+  const headings = markdown.replaceAll('\\_', '_').match(/^#{1,2} .*/gm) ?? [];
+  return headings
+    .filter((heading) => !/example/i.test(heading))
+    .flatMap((heading) => heading.match(/\b[a-z0-9]+_\w+/g) ?? []);
 }
 
 const withoutProvider = (type: string): string => type.slice(type.indexOf('_') + 1);

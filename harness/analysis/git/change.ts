@@ -6,7 +6,7 @@ import type { Repository } from './repository.ts';
 
 export interface RepositoryChange {
   repository: Repository;
-  /** From the repository's folder, with forward slashes. A renamed file is here under both names. */
+  /** The changed files, relative to the repository's folder, with forward slashes. A renamed file is here under both names. */
   paths: string[];
   diff: RepositoryDiff;
 }
@@ -19,6 +19,10 @@ interface FileChange {
 
 /** Past this size git itself takes a file for binary. */
 const MAX_TEXT_BYTES = 512 * 2 ** 20;
+/** git also takes a file for binary if it has a NUL among this many first bytes. */
+const BYTES_CHECKED_FOR_NUL = 8000;
+const NEWLINE = 0x0a;
+
 const isReleaseNote = ({ paths }: FileChange): boolean => paths.every((path) => path.startsWith('.changelog/'));
 
 export async function readChange(repository: Repository): Promise<RepositoryChange> {
@@ -76,20 +80,23 @@ const OWN_OUTPUT = /^(<!-- tfvcr |\{\s*"version": 1,\s*"(mode|diff)"|<\?xml.*\n<
 
 /** The report or the results of an earlier run, or of another shard, are no part of a change. */
 function isOwnOutput(file: string): boolean {
-  const stats = /\.(md|json|xml)$/i.test(file) ? lstatSync(file) : undefined;
-  return stats?.isFile() === true && stats.size <= MAX_TEXT_BYTES / 2 && OWN_OUTPUT.test(readFileSync(file, 'utf8'));
+  if (!/\.(md|json|xml)$/i.test(file)) return false;
+  const stats = lstatSync(file);
+  return stats.isFile() && stats.size <= MAX_TEXT_BYTES / 2 && OWN_OUTPUT.test(readFileSync(file, 'utf8'));
 }
 
 const newFilesIn = (folder: string, listing: string): string[] =>
   listing.split('\0').filter((path) => path !== '' && !isOwnOutput(join(folder, path)));
 
+/** Counts as `git diff --numstat` would: a symbolic link has one line, and a binary file none. */
 function countLines(file: string): number {
   const stats = lstatSync(file);
   if (!stats.isFile()) return 1;
   if (stats.size === 0 || stats.size > MAX_TEXT_BYTES) return 0;
   const bytes = readFileSync(file);
-  if (bytes.subarray(0, 8000).includes(0)) return 0;
-  return bytes.reduce((lines, byte) => lines + Number(byte === 10), Number(bytes.at(-1) !== 10));
+  if (bytes.subarray(0, BYTES_CHECKED_FOR_NUL).includes(0)) return 0;
+  const newlines = bytes.reduce((count, byte) => (byte === NEWLINE ? count + 1 : count), 0);
+  return bytes.at(-1) === NEWLINE ? newlines : newlines + 1;
 }
 
 /** The web address is built from host and path alone, since a remote's URL may hold a token. */

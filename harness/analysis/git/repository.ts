@@ -6,7 +6,7 @@ import { UsageError } from '../../model/errors.ts';
 export interface Repository {
   /** Absolute, with no symbolic link in it. It may be a folder inside the work tree. */
   folder: string;
-  /** Where the change branched off, so that what was merged into the base since is no part of it. */
+  /** The merge base, so that commits that the base branch gained later do not count as part of the change. */
   base: string;
   head: string;
   /** Runs git in `folder`. Undefined where git answers "no" with the exit code 1. */
@@ -30,7 +30,7 @@ export async function openRepository(path: string, ref = 'HEAD'): Promise<Reposi
   const [head, base] = await Promise.all([commitOf('HEAD'), commitOf(ref)]);
   if (!head) throw new UsageError(`--repo ${path}: the repository has no commit yet`);
   if (!base) throw new UsageError(`--base ${ref}: ${path} has no such commit, branch or tag. It may need a git fetch`);
-  // A shallow clone may not reach back to where the two part.
+  // A shallow clone may lack the merge base. The base itself is then the best guess.
   return { folder, base: (await git('merge-base', base, head)) ?? base, head, git };
 }
 

@@ -13,7 +13,8 @@ export function findBetaLeaks(gaSchema: Schema, changes: readonly ResourceChange
   return Object.entries(ROOT_MESSAGES).flatMap(([resource, root]) => {
     const schema = gaSchema.get(resource);
     if (!schema) return [];
-    const [inBeta, inGa] = [pathsInApi(schema, gkeApi('v1beta1'), root), pathsInApi(schema, gkeApi('v1'), root)];
+    const inBeta = pathsInApi(schema, gkeApi('v1beta1'), root);
+    const inGa = pathsInApi(schema, gkeApi('v1'), root);
     // A field that neither version has is Terraform's own, such as deletion_protection, unless its parent leaks.
     const leaks = new Set<string>();
     for (const path of schema.fields.keys()) {
@@ -40,7 +41,10 @@ const squash = (name: string): string => name.replaceAll('_', '').toLowerCase();
 /** Terraform names a field after the API's field, its singular (`node_pool`), or its type (a pool's `node_config`). */
 function counterpartOf(name: string, candidates: [string, ApiField][]): ApiField | undefined {
   const wanted = squash(name);
-  return (candidates.find(([key]) => squash(key) === wanted) ??
+  const [, field] =
+    candidates.find(([key]) => squash(key) === wanted) ??
     candidates.find(([key]) => squash(key) === `${wanted}s`) ??
-    candidates.find(([, { type }]) => squash(nameOf(type)) === wanted))?.[1];
+    candidates.find(([, { type }]) => squash(nameOf(type)) === wanted) ??
+    [];
+  return field;
 }

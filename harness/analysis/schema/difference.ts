@@ -38,7 +38,7 @@ export function changedResources(oldSchema: Schema, newSchema: Schema): Resource
   return changes;
 }
 
-/** A file may describe several providers. One that only one side has was not removed or added: it was not asked. */
+/** Narrows two schemas to the providers that both describe, so that the others do not count as added or removed. */
 export function comparable(oldSchema: Schema, newSchema: Schema): [Schema, Schema] {
   const inNew = providersOf(newSchema);
   const shared = [...providersOf(oldSchema)].filter((provider) => inNew.has(provider));

@@ -1,4 +1,4 @@
-// Which fields owe a test or docs, and which come from shared code and owe neither.
+// Which fields need a test or docs. Those that come from code shared by all resources need neither.
 import type { ResourceSchema } from '../../model/schema.ts';
 
 const FROM_THE_SDK = /^(id$|timeouts($|\.))/;

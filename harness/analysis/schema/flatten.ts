@@ -6,7 +6,7 @@ import { isJsonObject, type Json, type JsonObject, jsonAt } from '../../text/jso
 const MAX_DEPTH = 100;
 const GROUPS = { resource: 'resource_schemas', data: 'data_source_schemas', ephemeral: 'ephemeral_resource_schemas' };
 
-/** Checks as it goes: a zod schema would copy megabytes that are read once. Throws a UsageError that names the fault. */
+/** Throws a UsageError that names what is malformed. It checks without zod, which would copy megabytes of JSON. */
 export function flattenSchema(document: Json, only?: string): Schema {
   const schema: Schema = new Map();
   for (const [address, body] of entriesAt(document, 'provider_schemas')) {
@@ -22,7 +22,7 @@ export function flattenSchema(document: Json, only?: string): Schema {
       if (!isJsonObject(resource.block)) throw new UsageError(`${name} has no "block"`);
       const fields = new Map<string, Field>();
       addMembers(fields, resource.block, [], { settable: true, deprecated: false });
-      schema.set(name, { provider, version: numberOr(resource.version, 0), fields });
+      schema.set(name, { provider, version: positiveOr(resource.version, 0), fields });
     }
   }
   if (schema.size === 0) throw new UsageError(`it describes no provider${only ? ` named ${only}` : ''}`);
@@ -37,7 +37,7 @@ function entriesAt(value: Json, key: string): [string, JsonObject][] {
   throw new UsageError(`"${key}" must be an object of objects`);
 }
 
-const numberOr = (value: Json | undefined, fallback: number): number =>
+const positiveOr = (value: Json | undefined, fallback: number): number =>
   typeof value === 'number' && value > 0 ? value : fallback;
 
 function checkDepth(depth: number): void {
@@ -61,7 +61,7 @@ function addMembers(fields: Map<string, Field>, body: JsonObject, parents: strin
     else addTyped(fields, path, { kind: 'attribute', ...flags }, attribute.type);
   }
   for (const [name, nesting] of entriesAt(body, 'block_types')) {
-    const required = numberOr(nesting.min_items, 0) > 0;
+    const required = positiveOr(nesting.min_items, 0) > 0;
     const deprecated = parent.deprecated || jsonAt(nesting, 'block', 'deprecated') === true;
     const flags: Flags = {
       kind: 'block',
@@ -90,23 +90,26 @@ function addNested(
   const field: Field = {
     ...flags,
     type: isCollection ? `${mode} of object` : 'object',
-    minItems: numberOr(nesting.min_items, 0),
-    maxItems: isCollection ? numberOr(nesting.max_items, Infinity) : Infinity,
+    minItems: positiveOr(nesting.min_items, 0),
+    maxItems: isCollection ? positiveOr(nesting.max_items, Infinity) : Infinity,
     isParent: false,
   };
-  const size = fields.set(path.join('.'), field).size;
+  fields.set(path.join('.'), field);
+  const countWithoutMembers = fields.size;
   addMembers(fields, body, path, flags);
-  field.isParent = fields.size > size;
+  field.isParent = fields.size > countWithoutMembers;
 }
 
 /** A type is a word, or a pair such as `["list", "string"]` or `["object", {…}]`. */
 function addTyped(fields: Map<string, Field>, path: string[], flags: Flags, type: Json | undefined): void {
   const words: string[] = [];
   let inner = type;
-  for (; Array.isArray(inner); inner = inner[1]) {
+  while (Array.isArray(inner)) {
     checkDepth(path.length + words.length);
-    if (inner[0] === 'tuple') inner = ['tuple', JSON.stringify(inner[1])];
-    words.push(String(inner[0]));
+    const [container, content] = inner;
+    words.push(String(container));
+    // A tuple's content is a list of types, which is kept as text.
+    inner = container === 'tuple' ? JSON.stringify(content) : content;
   }
   if (typeof inner === 'string') words.push(inner);
   else if (words.length === 0) throw new UsageError(`the attribute ${path.join('.')} has no type`);

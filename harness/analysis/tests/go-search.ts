@@ -12,10 +12,11 @@ const NOT_VENDORED = [':(exclude,glob)**/vendor/**', ':(exclude,glob)**/testdata
 
 export async function searchGoTests({ folder, git }: Repository, types: ReadonlySet<string>): Promise<Reach> {
   if (types.size === 0) return new Map();
-  const listed = async (...args: string[]): Promise<string[]> =>
-    [...new Set((await git(...args, ...NOT_VENDORED))?.split('\0').filter(Boolean))]
-      .map((path) => join(folder, path))
-      .filter(existsSync);
+  async function listed(...args: string[]): Promise<string[]> {
+    const output = (await git(...args, ...NOT_VENDORED)) ?? '';
+    const paths = new Set(output.split('\0').filter(Boolean));
+    return [...paths].map((path) => join(folder, path)).filter(existsSync);
+  }
   const [testFiles, filesWithHcl] = await Promise.all([
     listed('ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', '*_test.go'),
     listed('grep', '-lz', '--untracked', '-E', '(resource|data) +\\\\?"', '--', '*.go', ':!*_test.go'),
@@ -23,7 +24,7 @@ export async function searchGoTests({ folder, git }: Repository, types: Readonly
   const typesIn = typeFinder(types);
   // Helpers outside test files can be called from any package.
   const shared = filesWithHcl.map(openFile).filter(({ text }) => typesIn(text).length > 0);
-  const sharedNames = [...reachIn(shared, typesIn).keys()].map(lastPart);
+  const sharedNames = [...reachIn(shared, typesIn).keys()].map(nameWithoutReceiver);
   const mayMatter = ({ text }: { text: string }): boolean =>
     typesIn(text).length > 0 || sharedNames.some((name) => text.includes(name));
 
@@ -34,7 +35,10 @@ export async function searchGoTests({ folder, git }: Repository, types: Readonly
     const files = texts.map(({ path, text }) => new GoFile(path, text));
     for (const [{ name, declaration }, found] of reachIn([...shared, ...files], typesIn)) {
       const { path, isTest } = declaration.file;
-      if (isTest && name.startsWith('Test')) reach.set(path, (reach.get(path) ?? new Map()).set(name, found));
+      if (!isTest || !name.startsWith('Test')) continue;
+      const testsOfFile = reach.get(path) ?? new Map<string, Set<string>>();
+      testsOfFile.set(name, found);
+      reach.set(path, testsOfFile);
     }
   }
   return reach;
@@ -48,7 +52,7 @@ function byFolder(paths: readonly string[]): string[][] {
   return [...folders.values()];
 }
 
-/** A type that a dot follows is only a reference to a resource. */
+/** Makes a function that finds the types in a text. It skips `type.name`, which only refers to a resource. */
 function typeFinder(types: ReadonlySet<string>): (text: string) => string[] {
   const prefixes = new Set([...types].map((type) => /^[a-z\d]*/i.exec(type)?.[0]));
   const words = new RegExp(`\\b(?:${[...prefixes].join('|')})[\\w-]*(?![\\w.-])`, 'g');
@@ -61,30 +65,35 @@ interface Named {
   declaration: Declaration;
 }
 
-const lastPart = ({ name }: Named): string => name.slice(name.indexOf('.') + 1);
+const nameWithoutReceiver = ({ name }: Named): string => name.slice(name.indexOf('.') + 1);
 
 /** The declarations that hold one of the types, or use one that does, at any distance. */
 function reachIn(files: readonly GoFile[], typesIn: (text: string) => string[]): Map<Named, Set<string>> {
   const reach = new Map<Named, Set<string>>();
-  const users = new Map<string, (Named & { words: Set<string> })[]>();
+  const declarationsByWord = new Map<string, (Named & { words: Set<string> })[]>();
   for (const [name, declaration] of files.flatMap((file) => [...file.declarations])) {
-    const source = declaration.file.text.slice(declaration.start, declaration.end);
-    const named = { name, declaration, words: new Set(source.replace(/`[^`]*`/g, '').match(/\w+/g)) };
-    for (const word of named.words) users.get(word)?.push(named) ?? users.set(word, [named]);
-    const own = typesIn(source);
+    const code = declaration.file.text.slice(declaration.start, declaration.end);
+    const withoutRawStrings = code.replace(/`[^`]*`/g, '');
+    const named = { name, declaration, words: new Set(withoutRawStrings.match(/\w+/g)) };
+    for (const word of named.words) {
+      const declarations = declarationsByWord.get(word) ?? [];
+      declarations.push(named);
+      declarationsByWord.set(word, declarations);
+    }
+    const own = typesIn(code);
     if (own.length > 0) reach.set(named, new Set(own));
   }
   const queue = [...reach.keys()];
   for (const used of queue) {
     const [receiver = ''] = used.name.split('.');
-    for (const user of users.get(lastPart(used)) ?? []) {
-      // Many types have a method `basic`. It is this one where the user names its type, or is in its file.
-      if (!user.words.has(receiver) && user.declaration.file !== used.declaration.file) continue;
-      const known = reach.get(user) ?? new Set<string>();
+    for (const caller of declarationsByWord.get(nameWithoutReceiver(used)) ?? []) {
+      // Many types have a method `basic`. A caller means this one if it names the type, or is in the same file.
+      if (!caller.words.has(receiver) && caller.declaration.file !== used.declaration.file) continue;
+      const known = reach.get(caller) ?? new Set<string>();
       const all = new Set([...known, ...(reach.get(used) ?? [])]);
       if (all.size === known.size) continue;
-      reach.set(user, all);
-      queue.push(user);
+      reach.set(caller, all);
+      queue.push(caller);
     }
   }
   return reach;

@@ -10,7 +10,8 @@ export function skeletonOf(resource: string, schema: ResourceSchema, fields: rea
     [...paths]
       .filter((path) => parentOf(path) === parent)
       .flatMap((path) => {
-        const [name, field] = [nameOf(path), schema.fields.get(path)];
+        const name = nameOf(path);
+        const field = schema.fields.get(path);
         if (!field?.isParent && field?.kind !== 'block') return `${name} = # value needed`;
         const [open, close] = brackets(field, schema.fields.get(parent));
         return [`${name} ${open}`, ...linesIn(path), close];

@@ -4,10 +4,10 @@ import type { Environment } from '../../model/environment.ts';
 import { UsageError } from '../../model/errors.ts';
 import { inCleanHome } from '../environment.ts';
 
-/** `Terraform v1.15.5` or `OpenTofu v1.11.5`. */
-export function askVersion(path: string, user: Environment): Promise<string> {
-  return inCleanHome(user, async (home, env) => {
-    const run = execa({ cwd: home, env, extendEnv: false, reject: false, stdin: 'ignore', timeout: 60_000 });
+/** Returns the binary's own words, such as `Terraform v1.15.5` or `OpenTofu v1.11.5`. */
+export function askVersion(path: string, env: Environment): Promise<string> {
+  return inCleanHome(env, async (home, cleanEnv) => {
+    const run = execa({ cwd: home, env: cleanEnv, extendEnv: false, reject: false, stdin: 'ignore', timeout: 60_000 });
     const { stdout, stderr, shortMessage } = await run(path, ['version']);
     const banner = /^(Terraform|OpenTofu) v\d\S*/m.exec(stdout ?? '')?.[0];
     if (banner) return banner;

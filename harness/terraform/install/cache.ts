@@ -8,6 +8,8 @@ import { pipeline } from 'node:stream/promises';
 import type { Environment } from '../../model/environment.ts';
 import { IS_WINDOWS } from './release.ts';
 
+const READ_CHUNK_BYTES = 2 ** 20;
+
 export function cacheFolderOf(env: Environment, root: string): string {
   if (env.TFVCR_CACHE_DIR) return resolve(root, env.TFVCR_CACHE_DIR);
   const home = env.HOME || homedir();
@@ -18,7 +20,7 @@ export function cacheFolderOf(env: Environment, root: string): string {
 
 export async function sha256OfFile(file: string): Promise<string> {
   const hash = createHash('sha256');
-  await pipeline(createReadStream(file, { highWaterMark: 1 << 20 }), hash);
+  await pipeline(createReadStream(file, { highWaterMark: READ_CHUNK_BYTES }), hash);
   return hash.digest('hex');
 }
 

@@ -4,14 +4,16 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import type { Environment } from '../../model/environment.ts';
 import { UsageError } from '../../model/errors.ts';
-import { isBinaryOf, type ReleaseSource } from './release.ts';
+import { type FetchRelease, isBinaryOf } from './release.ts';
 
-export function condaForge(micromamba: string, user: Environment): ReleaseSource {
+const TIMEOUT_MS = 20 * 60_000;
+
+export function condaForge(micromamba: string, env: Environment): FetchRelease {
   return async ({ product, version }, staging) => {
     const prefix = join(staging, 'prefix');
-    // A package cache of its own: the user's would keep a second copy, and a broken one after an interrupt.
-    const env = { ...user, CONDA_PKGS_DIRS: join(staging, 'packages'), MAMBA_ROOT_PREFIX: join(staging, 'root') };
-    const run = execa({ env, extendEnv: false, reject: false, stdin: 'ignore', timeout: 20 * 60_000 });
+    // micromamba gets its own package cache. The user's would keep a second copy, or a broken one after an interrupt.
+    const mambaEnv = { ...env, CONDA_PKGS_DIRS: join(staging, 'packages'), MAMBA_ROOT_PREFIX: join(staging, 'root') };
+    const run = execa({ env: mambaEnv, extendEnv: false, reject: false, stdin: 'ignore', timeout: TIMEOUT_MS });
     const spec = `${product === 'tofu' ? 'opentofu' : product}==${version}`;
     const channel = ['--override-channels', '--channel', 'conda-forge'];
     const created = await run(micromamba, ['create', '--yes', '--prefix', prefix, ...channel, '--no-deps', spec]);

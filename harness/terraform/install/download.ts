@@ -9,6 +9,12 @@ import type { Progress } from './release.ts';
 
 const ATTEMPTS = 3;
 const SILENCE_MS = 60_000;
+const PROGRESS_LINES = 5;
+/** For a download of unknown size. */
+const BYTES_PER_PROGRESS_LINE = 10e6;
+
+/** A client error other than a rate limit would only be repeated. */
+const isPermanentRefusal = (status: number): boolean => status >= 400 && status < 500 && status !== 429;
 
 export interface Downloader {
   text(url: string): Promise<string>;
@@ -35,7 +41,7 @@ export function createDownloader(env: Environment, progress: Progress): Download
       } catch (error) {
         if (codeOf(error) === 'ENOSPC') throw error;
         const failure = `${url}: ${messageOf(rootCause(error))}`;
-        if (attempt === ATTEMPTS || (status >= 400 && status < 500 && status !== 429)) throw new Error(failure);
+        if (attempt === ATTEMPTS || isPermanentRefusal(status)) throw new Error(failure);
         progress(`  ${failure}; trying again`);
         await sleep(250 * attempt);
       }
@@ -51,7 +57,7 @@ export function createDownloader(env: Environment, progress: Progress): Download
 
 const rootCause = (error: unknown): unknown => (error instanceof Error && error.cause ? rootCause(error.cause) : error);
 
-/** A mirror's `user:password@` goes into a header, and so into no message. */
+/** Moves a mirror's `user:password@` from the URL into a header, so that no message shows it. */
 function splitLogin(address: string): { url: string; headers: Record<string, string> } {
   const url = new URL(address);
   const login = Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
@@ -61,10 +67,10 @@ function splitLogin(address: string): { url: string; headers: Record<string, str
   };
 }
 
-/** The body's chunks, with a line for each fifth of it. */
+/** Passes the body's chunks on, and reports how much has arrived. */
 async function* withProgress(response: Response, progress: Progress): AsyncGenerator<Uint8Array> {
   const total = Number(response.headers.get('content-length'));
-  const step = total > 0 ? total / 5 : 10e6;
+  const step = total > 0 ? total / PROGRESS_LINES : BYTES_PER_PROGRESS_LINE;
   const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
   let received = 0;
   for await (const chunk of response.body ?? []) {

@@ -1,4 +1,4 @@
-// Puts one release into the cache, from the first source that has it.
+// Puts one release into the cache, from the first distributor that has it.
 import { existsSync, rmSync } from 'node:fs';
 import { chmod, mkdir, mkdtemp, open, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -12,11 +12,11 @@ import { findOnPath } from './local.ts';
 import { officialReleases } from './official.ts';
 import {
   describeRelease,
+  type FetchRelease,
   PLATFORM,
   PROVIDER_PREFIX,
   type Progress,
   type Release,
-  type ReleaseSource,
 } from './release.ts';
 
 interface Installer {
@@ -30,7 +30,10 @@ export async function install(release: Release, target: string, installer: Insta
   try {
     await whileLocked(installer, async () => {
       if (existsSync(target)) return;
-      await inStaging(cacheFolder, async (staging) => publish(await download(release, staging, installer), target));
+      await inStaging(cacheFolder, async (staging) => {
+        const binary = await download(release, staging, installer);
+        await moveIntoCache(binary, target);
+      });
       progress(`Installed ${describeRelease(release)} in ${dirname(target)}`);
     });
   } catch (error) {
@@ -62,31 +65,34 @@ async function inStaging(cacheFolder: string, work: (staging: string) => Promise
   // Whatever is there was left by a run that was killed.
   await rm(parent, { recursive: true, force: true });
   await mkdir(parent);
-  const forget = onExit(remove, { alwaysLast: true });
+  const cancelExitHook = onExit(remove, { alwaysLast: true });
   try {
     await work(await mkdtemp(join(parent, 'get-')));
   } finally {
-    forget();
+    cancelExitHook();
     remove();
   }
 }
 
-function sourcesOf(release: Release, { env, progress }: Installer): Map<string, ReleaseSource> {
-  const sources = new Map<string, ReleaseSource>();
-  const micromamba = findOnPath('micromamba', env) ?? (env.MAMBA_EXE?.includes('micromamba') && env.MAMBA_EXE);
-  // conda-forge's names have no namespace, so a provider of another publisher may not be the one of that name there.
+/** Who may have the release, by the name that messages use, in the order in which they are tried. */
+function distributorsOf(release: Release, { env, progress }: Installer): Map<string, FetchRelease> {
+  const distributors = new Map<string, FetchRelease>();
+  // MAMBA_EXE may also name mamba, which is another program.
+  const fromVariable = env.MAMBA_EXE?.includes('micromamba') ? env.MAMBA_EXE : undefined;
+  const micromamba = findOnPath('micromamba', env) ?? fromVariable;
+  // conda-forge's names have no namespace, so another publisher's provider could be mistaken for HashiCorp's.
   const isOnCondaForge = release.namespace === 'hashicorp' || release.product === 'tofu';
-  if (micromamba && isOnCondaForge) sources.set('conda-forge', condaForge(micromamba, env));
-  sources.set('the official releases', officialReleases(env, progress));
-  return sources;
+  if (micromamba && isOnCondaForge) distributors.set('conda-forge', condaForge(micromamba, env));
+  distributors.set('the official releases', officialReleases(env, progress));
+  return distributors;
 }
 
 async function download(release: Release, staging: string, installer: Installer): Promise<string> {
   const failures: string[] = [];
-  for (const [name, source] of sourcesOf(release, installer)) {
+  for (const [name, fetchRelease] of distributorsOf(release, installer)) {
     installer.progress(`Getting ${describeRelease(release)} from ${name}`);
     try {
-      return await source(release, staging);
+      return await fetchRelease(release, staging);
     } catch (error) {
       if (error instanceof UsageError || codeOf(error) === 'ENOSPC') throw error;
       failures.push(`  ${name}: ${messageOf(error)}`);
@@ -99,7 +105,7 @@ async function download(release: Release, staging: string, installer: Installer)
   throw new UsageError([`Could not get ${describeRelease(release)} for ${PLATFORM}.`, ...failures, advice].join('\n'));
 }
 
-async function publish(binary: string, target: string): Promise<void> {
+async function moveIntoCache(binary: string, target: string): Promise<void> {
   await chmod(binary, 0o755);
   const file = await open(binary, 'r+');
   await file.sync().finally(() => file.close());

@@ -7,14 +7,14 @@ import type { Environment } from '../../model/environment.ts';
 import { parseJson, stringAt } from '../../text/json.ts';
 import { sha256OfFile } from './cache.ts';
 import { createDownloader, type Downloader } from './download.ts';
-import { isBinaryOf, PLATFORM, PROVIDER_PREFIX, type Progress, type Release, type ReleaseSource } from './release.ts';
+import { type FetchRelease, isBinaryOf, PLATFORM, PROVIDER_PREFIX, type Progress, type Release } from './release.ts';
 
 interface Archive {
   url: string;
   sha256: string;
 }
 
-export function officialReleases(env: Environment, progress: Progress): ReleaseSource {
+export function officialReleases(env: Environment, progress: Progress): FetchRelease {
   return async (release, staging) => {
     const mirror = env.TFVCR_RELEASES_URL?.trim().replace(/\/+$/, '') || undefined;
     if (mirror?.toLowerCase() === 'off') throw new Error('TFVCR_RELEASES_URL is off');
@@ -23,7 +23,8 @@ export function officialReleases(env: Environment, progress: Progress): ReleaseS
     const zip = join(staging, 'release.zip');
     try {
       const isThirdParty = release.namespace !== 'hashicorp' && release.product.startsWith(PROVIDER_PREFIX);
-      const archive = await (isThirdParty ? findInRegistry : findInReleases)(release, mirror, downloader);
+      const findArchive = isThirdParty ? findInRegistry : findInReleases;
+      const archive = await findArchive(release, mirror, downloader);
       await downloader.save(archive.url, zip);
       const sha256 = await sha256OfFile(zip);
       if (sha256 !== archive.sha256.toLowerCase()) {

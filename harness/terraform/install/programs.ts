@@ -33,13 +33,13 @@ export interface TerraformProgram {
 export interface ProviderProgram {
   /** Without its namespace: `google`. */
   name: string;
-  /** `registry.terraform.io/hashicorp/google`. */
+  /** Terraform's "source address", such as `registry.terraform.io/hashicorp/google`. */
   sourceAddress: string;
   version: string;
   path: string;
   /** The SHA-256 of the binary. */
   digest: string;
-  /** Given by path, so `version` is only what Terraform is told. */
+  /** The binary was given by its path, so `version` is only what Terraform is told, and may not be true. */
   isLocalBuild?: boolean;
 }
 
@@ -114,7 +114,8 @@ async function identify(path: string, { cacheFolder, env }: Context): Promise<Te
 async function getProvider(address: string, choice: string | undefined, context: Context): Promise<ProviderProgram> {
   const { namespace, name } = parseAddress(address);
   const product = PROVIDER_PREFIX + name;
-  const defaultVersion = namespace === 'hashicorp' && Object.hasOwn(DEFAULT_PROVIDERS, name) && DEFAULT_PROVIDERS[name];
+  const hasDefault = namespace === 'hashicorp' && Object.hasOwn(DEFAULT_PROVIDERS, name);
+  const defaultVersion = hasDefault ? DEFAULT_PROVIDERS[name] : undefined;
   const chosen = choice || defaultVersion;
   if (!chosen) {
     throw new UsageError(
@@ -127,19 +128,20 @@ async function getProvider(address: string, choice: string | undefined, context:
     : findLocalBinary(chosen, [product], context.root, context.env);
   // Modules constrain the version, so a build that names none claims the one that they most likely allow.
   const claimed = defaultVersion || (name === 'google-beta' ? DEFAULT_GOOGLE : '0.0.1');
-  const version = released ?? versionIn(basename(path, EXE).split('_')[1] ?? '') ?? claimed;
+  const [, suffixOfFileName = ''] = basename(path, EXE).split('_');
+  const version = released ?? versionIn(suffixOfFileName) ?? claimed;
   const digest = await remember(join(context.cacheFolder, 'digests'), await stampOf(path), () => sha256OfFile(path));
   const sourceAddress = `registry.terraform.io/${namespace}/${name}`;
   return { name, sourceAddress, version, path, digest, isLocalBuild: !released };
 }
 
+/** `NAME`, `NAMESPACE/NAME`, or the latter after the host of Terraform's or OpenTofu's registry. */
+const PROVIDER_ADDRESS = /^(?:(?:registry\.(?:terraform\.io|opentofu\.org)\/)?([a-z\d][\w-]*)\/)?([a-z\d][a-z\d-]*)$/;
+
 function parseAddress(address: string): { namespace: string; name: string } {
-  const parts = /^(?:(?:registry\.(?:terraform\.io|opentofu\.org)\/)?([a-z\d][\w-]*)\/)?([a-z\d][a-z\d-]*)$/.exec(
-    address.trim().toLowerCase(),
-  );
-  if (!parts?.[2])
-    throw new UsageError(`"${address}" is not a provider. Write NAME or NAMESPACE/NAME, such as google.`);
-  return { namespace: parts[1] ?? 'hashicorp', name: parts[2] };
+  const [, namespace = 'hashicorp', name] = PROVIDER_ADDRESS.exec(address.trim().toLowerCase()) ?? [];
+  if (!name) throw new UsageError(`"${address}" is not a provider. Write NAME or NAMESPACE/NAME, such as google.`);
+  return { namespace, name };
 }
 
 async function getRelease(release: Release, context: Context): Promise<string> {

@@ -8,8 +8,8 @@ export interface Release {
   version: string;
 }
 
-/** A place to get releases from. It works in the folder `staging`, and returns the binary's path there. */
-export type ReleaseSource = (release: Release, staging: string) => Promise<string>;
+/** Downloads a release into the folder `staging`, and returns the path of its binary there. */
+export type FetchRelease = (release: Release, staging: string) => Promise<string>;
 
 export type Progress = (line: string) => void;
 
@@ -18,7 +18,7 @@ export const IS_WINDOWS = process.platform === 'win32';
 export const EXE = IS_WINDOWS ? '.exe' : '';
 
 const GO_NAMES: Record<string, string> = { win32: 'windows', sunos: 'solaris', x64: 'amd64', ia32: '386' };
-/** As Terraform writes it: `linux_amd64`. */
+/** This machine's platform as Terraform writes it, such as `linux_amd64`. */
 export const PLATFORM = [process.platform, process.arch].map((name) => GO_NAMES[name] ?? name).join('_');
 
 export const describeRelease = ({ product, version }: Release): string => `${product} ${version}`;
