@@ -85,7 +85,7 @@ t.test('a crash is reported by its panic, without the log before it', async (t) 
     t.ok(provider.hasEnded());
     return report;
   }
-  t.equal(await endOf('echo "[DEBUG] token, no panic: here"'), 'It ended with exit code 2.');
+  t.equal(await endOf('printf "[DEBUG] no panic: here, but a token"'), 'It ended with exit code 2.');
   t.equal(await endOf('printf "token\\npanic: nil map\\n\\nmain.go:1\\n"'), 'panic: nil map\n\nmain.go:1');
   t.equal(await endOf('echo "SIGSEGV: violation"'), 'SIGSEGV: violation');
   t.equal(await endOf('echo "fatal error: deadlock"; sleep 0.02; echo main.go:1'), 'fatal error: deadlock\nmain.go:1');

@@ -151,6 +151,12 @@ t.test('a hook answers applies, with or without the provider, and no other call'
   t.equal((await call(APPLY, 'bad')).status, undefined, 'a failed apply is no answer');
 });
 
+t.test('a hook is told why the provider failed', async (t) => {
+  const onApply = (_request, ask) => ask().catch(({ message }) => Buffer.from(message));
+  const { call } = await relayTo(t, (stream) => answer(stream, undefined, REFUSED), onApply);
+  t.strictSame((await call(APPLY)).body, framed('refused'));
+});
+
 t.test('a broken connection leaves the relay working for the next one', async (t) => {
   const { socket, call } = await relayTo(t, echo);
   await once(connect(socket).end('This is not HTTP/2, so the session fails.').resume(), 'close');
