@@ -1,4 +1,5 @@
-// Runs every test file under tap. Its own runner would start the slow files last, and load TypeScript into each.
+// Runs the test files under tap: all, or those whose paths start with an argument, such as `runner/checks`.
+// tap's own runner would start the slow files last, and load TypeScript into each.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
@@ -7,9 +8,13 @@ const SLOW_FIRST =
   /upstream|false-passes|verdicts|bugs|ways|failures|bundled|exec|pull-request|recording|presubmit\.test/;
 const TIMEOUT_SECONDS = 900;
 
+const beginnings = process.argv.slice(2);
 const files = readdirSync(import.meta.dirname, { recursive: true })
   .filter((file) => file.endsWith('.test.js'))
+  .filter((file) => beginnings.length === 0 || beginnings.some((beginning) => file.startsWith(beginning)))
   .sort((a, b) => SLOW_FIRST.test(b) - SLOW_FIRST.test(a) || b.localeCompare(a));
+
+if (files.length === 0) t.fail(`no test file starts with ${beginnings.join(' or ')}`);
 
 t.jobs = 4;
 t.setTimeout(TIMEOUT_SECONDS * 1000);

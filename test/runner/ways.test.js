@@ -80,6 +80,22 @@ t.test('a provider that crashes fails only its own test, and one that cannot be 
   passes(t, (await runTests(project, [...flags, 'random=cold', '--grep', 'next'])).tests.next);
 });
 
+t.test('a provider serves test after test, and is stopped once a test does without it', async (t) => {
+  const { path } = await realPrograms.provider('random');
+  const uses = `[{ config: 'resource "random_id" "a" { byte_length = 2 }' }]`;
+  const doesWithout = `[{ config: 'resource "terraform_data" "d" {}' }]`;
+  const project = makeFolder(t, { 'suites/a.suite.ts': suiteOf({ a: uses, b: uses, c: doesWithout, d: uses }) });
+  const starts = join(project, 'starts');
+  writeFileSync(
+    join(project, 'terraform-provider-random'),
+    `#!/bin/sh\necho started >> ${shellCommand([starts])}\nexec ${shellCommand([path])}\n`,
+    { mode: 0o755 },
+  );
+  const flags = ['--mode', 'live', '--upstream', 'emulator', '--concurrency', '1', '--provider', 'random=.'];
+  t.match(await tfvcr(['run', ...flags], { cwd: project }), { exitCode: 0 });
+  t.equal(readFileSync(starts, 'utf8'), 'started\nstarted\n');
+});
+
 t.test('a module runs as it is, and random and time give their recorded values', async (t) => {
   const files = {
     'modules/root/main.tf': `\uFEFFterraform {\r\n backend "gcs" { bucket = "production" }\r\n required_providers { google = { version = "~> 7.0" } }\r\n}

@@ -5,13 +5,13 @@ import type { CassetteFacts } from '../../cassette/cassette.ts';
 import { parseCassette, UnreadableCassette } from '../../cassette/har.ts';
 import { cassetteFileOf, readCassetteFile } from '../../cassette/store.ts';
 import { CLOUDS } from '../../clouds/clouds.ts';
-import { describeAge } from '../../text/age.ts';
 import type { Config } from '../../model/config.ts';
 import type { Environment } from '../../model/environment.ts';
 import { messageOf } from '../../model/errors.ts';
 import { isGoTest, type TestCase } from '../../model/test.ts';
-import { pathFrom } from '../../text/paths.ts';
 import { createScrubber } from '../../session/session.ts';
+import { describeAge } from '../../text/age.ts';
+import { pathFrom } from '../../text/paths.ts';
 import { SecretFinder } from './secrets.ts';
 
 /** Go runs only functions that are named like this. */
