@@ -9,8 +9,11 @@ type Translation<T> = (args: Value[]) => T | undefined;
 const isString = (value: Value | undefined): value is string => typeof value === 'string';
 const isExpected = (value: Value | undefined): value is string | RegExp => isString(value) || value instanceof RegExp;
 
+/** To Go `output.NAME` is no resource, so it gets an address that nothing has. */
 const refOf = (name: Value | undefined, attribute: Value | undefined): AttributeRef | undefined =>
-  isString(name) && isString(attribute) ? { address: name, attribute } : undefined;
+  isString(name) && isString(attribute)
+    ? { address: name.replace(/^output\./, 'a resource output.'), attribute }
+    : undefined;
 
 const onAttribute =
   (rest: (args: Value[]) => object | false | undefined): Translation<StateCheck> =>
@@ -20,8 +23,8 @@ const onAttribute =
   };
 
 const equals = onAttribute(([value]) => isExpected(value) && { equals: value });
-const output: Translation<StateCheck> = ([name, value = null]) =>
-  isString(name) ? equals([`output.${name}`, 'value', value]) : undefined;
+const output: Translation<StateCheck> = ([name, value]) =>
+  isString(name) && isExpected(value) ? { address: `output.${name}`, attribute: 'value', equals: value } : undefined;
 const containsNested = onAttribute(
   ([map]) => map instanceof GoMap && [...map.values()].every(isExpected) && { contains: Object.fromEntries(map) },
 );

@@ -10,8 +10,8 @@ export interface OutlinedConfig {
   /** Where the step is written. */
   file: string;
   line: number;
-  /** The step passes only if this config is refused. */
-  expectsError?: true;
+  /** The step does not apply this config: it expects an error, imports, queries, destroys, or only shows a change. */
+  isUnapplied?: true;
 }
 
 export interface GoTestOutline extends Pick<TestCase, 'name' | 'service' | 'provider' | 'file'> {
@@ -32,6 +32,13 @@ export const sourceNote = ({ position, message }: Note): SourceNote => ({ ...loc
 /** An unknown that starts a line and is no attribute's name or list's element stands for blocks or attributes. */
 const UNKNOWN_LINES = new RegExp(`^[ \\t]*(?:${PLACEHOLDER}[ \\t]*)+$`, 'gm');
 
+function isUnapplied({ fields }: Struct): boolean {
+  const onlyShowsChange = fields.get('PlanOnly') && fields.get('ExpectNonEmptyPlan');
+  return (
+    Boolean(onlyShowsChange) || ['ExpectError', 'ImportState', 'Query', 'Destroy'].some((name) => fields.get(name))
+  );
+}
+
 export function outlineConfigs(test: TracedTest, position: Position): Pick<GoTestOutline, 'configs' | 'unreadable'> {
   const configs: OutlinedConfig[] = [];
   const unreadable: Note[] = test.testCase
@@ -48,8 +55,7 @@ export function outlineConfigs(test: TracedTest, position: Position): Pick<GoTes
     if (!isText(config)) continue;
     const hcl = config instanceof Unknown ? config.guess.replace(UNKNOWN_LINES, '') : config;
     if (config instanceof Unknown && hcl !== guessOf(config)) unreadable.push(config.note);
-    if (hcl.trim())
-      configs.push({ hcl, ...locate(at), ...(step.fields.get('ExpectError') ? { expectsError: true } : {}) });
+    if (hcl.trim()) configs.push({ hcl, ...locate(at), ...(isUnapplied(step) && { isUnapplied: true }) });
   }
   return { configs, unreadable: unreadable.map(sourceNote) };
 }

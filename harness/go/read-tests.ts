@@ -79,7 +79,8 @@ function testFunctions(file: GoFile): Omit<TestFunction, 'codebase'>[] {
 
 /** A function that reaches no TestCase is a unit test, unless it looks like more and could not be followed. */
 function isAcceptanceTest(test: TracedTest, { declaration }: TestFunction): boolean {
-  if (test.testCase || (test.lostTrack && ACCEPTANCE_NAME.test(test.name))) return true;
+  const mayHaveSteps = test.lostTrack || test.skip?.when === 'always';
+  if (test.testCase || (mayHaveSteps && ACCEPTANCE_NAME.test(test.name))) return true;
   if (test.failure && (ACCEPTANCE_NAME.test(test.name) || test.name.includes('/'))) return true;
   const stoppedShort = test.doubts.length > 0 || test.skip !== undefined || test.failure !== undefined;
   return stoppedShort && textOf(declaration).includes('TestStep{');

@@ -46,6 +46,8 @@ interface Progress extends Surroundings {
   /** Code that may have run steps was passed over. */
   lostTrack?: boolean;
   isParallel?: boolean;
+  /** `t.Parallel` has been called, by the test itself or by `resource.ParallelTest`. */
+  hasCalledParallel?: boolean;
 }
 
 export interface TracedTest extends Progress {
@@ -265,7 +267,7 @@ export class Tracer implements Host {
     const isAsInGo = part !== '' && part === name?.replaceAll(' ', '_') && !subtestNames.has(part);
     subtestNames.add(part);
     const nameInGo = isAsInGo && progress.nameInGo ? `${progress.nameInGo}/${part}` : undefined;
-    return { ...fork(progress, `${progress.name}/${part}`), nameInGo, isParallel: false };
+    return { ...fork(progress, `${progress.name}/${part}`), nameInGo, isParallel: false, hasCalledParallel: false };
   }
 }
 

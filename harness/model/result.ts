@@ -58,6 +58,8 @@ export interface TestResult {
   reason?: string;
   failure?: Failure;
   cassette?: { path: string; source: CassetteSource };
+  /** In presubmit: at the base its cassette was from the cloud, and the change deletes or replaces that. */
+  hadCloudCassette?: boolean;
   /** Where a record or live run sent its requests. */
   upstream?: CassetteSource;
   /** The shell command that runs this test: again when it failed, at all when it was skipped. */
@@ -105,12 +107,16 @@ export interface Scope {
   services: string[];
   /** Why every service is affected: no change is known, or this file is shared. */
   everything?: 'no-base' | 'no-change' | { file: string };
+  /** With `everything`: the services whose own files changed as well. */
+  changedServices?: string[];
   /** The files and `--grep` that the user narrowed the tests to. */
   selection?: string;
   /** A provider whose source changed, while the tests ran a release of it. */
   unbuiltProvider?: string;
   /** The suites ran, and the repository's Go acceptance tests did not. */
   goTestsLeftOut?: boolean;
+  /** The change adds or edits some of those Go tests. */
+  changedGoTestsLeftOut?: boolean;
 }
 
 export interface RunResult {

@@ -74,6 +74,10 @@ export type Step = ConfigStep | ImportStep;
 
 export const isImportStep = (step: Step): step is ImportStep => 'import' in step;
 
+/** Whether the step only shows a plan that has changes, and so leaves the state as it was. */
+export const plansChanges = ({ planOnly = false, expectNonEmptyPlan, expectActions = {} }: ConfigStep): boolean =>
+  planOnly && (expectNonEmptyPlan || Object.values(expectActions).some((action) => action !== 'no-op'));
+
 /** A replacement's two orders are told apart, and a plan may also read a data source late or forget a resource. */
 export type PlannedAction =
   Exclude<Action, 'replace'> | 'delete-then-create' | 'create-then-delete' | 'read' | 'forget';

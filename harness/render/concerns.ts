@@ -20,7 +20,7 @@ const COUNTED: Record<CountedKind, (count: number) => string> = {
   failed: ofTests('failed'),
   unrecorded: ofTests('to record, for a cassette that is missing or no longer matches'),
   leaked: ofTests('may have left resources running'),
-  'cloud-overruled': ofTests('no longer matched a recording from the cloud, and passed only against a stand-in'),
+  'cloud-overruled': ofTests('had a recording from the cloud, and passed only against a stand-in'),
   recorded: ofTests('recorded by this run: commit the new cassettes'),
   'requests-changed': ofTests('with changed requests: check that they are meant'),
   'skipped-by-accident': ofTests('skipped though not manual-only'),

@@ -7,6 +7,7 @@ import { folderOfStep, isTerraformFile } from '../hcl/step-files.ts';
 import type { ConfigStep, TestCase } from '../model/test.ts';
 import { levelsUpIn, shadowFolder } from '../terraform/shadow.ts';
 import { STATE_FILE } from '../terraform/state.ts';
+import { parseJson } from '../text/json.ts';
 import { typeOf } from './providers.ts';
 
 const RELATIVE_PATH = /"\.\.?[/"]|\bpath\.(module|root|cwd)\b|\b(template)?file\w*\(/;
@@ -45,7 +46,7 @@ export class Layout {
       this.#moveTo(folder ? shadowFolder(folder, next, { levelsUp, isWanted }) : next);
       this.#shadowed = shadowed;
     }
-    if (!isModule) this.#write('main.tf', step.config?.replace(/^\uFEFF/, ''));
+    if (step.config !== undefined) this.#writeConfig(step.config.replace(/^\uFEFF/, ''));
     // Terraform reads variable files in the order of their names, so this one wins over a module's own.
     this.#write('zz-tfvcr.auto.tfvars.json', step.variables && JSON.stringify(step.variables));
   }
@@ -70,6 +71,12 @@ export class Layout {
   forgetProviders(): void {
     rmSync(join(this.cwd, '.terraform.lock.hcl'), { force: true });
     rmSync(join(this.cwd, '.terraform', 'providers'), { recursive: true, force: true });
+  }
+
+  #writeConfig(config: string): void {
+    const isJson = parseJson(config) !== undefined;
+    this.#write('main.tf', isJson ? undefined : config);
+    this.#write('main.tf.json', isJson ? config : undefined);
   }
 
   #moveTo(cwd: string): void {

@@ -1,6 +1,6 @@
 // The keys that a step may have. One that would be ignored, or that cannot fail, is refused.
 import { z } from 'zod';
-import { ACTIONS, type ConfigStep, type ImportStep, type StateCheck } from '../model/test.ts';
+import { ACTIONS, type ConfigStep, type ImportStep, plansChanges, type StateCheck } from '../model/test.ts';
 import { closedObject, providers, regExp, word } from './shape-parts.ts';
 
 const ROUNDED = 'JavaScript has rounded this number';
@@ -70,8 +70,7 @@ function ignoredWhere<Step>(key: keyof Step & string, why: string, isIgnored: (s
   return [isRespected, { path: [key], error: `it would be ignored, because ${why}` }] as [typeof isRespected, object];
 }
 
-const plansChanges = ({ planOnly, expectNonEmptyPlan, expectActions = {} }: ConfigStep): unknown =>
-  planOnly && (expectNonEmptyPlan || Object.values(expectActions).some((action) => action !== 'no-op'));
+const keepsOldState = (step: ConfigStep): unknown => plansChanges(step) || (step.planOnly && step.expectError);
 const SEES_OLD_STATE = 'the step does not apply its changes, and the state is still that of the step before';
 
 export const configStepShape: z.ZodType<ConfigStep> = closedObject({
@@ -93,8 +92,8 @@ export const configStepShape: z.ZodType<ConfigStep> = closedObject({
     (step) => (step.config === undefined) !== (step.directory === undefined),
     'a step needs exactly one of config, directory and import',
   )
-  .refine(...ignoredWhere<ConfigStep>('expect', SEES_OLD_STATE, plansChanges))
-  .refine(...ignoredWhere<ConfigStep>('checks', SEES_OLD_STATE, plansChanges))
+  .refine(...ignoredWhere<ConfigStep>('expect', SEES_OLD_STATE, keepsOldState))
+  .refine(...ignoredWhere<ConfigStep>('checks', SEES_OLD_STATE, keepsOldState))
   .refine(...ignoredWhere<ConfigStep>('expectNonEmptyPlan', 'the step ends at its error', (step) => step.expectError));
 
 export const importStepShape: z.ZodType<ImportStep> = closedObject({

@@ -13,9 +13,12 @@ import { countFindings, FINDING_KINDS, type FindingKind } from './fail-on.ts';
 const isUnrecorded = (test: TestResult): boolean => !test.attempts && needsRecording(test);
 const isSkippedByAccident = ({ status, manual }: TestResult): boolean => status === 'skipped' && !manual;
 
-/** A real cloud's cassette did not match, and only a stand-in has accepted the new requests. */
+const hadCloudCassette = (test: TestResult): boolean =>
+  test.hadCloudCassette === true || firstAttempt(test).cassette?.source === 'cloud';
+
+/** A real cloud's cassette did not match or is gone, and only a stand-in has accepted the new requests. */
 const overrulesCloud = (test: TestResult): boolean =>
-  hasPassed(test) && firstAttempt(test).cassette?.source === 'cloud' && test.cassette?.source !== 'cloud';
+  hasPassed(test) && hadCloudCassette(test) && test.cassette?.source !== 'cloud';
 
 const BLOCKING_TESTS = {
   failed: (test) => test.status === 'failed' && !isUnrecorded(test),
@@ -58,7 +61,8 @@ export function verdict(
   const found = FINDING_KINDS.map((kind) => ({ kind, count: countFindings(kind, findings, tests) })).filter(isPresent);
   const blocking: Concern[] = [...found.filter(({ kind }) => failOn.includes(kind)), ...tally(BLOCKING_TESTS, tests)];
   const notable: Concern[] = [...found.filter(({ kind }) => !failOn.includes(kind)), ...tally(NOTABLE_TESTS, tests)];
-  if (results?.scope?.goTestsLeftOut) notable.push({ kind: 'go-tests-left-out' });
+  if (results?.scope?.goTestsLeftOut && !results.scope.changedGoTestsLeftOut)
+    notable.push({ kind: 'go-tests-left-out' });
 
   // One shard cannot tell what the others ran.
   const shard = results?.shard;
@@ -95,14 +99,13 @@ const testsOf = (service: string, tests: readonly TestResult[]): TestResult[] =>
 
 /** The ways in which a run can fail no test and still say nothing about the change. */
 function whatWasNotProved({ tests, scope }: RunResult): Concern[] {
-  const concerns: Concern[] = [];
-  if (scope && !scope.everything) {
-    const untested = scope.services.filter((service) => provesNothing(testsOf(service, tests)));
-    concerns.push(...untested.map((service) => ({ kind: 'service-untested' as const, service })));
-  } else if (provesNothing(tests)) {
-    // Where the change points to no service in particular, one that cannot run here must not block every change.
-    concerns.push({ kind: 'nothing-ran' });
-  }
+  // A service that cannot run here must not block every change, so only those count that the change points to.
+  const pointedTo = (scope?.everything ? scope.changedServices : scope?.services) ?? [];
+  const untested = pointedTo.filter((service) => provesNothing(testsOf(service, tests)));
+  const concerns = untested.map((service): Concern => ({ kind: 'service-untested', service }));
+  const isForAllServices = scope === undefined || scope.everything !== undefined;
+  if (isForAllServices && provesNothing(tests)) concerns.push({ kind: 'nothing-ran' });
+  if (scope?.changedGoTestsLeftOut) concerns.push({ kind: 'go-tests-left-out' });
   if (scope?.unbuiltProvider) concerns.push({ kind: 'provider-unbuilt', provider: scope.unbuiltProvider });
   return concerns;
 }

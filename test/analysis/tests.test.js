@@ -185,6 +185,63 @@ t.test('an existing test that a change takes out of presubmit is reported', asyn
   t.match(findingsSections(found), /Manual Verification Required.*takes 4 tests out of presubmit.*Flaky/s);
 });
 
+t.test('so is one that a skip replaces, that returns early, or whose helper elsewhere now skips', async (t) => {
+  const steps = (name, firstLine) => goTest(name, [goPool('')], firstLine);
+  const helpers = (body) => ({
+    'go.mod': 'module example.com/terraform-provider-acme\n',
+    'acctest/gate.go': `package acctest\n\nimport "testing"\n\nfunc Gate(t *testing.T) { ${body} }\n`,
+    [TESTS.replace('_test', '_helpers_test')]: goFile(`func prepare(t *testing.T) { ${body} }`),
+  });
+  const unchanged = goFile(
+    steps('TestAccNear', 'prepare(t)'),
+    steps('TestAccFar', 'acctest.Gate(t)'),
+    steps('TestAccSafe'),
+  );
+  const stub = (name) => `func ${name}(t *testing.T) { t.Skip("Later.") }`;
+  const folder = makeRepository(
+    t,
+    {
+      ...helpers(''),
+      [TESTS.replace('_test', '_unchanged_test')]: unchanged,
+      [TESTS]: goFile(steps('TestAccEmptied'), steps('TestAccReturns')),
+    },
+    {
+      ...helpers('t.Skip("Flaky.")'),
+      [TESTS]: goFile(stub('TestAccEmptied'), steps('TestAccReturns', 'if true { return }'), stub('TestAccNewStub')),
+    },
+  );
+  const found = await reviewPool(folder, {});
+  t.same(
+    found.manualTests.map(({ name, ranBefore }) => `${name} ${ranBefore ? 'stopped' : 'new'}`),
+    [
+      'TestAccEmptied stopped',
+      'TestAccFar stopped',
+      'TestAccNear stopped',
+      'TestAccNewStub new',
+      'TestAccReturns stopped',
+    ],
+  );
+});
+
+t.test('a config that is never applied covers nothing', async (t) => {
+  const keys = ['ImportState: true', 'Query: true', 'Destroy: true', 'PlanOnly: true, ExpectNonEmptyPlan: true'];
+  const configs = keys.map((key, index) => `${goPool(`go${index} = 1`)}, ${key}`);
+  const steps = [
+    { config: pool('a = 1\ncount = 0') },
+    { config: pool('b = 1\nfor_each = {}') },
+    { config: pool('c = 1'), destroy: true },
+    { config: pool('d = 1'), planOnly: true, expectNonEmptyPlan: true },
+    { config: pool('set = 1\ncount = 1') },
+  ];
+  const folder = makeRepository(t, {
+    [TESTS]: goFile(goTest('TestAccA', [goPool(''), ...configs])),
+    'suites/pool.suite.js': suite({ name: 'A', steps }),
+  });
+  const untested = ['a', 'b', 'c', 'd', 'go0', 'go1', 'go2', 'go3'];
+  const found = await reviewPool(folder, Object.fromEntries([...untested, 'set'].map((field) => [field, optional])));
+  t.same(fieldsOf(found.missingTests), { acme_pool: untested });
+});
+
 t.test('a step that expects an error covers nothing', async (t) => {
   const refused = `{ config: ${JSON.stringify(pool('b = 1'))}, expectError: /GPU pools only/ }`;
   const folder = makeRepository(t, {

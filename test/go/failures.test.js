@@ -38,6 +38,8 @@ t.test('a failure that every run comes to is certain', (t) =>
     ['acctest.SkipIfVcr(t); run(t); t.Fail()', FAILED],
     ['if acctest.RandString(t, 4) == "" { t.Log("empty") }; run(t); t.Fail()', FAILED],
     ['t.Fatal("first"); os.Remove("x"); run(t)', /failure: first$/],
+    ['t.Parallel(); t.Parallel(); run(t)', /t.Parallel called multiple times/],
+    ['t.Parallel(); resource.ParallelTest(t, resource.TestCase{})', /t.Parallel called multiple times/],
     ['run(t); panic("no")', /^failed: the test panics: no$/],
     ['var m map[string]int; m["a"] = 1; run(t)', /^failed: the test panics: assignment to entry in nil map/],
     ['t.Log([]string{}[len("a")]); run(t)', /^failed: the test panics: index out of range/],

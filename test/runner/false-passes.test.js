@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { makeFolder, runTests, tfvcr } from '../support/cli.js';
+import { commit, makeRepository } from '../support/review.js';
 import { failsWith, passes, suiteOf } from '../support/suites.js';
 import { CONFIG, CREDENTIALS, editJson, startUpstream } from '../support/upstream.js';
 
@@ -96,10 +97,11 @@ t.test('a stand-in replaces a cassette from the cloud only when told to, and nev
   const suite = suiteOf({
     a: `[{ config: changed ? ${JSON.stringify(network())} : ${JSON.stringify(data(''))} }]`,
   });
-  const folder = makeFolder(t, { 'tfvcr.config.ts': CONFIG, 'suites/a.suite.ts': suite });
+  const folder = makeRepository(t, { 'tfvcr.config.ts': CONFIG, 'suites/a.suite.ts': suite });
   const cassette = join(folder, 'cassettes/container/a.har');
   passes(t, (await runTests(folder, ['--mode', 'record'], CREDENTIALS)).tests.a);
   const ofCloud = readFileSync(cassette, 'utf8');
+  commit(folder);
   const env = { CHANGED: '1', GITHUB_STEP_SUMMARY: '', GITHUB_EVENT_PATH: '' };
   const inFolder = (...args) => tfvcr(args, { cwd: folder, env });
   const record = ['--mode', 'record', '--upstream', 'emulator'];
@@ -114,6 +116,10 @@ t.test('a stand-in replaces a cassette from the cloud only when told to, and nev
   const replaced = await inFolder('presubmit', '--upstream', 'emulator', '--replace-cloud-cassettes');
   t.match(replaced, { exitCode: 1, stdout: 'passed only against a stand-in' });
   t.match(readFileSync(cassette, 'utf8'), '"source": "emulator"');
+
+  const afterwards = ['presubmit', '--base', 'main'];
+  t.match(await inFolder(...afterwards), { exitCode: 1, stdout: 'passed only against a stand-in' });
+  t.match(await inFolder(...afterwards, '--replace-cloud-cassettes'), { exitCode: 0 });
 });
 
 t.test('a pass in part is not green, and fails with --fail-on partial', async (t) => {

@@ -17,6 +17,7 @@ t.test('a key that would be ignored, or check nothing, is refused with its line'
     "config: '', planOnly: true, expectNonEmptyPlan: true, expect: { 'a.b': {} }": 'expect: it would be ignored',
     [`planOnly: true, expectActions: { 'a.b': 'update' }, ${check("attribute: 'n', isSet: true")}`]:
       'checks: it would be',
+    "config: '', planOnly: true, expectError: /x/, expect: { 'a.b': {} }": 'expect: it would be ignored',
     "config: '', expectError: /x/, expectNonEmptyPlan: true": 'expectNonEmptyPlan: it would be ignored',
     "import: 'a.b', verify: false, ignore: ['n']": 'ignore: it would be ignored',
     "import: 'a.b', expectError: /x/, ignore: ['n']": 'ignore: it would be ignored',

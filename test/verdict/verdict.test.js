@@ -39,6 +39,7 @@ t.test('no stand-in overrules a cassette from the cloud', async (t) => {
   }
   t.same(judge([recorded(passed('A', from('cloud')), stale)]), ['success', 'recorded 1']);
   t.same(judge([recorded(failed('A', 'check', ''), stale)]), ['failure', '!failed 1']);
+  t.same(judge([passed('Replaced', { hadCloudCassette: true })]), ['failure', '!cloud-overruled 1']);
   t.same(judge([passed('Live', { cassette: undefined })]), ['success']);
 });
 
@@ -58,6 +59,16 @@ t.test('a service that the change points to must have a test that ran', async (t
   t.same(judge([aks, ACCIDENT], scope(['aks', 'container'], { everything: 'no-base' })), [
     'success',
     'skipped-by-accident 1',
+  ]);
+  const withSharedFile = scope(['aks', 'container'], {
+    everything: { file: 'go.mod' },
+    changedServices: ['container'],
+  });
+  t.same(judge([aks, ACCIDENT], withSharedFile), ['failure', '!service-untested container', 'skipped-by-accident 1']);
+  t.same(judge([ACCIDENT], scope(['container'], { everything: 'no-base' })).slice(0, 2), ['failure', '!nothing-ran']);
+  t.same(judge([aks], scope(['aks'], { goTestsLeftOut: true, changedGoTestsLeftOut: true })), [
+    'failure',
+    '!go-tests-left-out',
   ]);
   t.same(judge([], scope([])), ['success']);
   t.same(judge([aks], scope(['aks'], { unbuiltProvider: 'google' })), ['failure', '!provider-unbuilt google']);

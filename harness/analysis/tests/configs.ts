@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type GoReader, type GoTestOutline, openGoReader } from '../../go/read-tests.ts';
 import { UsageError } from '../../model/errors.ts';
-import { isImportStep, SAMPLE_CONTEXT, type SourceNote, type TestCase } from '../../model/test.ts';
+import { isImportStep, plansChanges, SAMPLE_CONTEXT, type SourceNote, type TestCase } from '../../model/test.ts';
 import { readText } from '../../text/file.ts';
 import type { Reach } from './go-search.ts';
 
@@ -17,7 +17,7 @@ export interface HclText {
 export interface ReadTest {
   /** For a Go test only its identity: an ExactReader has the test as the runner sees it. */
   test: TestCase;
-  /** Without the steps that expect an error: a config that is refused proves none of its fields. */
+  /** Only those whose config the cloud gets to hold: one that is refused or destroyed proves none of its fields. */
   steps: HclText[][];
   /** The test may set more than `steps` show. */
   unreadable: SourceNote[];
@@ -28,7 +28,7 @@ export interface ReadTest {
 export function readSuiteTest(test: TestCase): ReadTest {
   const { file, line = 1 } = test;
   const steps = test.steps(SAMPLE_CONTEXT).flatMap((step) => {
-    if (isImportStep(step) || step.expectError) return [];
+    if (isImportStep(step) || step.expectError || step.destroy || plansChanges(step)) return [];
     if (step.directory === undefined) return [[{ hcl: step.config ?? '', file, line }]];
     return [moduleTexts(resolve(dirname(file), step.directory))];
   });
@@ -60,7 +60,7 @@ export async function* readGoTests(reach: Reach): AsyncGenerator<ReadTest> {
     for (const { configs, unreadable, ...identity } of outlinesOf(reader, file, [...tests.keys()])) {
       const types = tests.get(functionOf(identity.name));
       const test = { ...identity, steps: () => [] };
-      const steps = configs.filter(({ expectsError }) => !expectsError).map((config) => [config]);
+      const steps = configs.filter(({ isUnapplied }) => !isUnapplied).map((config) => [config]);
       yield { test, steps, unreadable, mayUse: (type) => types?.has(type) ?? false };
     }
   }

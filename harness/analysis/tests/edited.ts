@@ -1,10 +1,11 @@
 // Finds, by text alone, the Go test functions that a change adds or edits.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { GoFile } from '../../go/code/file.ts';
 import { goTestNames } from '../../go/read-tests.ts';
 import { readText } from '../../text/file.ts';
 import type { RepositoryChange } from '../git/change.ts';
+import type { Repository } from '../git/repository.ts';
 
 export interface EditedFunction {
   file: string;
@@ -21,33 +22,84 @@ function declarationsIn(text: string): Map<string, string> {
   return new Map([...declarations].map(([name, { start, end }]) => [name, text.slice(start, end).trim()]));
 }
 
-/** The declarations that differ from those at the base, and those that use one of them, at any distance. */
-function editedAmong(now: ReadonlyMap<string, string>, before: ReadonlyMap<string, string>): Set<string> {
-  const edited = new Set([...now.keys()].filter((name) => now.get(name) !== before.get(name)));
-  const words = [...now].map(([name, code]) => [name, new Set(code.replace(/`[^`]*`/g, '').match(/\w+/g))] as const);
+/** The declarations of these names, and those that use one of them, at any distance. */
+function withTheirUsers(names: Iterable<string>, declarations: ReadonlyMap<string, string>): Set<string> {
+  const found = new Set(names);
+  const words = [...declarations].map(
+    ([name, code]) => [name, new Set(code.replace(/`[^`]*`/g, '').match(/\w+/g))] as const,
+  );
   // A Set visits what is added to it on the way.
-  for (const name of edited) {
-    const word = name.slice(name.indexOf('.') + 1);
-    for (const [user, used] of words) if (used.has(word)) edited.add(user);
+  for (const name of found) {
+    for (const [user, used] of words) if (used.has(withoutReceiver(name))) found.add(user);
   }
-  return edited;
+  return found;
 }
 
-export async function editedGoTests({ repository, paths }: RepositoryChange): Promise<EditedFunction[]> {
-  const changed = paths.filter(isTestFile);
+const withoutReceiver = (name: string): string => name.slice(name.indexOf('.') + 1);
+
+async function declarationsAtBase({ git, base }: Repository, paths: readonly string[]): Promise<Map<string, string>> {
+  const text = (await git('grep', '-h', '-e', '', base, '--', ...paths.map((path) => `:(literal)${path}`))) ?? '';
+  return declarationsIn(`${text.replaceAll('\r\n', '\n')}\n`);
+}
+
+const SKIP_CALL = /\.Skip(Now|f)?\(|SkipIfVcr\(/g;
+const skipsIn = (code = ''): number => code.match(SKIP_CALL)?.length ?? 0;
+
+/** The changed Go files that call a skip, relative to the repository's folder. */
+export const filesWithSkips = ({ repository, paths }: RepositoryChange): string[] =>
+  paths.filter((path) => {
+    const file = join(repository.folder, path);
+    return path.endsWith('.go') && existsSync(file) && skipsIn(readText(file)) > 0;
+  });
+
+/** The helpers, in any package, to which the change adds a skip. A test that calls one may be in no changed file. */
+async function helpersWithNewSkips(change: RepositoryChange): Promise<string[]> {
+  const names: string[] = [];
+  for (const path of filesWithSkips(change)) {
+    const declarations = declarationsIn(readText(join(change.repository.folder, path)));
+    const helpers = [...declarations].filter(([name, code]) => !/^Test(?![a-z])/.test(name) && skipsIn(code) > 0);
+    const before = helpers.length > 0 ? await declarationsAtBase(change.repository, [path]) : undefined;
+    // A helper that is new has only callers that are changed too.
+    const gained = helpers.filter(([name, code]) => before?.has(name) && skipsIn(code) > skipsIn(before.get(name)));
+    names.push(...gained.map(([name]) => withoutReceiver(name)));
+  }
+  return names;
+}
+
+/** All test files of the packages that name one of the helpers. */
+async function testFilesAround(helpers: readonly string[], { git, folder }: Repository): Promise<string[]> {
+  if (helpers.length === 0) return [];
+  const found = await git(
+    'grep',
+    '-lzwF',
+    '--untracked',
+    ...helpers.flatMap((name) => ['-e', name]),
+    '--',
+    '*_test.go',
+  );
+  const folders = new Set((found ?? '').split('\0').filter(isTestFile).map(posix.dirname));
+  return [...folders]
+    .flatMap((it) => readdirSync(join(folder, it)).map((name) => posix.join(it, name)))
+    .filter(isTestFile);
+}
+
+export async function editedGoTests(change: RepositoryChange): Promise<EditedFunction[]> {
+  const { repository, paths } = change;
+  const skippers = await helpersWithNewSkips(change);
+  const candidates = [...new Set([...paths.filter(isTestFile), ...(await testFilesAround(skippers, repository))])];
   const namesBefore = new Set<string>();
   const functions: Omit<EditedFunction, 'isNew'>[] = [];
   // By folder, because the files of a major release do not fit one command line.
-  for (const folder of new Set(changed.map(posix.dirname))) {
-    const inFolder = changed.filter((path) => posix.dirname(path) === folder);
-    const pathspecs = inFolder.map((path) => `:(literal)${path}`);
-    const baseText = (await repository.git('grep', '-h', '-e', '', repository.base, '--', ...pathspecs)) ?? '';
-    const before = declarationsIn(`${baseText.replaceAll('\r\n', '\n')}\n`);
+  for (const folder of new Set(candidates.map(posix.dirname))) {
+    const inFolder = candidates.filter((path) => posix.dirname(path) === folder);
+    const before = await declarationsAtBase(repository, inFolder);
     for (const name of before.keys()) namesBefore.add(name);
 
     const files = inFolder.map((path) => join(repository.folder, path)).filter(existsSync);
     const texts = new Map(files.map((file) => [file, readText(file)]));
-    const edited = editedAmong(new Map([...texts.values()].flatMap((text) => [...declarationsIn(text)])), before);
+    const now = new Map([...texts.values()].flatMap((text) => [...declarationsIn(text)]));
+    const differing = [...now.keys()].filter((name) => now.get(name) !== before.get(name));
+    const edited = withTheirUsers([...differing, ...skippers], now);
     for (const [file, text] of texts) {
       functions.push(...goTestNames(text).flatMap((name) => (edited.has(name) ? { file, name } : [])));
     }

@@ -10,8 +10,13 @@ export function fieldsSetBy(config: HclBlock, schema: Schema): [resource: string
     if (block.type === 'check') return fieldsSetBy(block, schema);
     const resource = resourceName(block.type, block.labels[0] ?? '');
     const found = schema.get(resource);
-    return found ? [[resource, [...pathsInBlock(block, '', found)]]] : [];
+    return found && !isSwitchedOff(block) ? [[resource, [...pathsInBlock(block, '', found)]]] : [];
   });
+}
+
+function isSwitchedOff({ attributes }: HclBlock): boolean {
+  const forEach = attributes.get('for_each')?.text.replace(/\s/g, '');
+  return attributes.get('count')?.text === '0' || forEach === '{}' || forEach === 'toset([])';
 }
 
 function* pathsInBlock(block: HclBlock, prefix: string, schema: ResourceSchema): Generator<string> {

@@ -7,8 +7,8 @@ import { idOf } from '../../model/test-id.ts';
 import { changesAround, type RepositoryChange } from '../git/change.ts';
 import type { Project } from '../project.ts';
 import { inBaseTree } from './base-tree.ts';
-import { type ExactReader, functionOf, openExactReader } from './configs.ts';
-import type { EditedFunction } from './edited.ts';
+import { type ExactReader, functionOf, openExactReader, unreadableTest } from './configs.ts';
+import { type EditedFunction, filesWithSkips } from './edited.ts';
 
 export interface LeftTest {
   test: TestCase;
@@ -55,33 +55,48 @@ export async function suiteTestsLeft({ repository, paths }: RepositoryChange, pr
   }
 }
 
+/** Stands for a function that has no test now. It is reported only if it had one at the base. */
+const withoutSteps = (file: string, name: string): TestCase =>
+  unreadableTest({ name, service: '', provider: '', file }, 'it no longer comes to any steps');
+
 export async function goTestsLeft(
-  { repository, paths }: RepositoryChange,
+  change: RepositoryChange,
   edited: readonly EditedFunction[],
   read: ExactReader,
   project: Project,
 ): Promise<LeftTest[]> {
+  const { repository, paths } = change;
   const left: LeftTest[] = [];
   const older: TestCase[] = [];
+  const emptied: TestCase[] = [];
   for (const { file, name, isNew } of edited) {
-    const unrunnable = await unrunnableAmong(read(file, name), project);
+    const tests = read(file, name);
+    const unrunnable = await unrunnableAmong(tests, project);
     if (isNew) left.push(...unrunnable.map((test) => ({ test, ranBefore: false })));
+    else if (tests.length === 0) emptied.push(withoutSteps(file, name));
     else older.push(...unrunnable);
   }
-  if (older.length === 0) return left;
+  const packages = new Set([...older, ...emptied].map(({ file }) => dirname(file)));
+  if (packages.size === 0) return left;
 
-  const packages = new Set(older.map(({ file }) => dirname(file)));
-  const changed = paths
-    .map((path) => join(repository.folder, path))
-    .filter((file) => file.endsWith('_test.go') && packages.has(dirname(file)));
-  return inBaseTree(repository, changed, async (atBase) => {
+  const absolute = (path: string): string => join(repository.folder, path);
+  const changed = paths.map(absolute).filter((file) => file.endsWith('_test.go') && packages.has(dirname(file)));
+  const own = [...older, ...emptied].map(({ file }) => file);
+  return inBaseTree(repository, [...changed, ...own, ...filesWithSkips(change).map(absolute)], async (atBase) => {
     const readBase = await openExactReader();
-    for (const test of older) {
+    function testsAtBase({ file, name, service }: TestCase): TestCase[] {
       // It may have come from another file of its package. One from another package is not looked for.
-      const files = changed.filter((file) => dirname(file) === dirname(test.file)).map(atBase);
-      const base = files.filter(existsSync).flatMap((file) => readBase(file, functionOf(test.name)));
-      const inOwnService = base.map((it) => ({ ...it, service: test.service }));
-      if (base.length > 0) left.push(...(await compareWithBase([test], inOwnService, project)));
+      const files = new Set([file, ...changed.filter((other) => dirname(other) === dirname(file))].map(atBase));
+      const tests = [...files].filter(existsSync).flatMap((it) => readBase(it, functionOf(name)));
+      return tests.map((test) => ({ ...test, service: service || test.service }));
+    }
+    for (const test of older) {
+      const base = testsAtBase(test);
+      if (base.length > 0) left.push(...(await compareWithBase([test], base, project)));
+    }
+    for (const test of emptied) {
+      const base = testsAtBase(test);
+      if ((await unrunnableAmong(base, project)).length < base.length) left.push({ test, ranBefore: true });
     }
     return left;
   });

@@ -36,7 +36,7 @@ export async function reviewTests(
 
   const readExactly = await openExactReader();
   const asRunnerSeesIt = (test: TestCase): TestCase => {
-    if (!isGoTest(test)) return test;
+    if (!isGoTest(test) || test.skip?.when === 'unreadable') return test;
     const exact = readExactly(test.file, functionOf(test.name)).find(({ name }) => name === test.name);
     return exact ?? unreadableTest(test, 'its steps cannot be worked out');
   };

@@ -29,21 +29,24 @@ export function findAffected(
   changes: ChangedFiles[] | undefined,
   tests: Test[],
   cassettes: string,
-): Pick<Scope, 'services' | 'everything'> {
+): Pick<Scope, 'services' | 'everything' | 'changedServices'> {
   const all = servicesOf(tests);
   if (!changes) return { services: all, everything: 'no-base' };
   // More likely a wrong base than a pull request that changes nothing.
   if (changes.every(({ paths }) => paths.length === 0)) return { services: all, everything: 'no-change' };
   const affected = new Set<string>();
+  let shared: string | undefined;
   for (const { folder, paths } of changes) {
     for (const path of paths.filter((path) => !isDocumentation(path))) {
       const file = join(folder, path);
       const services = ofCassette(file, cassettes) ?? ofPackage(folder, path, tests) ?? ofSuite(file, tests) ?? [];
-      if (!services.some((service) => all.includes(service))) return { services: all, everything: { file: path } };
+      if (!services.some((service) => all.includes(service))) shared ??= path;
       for (const service of services) affected.add(service);
     }
   }
-  return { services: all.filter((service) => affected.has(service)) };
+  const services = all.filter((service) => affected.has(service));
+  if (shared === undefined) return { services };
+  return { services: all, everything: { file: shared }, ...(services.length > 0 && { changedServices: services }) };
 }
 
 export const servicesOf = (tests: Test[]): string[] => [...new Set(tests.map(({ service }) => service))].sort();

@@ -20,6 +20,7 @@ import { createReporter, type ResultOptions, writeResultFiles } from '../result-
 import { findingsOf, type ReviewOptions, readChanges } from '../review.ts';
 import { takeShard, warnOfNeedlessAllowances } from '../select-tests.ts';
 import { type RunOptions, settingsOf } from '../settings.ts';
+import { withLostCassettes } from './lost-cassettes.ts';
 import { mergeResultFiles } from './merge.ts';
 import { asProviderFlags, successorOf } from './providers.ts';
 import { replayAndRecord } from './replay-and-record.ts';
@@ -61,6 +62,8 @@ export async function presubmit(files: string[], options: PresubmitOptions, call
     const selection = { files, grep: options.grep, repository, changes: options.base && changes };
     const chosen = await chooseTests(selection, settings);
     results = await testChange(chosen, commit, options.upstream !== undefined, settings, caller);
+    if (!settings.replacesCloudCassettes)
+      results.tests = await withLostCassettes(results.tests, changes, settings.root);
   }
 
   const outcome = verdict(results, findings, options.failOn);

@@ -29,6 +29,7 @@ const attempt = z.object({
   reason: text,
   failure: z.object({ kind: z.enum(FAILURE_KINDS), message: z.string(), step: z.int().optional(), changes }).optional(),
   cassette: z.object({ path: z.string(), source }).optional(),
+  hadCloudCassette: z.boolean().optional(),
   upstream: source.optional(),
   command: text,
   recordCommand: text,
@@ -48,9 +49,11 @@ const scope = z.object({
   commit: text,
   services: z.array(z.string()),
   everything: z.union([z.enum(['no-base', 'no-change']), z.object({ file: z.string() })]).optional(),
+  changedServices: z.array(z.string()).optional(),
   selection: text,
   unbuiltProvider: text,
   goTestsLeftOut: z.boolean().optional(),
+  changedGoTestsLeftOut: z.boolean().optional(),
 });
 const results: z.ZodType<RunResult> = z.object({
   version: z.literal(1),

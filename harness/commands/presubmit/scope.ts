@@ -39,7 +39,11 @@ export async function chooseTests(selection: Selection, settings: RunSettings): 
 
   // A large provider's tests take minutes to read, so its files are narrowed down before they are read.
   const selected = goFiles.length > 0 && !hasSuitesToo ? undefined : await selectTests(files, grep, settings.root);
-  const { services, everything } = findAffected(changed, selected ?? goFiles, settings.cassettesFolder);
+  const { services, everything, changedServices } = findAffected(
+    changed,
+    selected ?? goFiles,
+    settings.cassettesFolder,
+  );
   const isAffected = ({ service }: { service: string }): boolean => services.includes(service);
   let tests = selected?.filter(isAffected) ?? [];
   if (selected === undefined && services.length > 0) {
@@ -47,11 +51,14 @@ export async function chooseTests(selection: Selection, settings: RunSettings): 
     tests = await selectTests(affectedFiles, grep, settings.root);
   }
 
+  const changedFiles = new Set(changed?.flatMap(({ folder, paths }) => paths.map((path) => join(folder, path))));
   const scope = {
     services: everything ? servicesOf(tests) : services,
     everything,
+    changedServices,
     unbuiltProvider: await findUnbuiltProvider(changed ?? [], tests, settings),
     goTestsLeftOut: (hasSuitesToo && services.length > 0) || undefined,
+    changedGoTestsLeftOut: (hasSuitesToo && goFiles.some(({ file }) => changedFiles.has(file))) || undefined,
     selection: shellCommand([...files, ...(grep ? ['--grep', grep.source] : [])]) || undefined,
   };
   return { tests, scope };
@@ -60,8 +67,8 @@ export async function chooseTests(selection: Selection, settings: RunSettings): 
 async function findGoTestFiles(repository: Repository | undefined): Promise<Pick<TestCase, 'service' | 'file'>[]> {
   if (!repository) return [];
   const pathspecs = ['*_test.go', ':(exclude,glob)**/vendor/**', ':(exclude,glob)**/testdata/**'];
-  const found =
-    (await repository.git('grep', '-lz', '--untracked', '^func TestAcc[^[:lower:]]', '--', ...pathspecs)) ?? '';
+  const signs = ['-e', '^func TestAcc[^[:lower:]]', '-e', 'resource\\.TestStep{', '-e', 'resource\\.TestCase{'];
+  const found = (await repository.git('grep', '-lz', '--untracked', ...signs, '--', ...pathspecs)) ?? '';
   const files = found.split('\0').flatMap((path) => (path ? join(repository.folder, path) : []));
   return files.map((file) => ({ file, service: basename(dirname(file)) }));
 }

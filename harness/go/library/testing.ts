@@ -51,6 +51,14 @@ function fail(tracer: Tracer, message: Text | undefined, { machine, site }: Call
 
 export function testingNatives(tracer: Tracer): Record<string, Native> {
   const runCase: Native = (_args, call) => tracer.runCase(call.operands.at(-1) ?? null, call);
+  function callParallel(call: Call): void {
+    if (tracer.current.hasCalledParallel) fail(tracer, 't.Parallel called multiple times', call);
+    tracer.current.hasCalledParallel = true;
+  }
+  const runInParallel: Native = (args, call) => {
+    callParallel(call);
+    return runCase(args, call);
+  };
   const failWith =
     (wording: Wording): Native =>
     (_args, call) =>
@@ -61,7 +69,8 @@ export function testingNatives(tracer: Tracer): Record<string, Native> {
       skip(tracer, 'always', wording(call), call);
   return {
     'testing.Short': () => false,
-    'testing.T.Parallel'() {
+    'testing.T.Parallel'(_args, call) {
+      callParallel(call);
       tracer.current.isParallel = true;
       return null;
     },
@@ -87,9 +96,9 @@ export function testingNatives(tracer: Tracer): Record<string, Native> {
       return tracer.runSubtest(typeof name === 'string' ? name : undefined, body, t, call);
     },
     'resource.Test': runCase,
-    'resource.ParallelTest': runCase,
+    'resource.ParallelTest': runInParallel,
     'resource.UnitTest': runCase,
-    'TestData.runAcceptanceTest': runCase,
+    'TestData.runAcceptanceTest': runInParallel,
     'TestData.runAcceptanceSequentialTest': runCase,
     VcrTest: (_args, call) => tracer.runCase(call.operands.at(-1) ?? null, call, VCR_IMPORT_IGNORES),
     SkipIfVcr: (_args, call) => skip(tracer, 'cassette', '', call),

@@ -21,7 +21,9 @@ import {
 const ANY_PART = /[^.]*/;
 
 /** The framework turns the state into a flat form of its own, and stops the test at what that cannot hold. */
-export function findUnsupportedState({ resources }: State): string | undefined {
+export function findUnsupportedState({ resources, outputs = {} }: State): string | undefined {
+  const withNull = Object.entries(outputs).find(([, { value }]) => Array.isArray(value) && value[0] === null);
+  if (withNull) return `terraform-plugin-testing cannot read an output whose list begins with null (${withNull[0]})`;
   const inModule = resources.find(({ module }) => module !== undefined);
   if (inModule) return `terraform-plugin-testing cannot read a state with a child module (${inModule.module})`;
   const keyed = resources.find(({ instances }) => instances.some(({ index_key }) => typeof index_key === 'string'));

@@ -45,7 +45,7 @@ function pathsOf(check: StateCheck): { address: string; attribute: string }[] {
 }
 
 /** Whether the state alone shows that the path exists. It has every attribute at the top, set or not. */
-function isInState({ attributes }: StateEntry, path: string): boolean {
+export function isInState({ attributes }: StateEntry, path: string): boolean {
   const flat = flatten(attributes);
   const ofFirstElement = path.replaceAll('*', '0');
   return Object.hasOwn(attributes, path) || flat.has(ofFirstElement) || sizeAt(flat, ofFirstElement) !== undefined;

@@ -1,8 +1,8 @@
 // A suite's checks on values in the state.
 import type { ConfigStep, ExpectedValue, StateCheck } from '../../model/test.ts';
-import { type FlatAttributes, flatten } from '../../terraform/state.ts';
+import { type FlatAttributes, flatten, type StateEntry } from '../../terraform/state.ts';
 import type { TypeOfResource } from '../../terraform/types.ts';
-import { findUnknownAttribute } from './paths.ts';
+import { findUnknownAttribute, isInState } from './paths.ts';
 import {
   contentAt,
   describeAbsent,
@@ -68,6 +68,26 @@ function violationOf(check: StateCheck, attributesOf: (address: string) => FlatA
   return `${address}: ${attribute}: expected an element ${showValue(check.contains)}, got ${describeElements(attributes, attribute)}`;
 }
 
+/** Why a check would hold whatever the state is. Its addresses must be in the state. */
+function whyHollow(check: StateCheck, entries: Entries): string | undefined {
+  const sides = 'sameAs' in check ? [check, check.sameAs] : [check];
+  const resolved = sides.map(({ address, attribute }) => ({
+    entry: entries.get(withBrackets(address)) as StateEntry,
+    attribute,
+  }));
+  const [first, second] = resolved;
+  const subject = `${check.address}: ${check.attribute}`;
+  const hasStar = resolved.some(
+    ({ entry, attribute }) => attribute.split('.').includes('*') && !flatten(entry.attributes).has(attribute),
+  );
+  if (hasStar && !('contains' in check)) return `${subject}: a * stands for any element only with contains`;
+  if (second === undefined) return undefined;
+  if (first?.entry === second.entry && first.attribute === second.attribute)
+    return `${subject}: it is compared with itself`;
+  const isThere = resolved.some(({ entry, attribute }) => isInState(entry, attribute));
+  return isThere ? undefined : `${subject}: neither it nor what it is compared with is in the state`;
+}
+
 /** Gives a line for every violation. */
 export async function checkState(
   { expect = {}, checks = [] }: ConfigStep,
@@ -86,7 +106,10 @@ export async function checkState(
   const violations = absent.map((address) => describeAbsent(address, entries));
   for (const check of [...shortForms, ...checks]) {
     if (addressesOf(check).some((address) => absent.includes(address))) continue;
-    const violation = (await findUnknownAttribute(check, entries, readTypes)) ?? violationOf(check, attributesOf);
+    const violation =
+      (await findUnknownAttribute(check, entries, readTypes)) ??
+      whyHollow(check, entries) ??
+      violationOf(check, attributesOf);
     if (violation) violations.push(violation);
   }
   return violations;

@@ -62,8 +62,10 @@ export function goJudge(): Judge {
     },
     requireReadable,
 
-    // Go matches the whole of what the command printed, after words of its own.
-    errorTexts: (errors) => [`exit status 1\n\n${errors.map(({ printed }) => printed).join('\n\n')}\n`],
+    // Go matches the whole of what the command printed, after words of its own that name the command.
+    errorTexts: (errors) => [
+      `Error running …: exit status 1\n\n${errors.map(({ printed }) => printed).join('\n\n')}\n`,
+    ],
 
     async checkImport(step, imported, terraform) {
       const compare = (state: State): string[] => compareImport(step, imported, state);

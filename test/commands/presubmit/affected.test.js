@@ -46,6 +46,15 @@ t.test('in a module, any code affects everything', async (t) => {
   t.equal(affected('modules/pool/README.md'), '');
 });
 
+t.test("a shared file does not hide that a service's own file changed", async (t) => {
+  const tests = ['dns', 'aks'].map((service) => ({ file: `/p/suites/${service}.suite.ts`, service }));
+  t.same(findAffected([{ folder: '/p', paths: ['go.mod', 'cassettes/dns/A.har'] }], tests, '/p/cassettes'), {
+    services: ['aks', 'dns'],
+    everything: { file: 'go.mod' },
+    changedServices: ['dns'],
+  });
+});
+
 t.test('no base, or no difference from it, affects everything', async (t) => {
   const tests = [{ file: '/suites/a.suite.ts', service: 'dns' }];
   t.same(findAffected(undefined, tests, '/cassettes'), { services: ['dns'], everything: 'no-base' });

@@ -122,6 +122,18 @@ t.test('sameAs compares by content', async (t) => {
   t.equal((await sameAs('none', 'tags')).length, 1);
 });
 
+t.test('a check that would hold for any state fails', async (t) => {
+  t.same(await expect({ 'rule.*.port': null }), ['a.b: rule.*.port: a * stands for any element only with contains']);
+  t.match(await sameAs('unset', 'rule.*.port', 'a.b'), [/only with contains/]);
+  t.same(await sameAs('rule.7.port', 'rule.8.port', 'a.b'), [
+    'a.b: rule.7.port: neither it nor what it is compared with is in the state',
+  ]);
+  t.same(await check('id', { address: 'a.c[0]', sameAs: { address: 'a.c.0', attribute: 'id' } }), [
+    'a.c[0]: id: it is compared with itself',
+  ]);
+  t.match(await sameAs('rule.7.port', 'rule.0.port', 'a.b'), [/expected "80"/]);
+});
+
 t.test('contains looks for one element that has it all', async (t) => {
   for (const [path, contains] of [
     ['tags.*', 'u'],
