@@ -6,7 +6,7 @@ import ts from 'typescript';
 /** From the lowest up. The folders of the lowest layer may also import from each other. */
 const LAYERS = [
   ['model', 'text'],
-  ['suite', 'go', 'hcl', 'cassette', 'terraform', 'proxy', 'clouds', 'emulator', 'github'],
+  ['suite', 'go', 'hcl', 'cassette', 'terraform', 'proxy', 'clouds', 'emulator', 'go-vcr', 'github'],
   ['verdict', 'session'],
   ['runner', 'analysis', 'render'],
   ['commands'],

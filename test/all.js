@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import t from 'tap';
 
 const SLOW_FIRST =
-  /upstream|false-passes|verdicts|bugs|ways|failures|bundled|exec|pull-request|recording|presubmit\.test/;
+  /upstream|chance|false-passes|verdicts|bugs|ways|failures|bundled|exec|pull-request|recording|presubmit\.test/;
 const TIMEOUT_SECONDS = 900;
 
 const beginnings = process.argv.slice(2);

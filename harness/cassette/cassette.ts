@@ -1,6 +1,7 @@
 // A cassette in memory: scrubbed traffic in the order in which it took effect, and what is needed to repeat the test.
-import type { Place, TrafficRules } from '../model/cloud.ts';
-import type { Exchange, HttpRequest } from '../model/exchange.ts';
+import type { Place } from '../model/cloud.ts';
+import type { PartPattern } from '../model/config.ts';
+import type { Exchange } from '../model/exchange.ts';
 import type { CassetteSource } from '../model/result.ts';
 import type { JsonObject } from '../text/json.ts';
 
@@ -14,9 +15,21 @@ export const rankOf = (phase: Phase): number => (phase === 'destroy' ? Number.PO
 
 export interface Recorded extends Exchange {
   phase: Phase;
+  /** Names a write among those of its phase, such as `POST networks/tf-test-a`. */
+  id?: string;
+  /** The ids of the writes of this phase that must have been answered before this one is sent. */
+  after?: string[];
 }
 
-export type RulesOf = (request: HttpRequest) => TrafficRules;
+/** A value that the test made anew in each run, such as a random name. */
+export interface Varying {
+  /** The part of a request in which it was first seen. */
+  name: string;
+  /** As the cassette has it. */
+  value: string;
+  /** A regular expression for what may stand in its place. */
+  pattern: string;
+}
 
 export interface CassetteFacts {
   source: CassetteSource;
@@ -27,10 +40,15 @@ export interface CassetteFacts {
   providers: Record<string, string>;
   /** What the test's random names are made from. */
   seed: string;
+  /** Where the file keeps the names of an earlier recording, so that its lines stay: the seed of those names. */
+  writtenWithSeed?: string;
   place: Place;
   /** Set where `tfvcr exec` recorded it, so that no suite names it. */
   command?: string;
-  /** The state of `random` and `time` resources after each step that changed them. */
+  varying?: Varying[];
+  /** The lists that came in another order in a replay of the same test. */
+  unordered?: PartPattern[];
+  /** The state of `random`, `time` and `tls` resources after each step that changed them. */
   generated?: Record<string, JsonObject[]>;
   /** For `exec`, which cannot reach the state: what those providers answered, in base64, by the request's digest. */
   applies?: Record<string, string[]>;
@@ -39,4 +57,6 @@ export interface CassetteFacts {
 export interface Cassette {
   facts: CassetteFacts;
   entries: Recorded[];
+  /** Set where it was read from a file of format 1, which has neither the headers that count nor the order of writes. */
+  isFormat1?: true;
 }

@@ -1,20 +1,33 @@
-// A cassette as HAR 1.2 text, and back. tfvcr's own fields begin with an underscore, as HAR allows.
-import { isUtf8 } from 'node:buffer';
+// A cassette as HAR 1.2, and back. tfvcr's own fields begin with an underscore, as HAR allows.
+import type { Har, HarEntry } from '@pollyjs/persister';
 import { z } from 'zod';
 import type { Headers } from '../model/exchange.ts';
 import { CASSETTE_SOURCES } from '../model/result.ts';
-import { jsonAt, parseJson } from '../text/json.ts';
+import { type Json, jsonAt, parseJson } from '../text/json.ts';
 import { readPackageVersion } from '../text/package-version.ts';
 import { type Cassette, type Recorded, rankOf } from './cassette.ts';
+import { restoreBody, storeBody, storedBodyShape } from './stored-body.ts';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** Its message completes "the cassette FILE …". */
 export class UnreadableCassette extends Error {}
 
+function isRegExp(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
+
 const headers = z.array(z.object({ name: z.string(), value: z.string() }));
-const text = z.string().optional();
 const encoding = z.literal('base64').optional();
+const varying = z.object({
+  name: z.string(),
+  value: z.string().min(1),
+  pattern: z.string().refine(isRegExp, 'it is no regular expression'),
+});
 
 const harShape = z.object({
   log: z.object({
@@ -24,45 +37,73 @@ const harShape = z.object({
       terraform: z.string(),
       providers: z.record(z.string(), z.string()),
       seed: z.string(),
+      writtenWithSeed: z.string().optional(),
       place: z.object({ project: z.string(), region: z.string(), zone: z.string() }),
       command: z.string().optional(),
+      varying: z.array(varying).optional(),
+      unordered: z.array(z.string()).optional(),
       applies: z.record(z.string(), z.array(z.base64())).optional(),
       generated: z.record(z.string(), z.array(z.record(z.string(), z.json()))).optional(),
     }),
     entries: z.array(
       z.object({
         _step: z.union([z.int().positive(), z.literal('destroy')]),
+        _id: z.string().optional(),
+        _after: z.array(z.string()).optional(),
         request: z.object({
           method: z.string(),
           url: z.url(),
           headers,
-          postData: z.object({ text, _encoding: encoding }).optional(),
+          postData: storedBodyShape.extend({ _encoding: encoding }).optional(),
         }),
-        response: z.object({ status: z.int().min(100).max(599), headers, content: z.object({ text, encoding }) }),
+        response: z.object({
+          status: z.int().min(100).max(599),
+          headers,
+          content: storedBodyShape.extend({ encoding }),
+        }),
       }),
     ),
   }),
 });
 
-/** Puts each header, query parameter and set of timings on one line, which leaves the bodies easy to find. */
-function withSmallObjectsOnOneLine(indented: string): string {
-  const smallObject = /\{\n\s+"(?:name": .*,\n\s+"value": .*|send": 0,[^}]+)\n\s+\}/g;
-  return indented.replace(smallObject, (object) => object.replace(/\n\s+/g, ' '));
+/** A replay has no use for times and sizes, and they would change in every recording. HAR has -1 for "not known". */
+const NO_TIMES = { startedDateTime: '1970-01-01T00:00:00.000Z', time: 0, timings: { send: 0, wait: 0, receive: 0 } };
+const NO_SIZES = { headersSize: -1, bodySize: -1 };
+
+function storedEntry({ request, response }: HarEntry, recorded: Recorded): object {
+  const { url, body } = recorded.request;
+  const { encoding: _encoding, ...sent } = storeBody(body);
+  const mimeType = recorded.request.headers['content-type'] ?? 'text/plain';
+  const postData = body.length > 0 ? { mimeType, text: '', ...sent, _encoding } : undefined;
+  // Polly rewrites the query, so it is taken from the request as it was sent.
+  const queryString = [...new URL(url).searchParams].map(([name, value]) => ({ name, value }));
+  const content = { mimeType: response.content.mimeType, size: -1, ...storeBody(recorded.response.body) };
+  return {
+    _step: recorded.phase,
+    _id: recorded.id,
+    _after: recorded.after,
+    request: { ...request, url, queryString, postData, ...NO_SIZES },
+    response: { ...response, content, ...NO_SIZES },
+    cache: {},
+    ...NO_TIMES,
+  };
 }
 
-export async function formatCassette({ facts, entries }: Cassette): Promise<string> {
+export async function harOf({ facts, entries }: Cassette): Promise<Har> {
   const { toHarEntries } = await import('./polly.ts');
-  const harEntries = (await toHarEntries(entries)).map(({ request, response }, index) => {
-    const { phase, request: sent } = entries[index] as Recorded;
-    const postData = request.postData && { ...request.postData, _encoding: isUtf8(sent.body) ? undefined : 'base64' };
-    const queryString = [...new URL(sent.url).searchParams].map(([name, value]) => ({ name, value }));
-    // Times are left at zero: a replay has no use for them, and they would change in every recording.
-    const times = { startedDateTime: facts.recordedAt, time: 0, timings: { send: 0, wait: 0, receive: 0 }, cache: {} };
-    return { _step: phase, request: { ...request, url: sent.url, queryString, postData }, response, ...times };
-  });
+  const stored = (await toHarEntries(entries)).map((entry, index) => storedEntry(entry, entries[index] as Recorded));
+  const { source, recordedAt, seed, writtenWithSeed = seed, ...others } = facts;
+  const _tfvcr = { format: FORMAT_VERSION, source, recordedAt, seed, writtenWithSeed, ...others };
   const creator = { name: 'Polly.JS', version: '6.0.6', comment: `tfvcr ${readPackageVersion()}` };
-  const log = { version: '1.2', creator, _tfvcr: { format: FORMAT_VERSION, ...facts }, entries: harEntries };
-  return `${withSmallObjectsOnOneLine(JSON.stringify({ log }, null, 2))}\n`;
+  return JSON.parse(JSON.stringify({ log: { version: '1.2', creator, _tfvcr, entries: stored } })) as Har;
+}
+
+/** What every recording changes stands on one line, as does each header, query parameter and set of timings. */
+export function formatHar(har: Har): string {
+  const changing = /"recordedAt": .*\n\s+"seed": .*\n\s+"writtenWithSeed"/;
+  const smallObject = /\{\n\s+"(?:name": .*,\n\s+"value": [^{[].*|send": 0,\n.*\n.*)\n\s+\}/g;
+  const inOneLine = (text: string): string => text.replace(/\n\s+/g, ' ');
+  return `${JSON.stringify(har, null, 2).replace(changing, inOneLine).replace(smallObject, inOneLine)}\n`;
 }
 
 function whyNotJson(content: string): string {
@@ -73,37 +114,41 @@ function whyNotJson(content: string): string {
   return `is cut off or damaged: its ${content.split('\n').length} lines are not valid JSON`;
 }
 
+/** It is only known to be JSON until `cassetteOf` has read it. */
+export function parseHar(content: string): Har {
+  const json = parseJson(content);
+  if (json === undefined) throw new UnreadableCassette(whyNotJson(content));
+  return json as unknown as Har;
+}
+
 const headersFrom = (pairs: z.infer<typeof headers>): Headers =>
   Object.fromEntries(pairs.map(({ name, value }) => [name, value]));
 
-function recordedFrom({ _step, request, response }: z.infer<typeof harShape>['log']['entries'][number]): Recorded {
+function recordedFrom(entry: z.infer<typeof harShape>['log']['entries'][number]): Recorded {
+  const { _step, _id, _after, request, response } = entry;
   return {
     phase: _step,
     request: {
       method: request.method,
       url: request.url,
       headers: headersFrom(request.headers),
-      body: Buffer.from(request.postData?.text ?? '', request.postData?._encoding),
+      body: restoreBody({ ...request.postData, encoding: request.postData?._encoding }),
     },
-    response: {
-      status: response.status,
-      headers: headersFrom(response.headers),
-      body: Buffer.from(response.content.text ?? '', response.content.encoding),
-    },
+    response: { status: response.status, headers: headersFrom(response.headers), body: restoreBody(response.content) },
+    ...(_id && { id: _id }),
+    ...(_after && { after: _after }),
   };
 }
 
-export function parseCassette(content: string): Cassette {
-  const json = parseJson(content);
-  if (json === undefined) throw new UnreadableCassette(whyNotJson(content));
-  const format = jsonAt(json, 'log', '_tfvcr', 'format');
+export function cassetteOf(har: Har): Cassette {
+  const format = jsonAt(har as unknown as Json, 'log', '_tfvcr', 'format');
   if (typeof format !== 'number') throw new UnreadableCassette('was not recorded by tfvcr: it names no format version');
   if (format > FORMAT_VERSION) {
     throw new UnreadableCassette(
       `has format version ${format}, which is newer than this tfvcr reads (${FORMAT_VERSION}): upgrade tfvcr`,
     );
   }
-  const { data, error } = harShape.safeParse(json);
+  const { data, error } = harShape.safeParse(har);
   if (!data) {
     const [issue] = error.issues;
     throw new UnreadableCassette(`is damaged at ${issue?.path.join('.')}: ${issue?.message}`);
@@ -112,5 +157,15 @@ export function parseCassette(content: string): Cassette {
   const entries = data.log.entries.map(recordedFrom);
   const isOutOfOrder = entries.some(({ phase }, index) => rankOf(phase) < rankOf(entries[index - 1]?.phase ?? 0));
   if (isOutOfOrder) throw new UnreadableCassette('is damaged: its steps are out of order');
-  return { facts: data.log._tfvcr, entries };
+  const { writtenWithSeed, ...facts } = data.log._tfvcr;
+  const hasOlderNames = writtenWithSeed !== undefined && writtenWithSeed !== facts.seed;
+  return {
+    facts: hasOlderNames ? { ...facts, writtenWithSeed } : facts,
+    entries,
+    ...(format === 1 && { isFormat1: true }),
+  };
 }
+
+export const formatCassette = async (cassette: Cassette): Promise<string> => formatHar(await harOf(cassette));
+
+export const parseCassette = (content: string): Cassette => cassetteOf(parseHar(content));

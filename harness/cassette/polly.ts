@@ -1,9 +1,10 @@
-// Polly writes the HAR and serves the replay. It sees only scrubbed traffic, and tfvcr's matcher picks its entries.
+// All that Polly does: it writes HAR entries, serves a replay, and routes the requests that a step intercepts.
+// It sees requests only from the proxy, and tfvcr's matcher picks its entries.
 import { isUtf8 } from 'node:buffer';
 import { createRequire } from 'node:module';
 import type { Request as PollyRequest } from '@pollyjs/core';
 import type { Har, HarEntry } from '@pollyjs/persister';
-import type { HttpRequest, HttpResponse } from '../model/exchange.ts';
+import type { Handler, HttpRequest, HttpResponse } from '../model/exchange.ts';
 import type { Recorded } from './cassette.ts';
 
 // Polly is CommonJS, and its declarations describe the exports as `require` gives them.
@@ -12,51 +13,52 @@ const { Polly } = require('@pollyjs/core') as typeof import('@pollyjs/core');
 const NodeHttpAdapter = require('@pollyjs/adapter-node-http') as typeof import('@pollyjs/adapter-node-http').default;
 const Persister = require('@pollyjs/persister') as typeof import('@pollyjs/persister').default;
 
-/** Where Polly gets its answers, in place of a server and of a file, and where it leaves a recording. */
-interface Backend {
-  find(request: HttpRequest): Recorded | undefined;
-  save?(har: Har): void;
+/** Travels with Polly's copy of a request. Polly rewrites query strings, drops binary bodies, and swallows errors. */
+interface Passenger {
+  sent: HttpRequest;
+  error?: unknown;
 }
+
+const passengerOf = (request: PollyRequest): Passenger =>
+  (request.requestArguments as { passenger: Passenger }).passenger;
 
 const asText = (body: Buffer): { body: string; encoding: 'base64' | undefined } =>
   isUtf8(body) ? { body: body.toString(), encoding: undefined } : { body: body.toString('base64'), encoding: 'base64' };
 
-/** Polly rewrites query strings and drops binary bodies, so the request as it was sent is passed along with Polly's copy. */
-const originalOf = (request: PollyRequest): HttpRequest => (request.requestArguments as { sent: HttpRequest }).sent;
-
-function entryFor({ response: { status, headers, body } }: Recorded): HarEntry {
+function entryFor({ status, headers, body }: HttpResponse): HarEntry {
   const { body: text, encoding } = asText(body);
   const pairs = Object.entries(headers).map(([name, value]) => ({ name, value }));
   return { response: { status, headers: pairs, content: { text, encoding } } } as HarEntry;
 }
 
-function startPolly(mode: 'record' | 'replay', backend: Backend) {
+/** `answer` stands for the server in record and passthrough mode, and for the search of a recording in replay. */
+function startPolly(mode: 'record' | 'replay' | 'passthrough', answer: Handler, save?: (har: Har) => void) {
   /** The stock adapter patches Node's http module and allows one instance. Here requests arrive from the proxy. */
   class ProxyAdapter extends NodeHttpAdapter {
     override onConnect(): void {}
     override onDisconnect(): void {}
     override async onRequest(): Promise<void> {}
     override async onRespond(): Promise<void> {}
-    override async onRequestFailed(request: PollyRequest): Promise<void> {
-      // A miss is the caller's to report. Polly's own handling would reject a promise that nothing awaits.
+    override async onRequestFailed(request: PollyRequest, error?: unknown): Promise<void> {
+      // The error is the caller's to report. Polly's own handling would reject a promise that nothing awaits.
+      passengerOf(request).error = error;
       await this.onRequestFinished(request);
     }
     override async onFetchResponse(request: PollyRequest) {
-      const { status, headers, body } = (backend.find(originalOf(request)) as Recorded).response;
+      const { status, headers, body } = await answer(passengerOf(request).sent);
       return { statusCode: status, headers, ...asText(body) };
     }
   }
-  class BackendPersister extends Persister {
+  class MatchingPersister extends Persister {
     static override readonly id = 'tfvcr';
     override async onFindRecording(): Promise<null> {
       return null;
     }
     override async onSaveRecording(_id: string, har: Har): Promise<void> {
-      backend.save?.(har);
+      save?.(har);
     }
-    override async findEntry(request: PollyRequest): Promise<HarEntry | null> {
-      const found = backend.find(originalOf(request));
-      return found ? entryFor(found) : null;
+    override async findEntry(request: PollyRequest): Promise<HarEntry> {
+      return entryFor(await answer(passengerOf(request).sent));
     }
   }
   let requestCount = 0;
@@ -68,41 +70,47 @@ function startPolly(mode: 'record' | 'replay', backend: Backend) {
   const polly = new Polly('tfvcr', {
     mode,
     adapters: [ProxyAdapter],
-    persister: BackendPersister,
+    persister: MatchingPersister,
     persisterOptions: { keepUnusedRequests: true, disableSortingHarEntries: true },
     recordIfMissing: false,
     recordFailedRequests: true,
     flushRequestsOnStop: true,
     logLevel: 'silent',
-    matchRequestsBy: {
-      method: nextId,
-      url: false,
-      headers: false,
-      body: false,
-      order: false,
-    },
+    matchRequestsBy: { method: nextId, url: false, headers: false, body: false, order: false },
   });
-  const send = (sent: HttpRequest): Promise<PollyRequest> =>
-    (polly.adapters.get('node-http') as ProxyAdapter).handleRequest({
-      url: sent.url,
-      method: sent.method,
-      headers: sent.headers,
-      body: asText(sent.body).body,
-      requestArguments: { sent },
+
+  const send: Handler = async (sent) => {
+    const passenger: Passenger = { sent };
+    const { url, method, headers, body } = sent;
+    const adapter = polly.adapters.get('node-http') as ProxyAdapter;
+    const { response } = await adapter.handleRequest({
+      url,
+      method,
+      headers,
+      body: asText(body).body,
+      requestArguments: { passenger },
     });
+    if (passenger.error !== undefined || !response) throw passenger.error;
+    return {
+      status: response.statusCode,
+      headers: { ...response.headers } as HttpResponse['headers'],
+      body: Buffer.from(response.body ?? '', response.encoding === 'base64' ? 'base64' : 'utf8'),
+    };
+  };
   return { polly, send };
 }
 
 /** The HAR entries of the given exchanges, in their order. */
 export async function toHarEntries(entries: readonly Recorded[]): Promise<HarEntry[]> {
-  const answers = new Map(entries.map((entry) => [entry.request, entry]));
   let saved: HarEntry[] = [];
-  const { polly, send } = startPolly('record', {
-    find: (request) => answers.get(request),
-    save(har) {
+  const answers = entries.map(({ response }) => response).reverse();
+  const { polly, send } = startPolly(
+    'record',
+    async () => answers.pop() as HttpResponse,
+    (har) => {
       saved = har.log.entries;
     },
-  });
+  );
   for (const { request } of entries) await send(request);
   await polly.stop();
   if (saved.length !== entries.length) throw new Error(`Polly kept ${saved.length} of ${entries.length} requests`);
@@ -110,20 +118,36 @@ export async function toHarEntries(entries: readonly Recorded[]): Promise<HarEnt
 }
 
 export interface Player {
-  /** Undefined is a miss. */
-  play(request: HttpRequest): Promise<HttpResponse | undefined>;
+  play: Handler;
   stop(): Promise<void>;
 }
 
-export function startPlayer(find: (request: HttpRequest) => Recorded | undefined): Player {
-  const { polly, send } = startPolly('replay', { find });
-  return {
-    async play(request) {
-      const { didRespond, response } = await send(request);
-      if (!didRespond || !response) return undefined;
-      const body = Buffer.from(response.body ?? '', response.encoding === 'base64' ? 'base64' : 'utf8');
-      return { status: response.statusCode, headers: { ...response.headers } as HttpResponse['headers'], body };
-    },
-    stop: () => polly.stop(),
-  };
+/** `find` throws at a miss, and so does `play`. */
+export function startPlayer(find: Handler): Player {
+  const { polly, send } = startPolly('replay', find);
+  return { play: send, stop: () => polly.stop() };
+}
+
+export interface InterceptRoute {
+  fits(request: HttpRequest): boolean;
+  times: number;
+  answer(request: HttpRequest): HttpResponse;
+}
+
+/** The first route that fits and has answers left gets a request. `passOn` gets all others. */
+export function withRoutes(routes: readonly InterceptRoute[], passOn: Handler): Handler {
+  const { polly, send } = startPolly('passthrough', passOn);
+  for (const { fits, times, answer } of routes) {
+    polly.server
+      .any()
+      .filter((request) => fits(passengerOf(request).sent))
+      .times(times)
+      .intercept((request, response, interceptor) => {
+        const { status, headers, body } = answer(passengerOf(request).sent);
+        response.status(status).setHeaders(headers);
+        response.body = body.toString();
+        interceptor.stopPropagation();
+      });
+  }
+  return send;
 }

@@ -2,22 +2,31 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
+import { CASSETTE_SOURCES, type CassetteSource } from '../model/result.ts';
 import { fileNameOf, type TestId } from '../model/test-id.ts';
 import { readText } from '../text/file.ts';
 import { pathFrom } from '../text/paths.ts';
-import { UnreadableCassette } from './har.ts';
+import { formatHar, parseHar, UnreadableCassette } from './har.ts';
 
-export interface CassetteStore {
+type Persister = InstanceType<typeof import('@pollyjs/persister').default>;
+
+/**
+ * A Polly persister, whose recording ids are those of `recordingIdOf`. `onFindRecording` throws an UnreadableCassette
+ * for one that is damaged, and `onSaveRecording` is all or nothing. The rest is what a run asks before it reads any.
+ */
+export interface CassetteStore extends Pick<Persister, 'onFindRecording' | 'onSaveRecording'> {
   /** For people and for results. */
   pathOf(test: TestId): string;
   /** In bytes. Undefined where the test has no cassette. */
   sizeOf(test: TestId): Promise<number | undefined>;
-  /** Undefined where the test has no cassette. */
-  read(test: TestId): Promise<string | undefined>;
-  /** All or nothing: after a failure, the old cassette is still there. */
-  write(test: TestId, text: string): Promise<void>;
+  /** What a cassette says of itself, without the time that parsing it takes. Undefined where there is none that says. */
+  sourceOf(test: TestId): Promise<CassetteSource | undefined>;
+  /** For one that cannot be read: whether it may still hold a real cloud's answers. */
+  mayBeFromCloud(test: TestId): Promise<boolean>;
 }
+
+export const recordingIdOf = (test: TestId): string => posix.join(test.service, fileNameOf(test));
 
 const MAX_CASSETTE_MIB = 100;
 export const MAX_CASSETTE_BYTES = MAX_CASSETTE_MIB * 2 ** 20;
@@ -48,10 +57,32 @@ async function writeCassetteFile(file: string, text: string): Promise<void> {
   }
 }
 
+/** A cassette that is damaged, newer than this tfvcr, or still in Git LFS may be from the cloud too. */
+const SIGN_OF_CLOUD = /"source":\s*"cloud"|^version https:\/\/git-lfs/;
+
 /** Paths are shown from `root`, the project's folder. */
-export const folderStore = (folder: string, root: string): CassetteStore => ({
-  pathOf: (test) => pathFrom(root, cassetteFileOf(folder, test)),
-  sizeOf: async (test) => statSync(cassetteFileOf(folder, test), { throwIfNoEntry: false })?.size,
-  read: async (test) => readCassetteFile(cassetteFileOf(folder, test)),
-  write: (test, text) => writeCassetteFile(cassetteFileOf(folder, test), text),
-});
+export function folderStore(folder: string, root: string): CassetteStore {
+  const fileOf = (recordingId: string): string => join(folder, `${recordingId}.har`);
+  function textOrNothing(test: TestId): string {
+    try {
+      return readCassetteFile(cassetteFileOf(folder, test)) ?? '';
+    } catch {
+      // Replaying the test says why it cannot be read.
+      return '';
+    }
+  }
+  return {
+    async onFindRecording(recordingId) {
+      const text = readCassetteFile(fileOf(recordingId));
+      return text === undefined ? null : parseHar(text);
+    },
+    onSaveRecording: async (recordingId, har) => writeCassetteFile(fileOf(recordingId), formatHar(har)),
+    pathOf: (test) => pathFrom(root, cassetteFileOf(folder, test)),
+    sizeOf: async (test) => statSync(cassetteFileOf(folder, test), { throwIfNoEntry: false })?.size,
+    async sourceOf(test) {
+      const claimed = /"source":\s*"(\w+)"/.exec(textOrNothing(test))?.[1];
+      return CASSETTE_SOURCES.find((source) => source === claimed);
+    },
+    mayBeFromCloud: async (test) => SIGN_OF_CLOUD.test(textOrNothing(test)),
+  };
+}

@@ -40,7 +40,7 @@ export const addTrafficFlags = (command: Command): Command =>
   addProgramFlags(
     command
       .addOption(oneOf('--mode <mode>', 'replay unless VCR_MODE says otherwise', MODES))
-      .option('--upstream <cloud|emulator|url>', 'where record and live send requests (default: cloud)')
+      .option('--upstream <cloud|emulator|url|go-vcr:path>', 'where record and live send requests (default: cloud)')
       .option('--replace-cloud-cassettes', 'let the emulator or a URL record over a cassette from the cloud'),
   );
 

@@ -1,6 +1,7 @@
 // The clouds that tfvcr has rules for, and the rules for traffic to anywhere else.
-import type { Cloud, TrafficRules } from '../model/cloud.ts';
+import type { Cloud } from '../model/cloud.ts';
 import type { HttpRequest } from '../model/exchange.ts';
+import type { TrafficRules } from '../model/traffic.ts';
 import { azure } from './azure/azure.ts';
 import { google } from './google/google.ts';
 import { restTraffic } from './rest.ts';
@@ -15,4 +16,5 @@ export function cloudOfRequest(request: HttpRequest): Cloud | undefined {
   return CLOUDS.find((cloud) => cloud.ownsHost(hostname));
 }
 
+/** Without what the config adds. */
 export const trafficRulesOf = (request: HttpRequest): TrafficRules => cloudOfRequest(request)?.traffic ?? restTraffic;

@@ -2,20 +2,7 @@
 import type { Environment } from './environment.ts';
 import type { Exchange, HttpRequest, HttpResponse } from './exchange.ts';
 import type { SweepRules } from './sweep.ts';
-
-/** How to read a cloud's traffic. */
-export interface TrafficRules {
-  /** A read may repeat or be left out in replay. Anything else is a write, and plays once. */
-  isRead(request: HttpRequest): boolean;
-  /** An answer that makes the provider wait and ask again: an unfinished poll, a rate limit, a busy resource. */
-  isTransient(exchange: Exchange): boolean;
-  /** Whether a request polls an operation. */
-  isPoll(request: HttpRequest): boolean;
-  /** The URL, without query or `:verb`, of the resource that a request reads, makes or changes. */
-  resourceOf(request: HttpRequest): string;
-  /** JSON keys whose lists are sets, so that their order does not count in a match. */
-  unorderedKeys?: readonly string[];
-}
+import type { TrafficRules } from './traffic.ts';
 
 export interface Secret {
   value: string;

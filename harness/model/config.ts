@@ -11,7 +11,39 @@ export interface Config {
   credentials?: string[];
   /** More secrets to keep out of cassettes, logs and results. */
   scrub?: ScrubRule[];
+  /** How to read the traffic of a provider that tfvcr has no rules for, and which differences to accept. */
+  traffic?: TrafficRule[];
 }
 
 /** A JSON key or dotted path whose value is secret, a pattern that matches a secret, or a variable that holds one. */
 export type ScrubRule = ({ field: string } | { pattern: RegExp } | { env: string }) & { replacement?: string };
+
+/** One entry of `traffic` in the config. */
+export interface TrafficRule {
+  /** A host, in which `*` stands for any text. Left out, the rule is for every host. */
+  host?: string;
+  /** Requests that change nothing, whatever their method. */
+  reads?: ReadPattern[];
+  /** Lists that are sets. */
+  unordered?: PartPattern[];
+  ignore?: IgnoredPart[];
+  /** More request headers that count. */
+  headers?: string[];
+}
+
+/** A request fits if each key that is given does. A string is the whole path or operation. */
+export interface ReadPattern {
+  path?: string | RegExp;
+  /** The `Action` of a form or a query, or the end of an `X-Amz-Target` or `SOAPAction` header. */
+  operation?: string | RegExp;
+  body?: RegExp;
+}
+
+/**
+ * A part of a request, as a mismatch names it: `nodePool.config.spot`, `?requestId` or `header if-match`.
+ * List indexes do not count, and `*` stands for any text.
+ */
+export type PartPattern = string;
+
+/** A part and all that is under it; or a part only where it has this value, which then equals its absence. */
+export type IgnoredPart = PartPattern | { path: PartPattern; value: string | number | boolean | null };

@@ -1,6 +1,6 @@
 // One HTTP request and its answer, as every layer passes them on.
 
-/** Names are lower case. No hop-by-hop header, `host`, `content-length` or `content-encoding` is among them. */
+/** Names are lower case. No hop-by-hop header is among them, nor `host`, nor the length or compression of a body at hand. */
 export type Headers = Record<string, string>;
 
 export interface HttpRequest {

@@ -8,7 +8,7 @@ export const MODES = ['replay', 'record', 'live'] as const;
  */
 export type Mode = (typeof MODES)[number];
 
-export const CASSETTE_SOURCES = ['cloud', 'emulator', 'custom'] as const;
+export const CASSETTE_SOURCES = ['cloud', 'emulator', 'custom', 'imported'] as const;
 export type CassetteSource = (typeof CASSETTE_SOURCES)[number];
 
 export const FAILURE_KINDS = [
@@ -68,6 +68,8 @@ export interface TestResult {
   recordCommand?: string;
   /** After a re-recording: how the writes differ from those of the cassette that it replaced. */
   changes?: WireChange[];
+  /** In a replay: the differences from the cassette that `traffic` in the config accepted. */
+  ignored?: WireChange[];
   /** What else happened that the user should know, such as a destroy after a failure. */
   notes?: string[];
   durationMs: number;

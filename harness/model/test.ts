@@ -31,6 +31,18 @@ export interface ExpectedRequest {
   body?: unknown;
 }
 
+/** Requests that the step answers itself, in every mode. They reach neither the upstream nor the cassette. */
+export interface Intercept extends ExpectedRequest {
+  /** How many of the requests that fit it answers. The default is 1. */
+  times?: number;
+  respond: {
+    status: number;
+    headers?: Record<string, string>;
+    /** A string is sent as it is, and anything else as JSON. */
+    body?: Json;
+  };
+}
+
 export interface ConfigStep {
   /** HCL. A step has either this or `directory`. */
   config?: string;
@@ -48,6 +60,7 @@ export interface ConfigStep {
   forbidActions?: Action[];
   /** Each must match a request of its own. An empty list demands that the step sends no write. */
   expectRequests?: ExpectedRequest[];
+  intercept?: Intercept[];
   expectError?: RegExp;
   expectNonEmptyPlan?: boolean;
   planOnly?: boolean;
@@ -67,6 +80,7 @@ export interface ImportStep {
   verify?: boolean;
   /** Other versions or binaries for this step alone. */
   providers?: Record<string, string>;
+  intercept?: Intercept[];
   expectError?: RegExp;
 }
 
@@ -147,8 +161,9 @@ export interface TestCase {
   timeoutSeconds?: number;
   /** HCL for what must exist around the test, such as a network. It is made upstream and kept out of the cassette. */
   fixture?(context: StepContext): string;
-  /** Pure: the same context gives the same steps. */
   steps(context: StepContext): TestStep[];
+  /** The test as a new process would read it, with whatever its file makes at random made anew. Undefined where it is gone. */
+  readAgain?(): Promise<TestCase | undefined>;
 }
 
 export const isGoTest = ({ file }: Pick<TestCase, 'file'>): boolean => file.endsWith('.go');

@@ -23,6 +23,7 @@ const COUNTED: Record<CountedKind, (count: number) => string> = {
   'cloud-overruled': ofTests('had a recording from the cloud, and passed only against a stand-in'),
   recorded: ofTests('recorded by this run: commit the new cassettes'),
   'requests-changed': ofTests('with changed requests: check that they are meant'),
+  'requests-ignored': ofTests('with differences that the config ignores'),
   'skipped-by-accident': ofTests('skipped though not manual-only'),
 };
 

@@ -23,10 +23,13 @@ export const whyNoPass = ({ status, reason = '' }: TestResult): string =>
   status === 'partial' ? `Passed in part: ${reason}` : reason;
 
 /** What there is to say of a test besides its failure or reason. */
-export function remarksOn({ status, failure, notes = [], changes = [], command }: TestResult): string[] {
+export function remarksOn({ status, failure, notes = [], changes = [], ignored = [], command }: TestResult): string[] {
   const remarks = [...notes];
   if (changes.length > 0) {
     remarks.push('Changed on the wire since the last recording:', ...changes.map((c) => `  ${describeChange(c)}`));
+  }
+  if (ignored.length > 0) {
+    remarks.push('Ignored, as "traffic" in the config says:', ...ignored.map((c) => `  ${describeChange(c)}`));
   }
   if (command && failure) {
     const advice = failure.kind === 'missing-cassette' ? 'Record it' : 'Run it again';

@@ -18,7 +18,7 @@ const LABELS: Record<TestStatus, [string, Colour]> = {
   skipped: ['SKIP', 'yellow'],
 };
 const VERBS: Record<Mode, string> = { replay: 'Replaying', record: 'Recording', live: 'Running live' };
-const SOURCES = { cloud: '', emulator: 'emulator', custom: 'custom upstream' };
+const SOURCES = { cloud: '', emulator: 'emulator', custom: 'custom upstream', imported: 'imported traffic' };
 
 export function createTerminalReporter(
   out: NodeJS.WriteStream,

@@ -7,6 +7,8 @@ export interface Totals extends Record<TestStatus, number> {
   onEmulator: number;
   /** Passes whose answers came from a server that the user named. */
   onCustom: number;
+  /** Passes whose answers came from another recorder's cassette. */
+  onImported: number;
 }
 
 export function totalsOf(tests: readonly TestResult[]): Totals {
@@ -20,11 +22,12 @@ export function totalsOf(tests: readonly TestResult[]): Totals {
     skipped: withStatus('skipped'),
     onEmulator: sources.filter((source) => source === 'emulator').length,
     onCustom: sources.filter((source) => source === 'custom').length,
+    onImported: sources.filter((source) => source === 'imported').length,
   };
 }
 
 /** What the passes are worth: a sentence for each stand-in for the cloud that some rest on. */
-export function describeEvidence({ passed, partial, onEmulator, onCustom }: Totals): string[] {
+export function describeEvidence({ passed, partial, onEmulator, onCustom, onImported }: Totals): string[] {
   const passes = passed + partial;
   const restOn = (count: number, what: string): string[] => {
     if (count === 0) return [];
@@ -33,6 +36,7 @@ export function describeEvidence({ passed, partial, onEmulator, onCustom }: Tota
   return [
     ...restOn(onEmulator, 'the emulator, not on a real cloud'),
     ...restOn(onCustom, 'a custom upstream, which may not be a real cloud'),
+    ...restOn(onImported, 'imported traffic, not on a cloud as it is today'),
   ];
 }
 

@@ -8,6 +8,7 @@ import { fileNameOf } from '../model/test-id.ts';
 import type { Recorder } from '../session/recorder.ts';
 import type { Session } from '../session/session.ts';
 import type { Attempt } from '../session/with-cassette.ts';
+import { checkedValuesOf } from './checks/literals.ts';
 import { keepState } from './keep-state.ts';
 import { contextFor } from './names.ts';
 import type { RunSettings } from './settings.ts';
@@ -44,10 +45,12 @@ export async function attemptTest(
   function openStage(name: string, stageRecorder: Recorder): Stage {
     const workspace = new Workspace(join(folder, name), test, session, stageRecorder, settings, worker);
     const keptAs = `${fileNameOf(test)}-${session.seed}-${basename(workspace.home)}`;
-    return new Stage(workspace, stageRecorder, judge, session.recorded, () => keepState(workspace, keptAs, settings));
+    const canSweep = session.accounts.some(({ cloud }) => cloud.sweep);
+    const keep = (): string => keepState(workspace, keptAs, settings, canSweep);
+    return new Stage(workspace, stageRecorder, judge, session.recorded, keep);
   }
   const main = openStage('test', recorder);
-  const fixture = test.fixture && unrecorded && openStage('fixture', unrecorded);
+  const fixture = test.fixture && unrecorded && !session.hasFixture ? openStage('fixture', unrecorded) : undefined;
   const stages = fixture ? [main, fixture] : [main];
 
   const adviceIfAbandoned = (): string[] => stages.map((it) => `${test.name} was not destroyed. ${it.keepState()}`);
@@ -68,6 +71,7 @@ export async function attemptTest(
     wasInterrupted: worker.interruption.signal.aborted,
     notes,
     unproven: [...judge.unproven],
+    checkedValues: checkedValuesOf(main.stepsTaken),
     facts: { terraform: `${flavor} ${version}`, providers: main.workspace.versionsUsed(), generated },
   };
 }

@@ -3,7 +3,6 @@ import type { CassetteStore } from '../cassette/store.ts';
 import { requirementsOf } from '../hcl/requirements.ts';
 import type { Cloud } from '../model/cloud.ts';
 import type { TestCase } from '../model/test.ts';
-import { sourceOfCassette } from '../session/cassette-file.ts';
 import type { TestFacts } from '../verdict/can-run.ts';
 import { cloudsOf, type ProviderChoice, providersOfTest } from './providers.ts';
 import type { Toolchain } from './settings.ts';
@@ -27,7 +26,7 @@ export async function inspectTest(
     skip: test.skip,
     needs,
     needsReason: reason,
-    cassetteSource: await sourceOfCassette(store, test),
+    cassetteSource: await store.sourceOf(test),
     missingProviders: providers.filter(({ choice }) => choice === undefined).map(({ name }) => name),
     proxyOnlyProvider: clouds.find((cloud) => !cloud.endpointOverrides)?.providers[0],
   };

@@ -2,7 +2,7 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { messageOf } from '../model/errors.ts';
-import { sourceOfUpstream } from '../session/upstream.ts';
+import { isEmbedded, sourceOfUpstream } from '../session/upstream.ts';
 import { shellCommand, upstreamFlags } from '../text/shell.ts';
 import type { RunSettings } from './settings.ts';
 import type { Workspace } from './workspace.ts';
@@ -22,10 +22,11 @@ function destroyCommand(folder: string, { upstream }: RunSettings): string {
 }
 
 /** `name` is that of the folder in `.tfvcr/leaks/`. */
-export function keepState(workspace: Workspace, name: string, settings: RunSettings): string {
+export function keepState(workspace: Workspace, name: string, settings: RunSettings, canSweep: boolean): string {
   const { root, upstream } = settings;
-  if (sourceOfUpstream(upstream) === 'emulator')
-    return 'The embedded emulator ends with the test, so nothing real is left.';
+  if (isEmbedded(sourceOfUpstream(upstream)))
+    return 'The embedded upstream ends with the test, so nothing real is left.';
+  const sweep = canSweep ? `\nOr find what is left with: ${sweepCommand(upstream)}` : '';
   const kept = join('.tfvcr', 'leaks', name);
   try {
     // A state holds secrets.
@@ -33,8 +34,8 @@ export function keepState(workspace: Workspace, name: string, settings: RunSetti
     writeFileSync(join(root, '.tfvcr', '.gitignore'), '*\n');
     cpSync(workspace.home, join(root, kept), { recursive: true, filter: (path) => !NOT_KEPT.test(basename(path)) });
   } catch (error) {
-    return `The state could not be kept (${messageOf(error)}). To find what is left: ${sweepCommand(upstream)}`;
+    return `The state could not be kept (${messageOf(error)}). Delete what is left by hand.${sweep}`;
   }
   const folder = join(kept, relative(workspace.home, workspace.cwd));
-  return `The state is kept in ${folder}. To finish: ${destroyCommand(folder, settings)}\nOr find what is left with: ${sweepCommand(upstream)}`;
+  return `The state is kept in ${folder}. To finish: ${destroyCommand(folder, settings)}${sweep}`;
 }

@@ -26,7 +26,8 @@ const SHORTEST_NAME = 4;
 export function renamings(test: TestCase, from: string, to: string, place: Place): [from: string, to: string][] {
   const wordsOf = (seed: string): string[] =>
     stringifyExactJson(test.steps(contextFor(seed, place))).match(/[a-z\d]+/gi) ?? [];
-  const fresh = wordsOf(to);
-  const pairs = wordsOf(from).map((word, index): [string, string] => [word, fresh[index] ?? word]);
-  return pairs.filter(([old, word]) => old !== word && old.length >= SHORTEST_NAME);
+  const [before, fresh, again] = [wordsOf(from), wordsOf(to), wordsOf(from)];
+  const pairs = before.map((word, index): [string, string] => [word, fresh[index] ?? word]);
+  // A word that differs even for one seed has another source, such as the clock.
+  return pairs.filter(([old, word], index) => old !== word && old === again[index] && old.length >= SHORTEST_NAME);
 }

@@ -29,7 +29,7 @@ export function skippedResult(inspected: InspectedTest, reason: string, settings
 
 export function finishedResult(
   inspected: InspectedTest,
-  { failure, notes = [], unproven = [], cassette, upstream, changes }: Outcome,
+  { failure, notes = [], unproven = [], cassette, upstream, changes, ignored }: Outcome,
   durationMs: number,
   settings: RunSettings,
 ): TestResult {
@@ -44,6 +44,7 @@ export function finishedResult(
     cassette,
     upstream,
     changes: unlessEmpty(changes),
+    ignored: unlessEmpty(ignored),
     notes: unlessEmpty(notes),
     durationMs: Math.round(durationMs),
   };

@@ -6,7 +6,9 @@ import type { Recorder } from '../session/recorder.ts';
 import { TerraformRejection } from '../terraform/errors.ts';
 import { entriesByAddress, managedInstances, type State } from '../terraform/state.ts';
 import { generatedBetween, secretsAmong, withGenerated } from './generated.ts';
+import { interceptsOf } from './steps/intercepts.ts';
 import type { Judge } from './steps/judge.ts';
+import { withReplacement } from './steps/miss.ts';
 import { runStep } from './steps/step.ts';
 import { destroyInReplay, destroyUpstream } from './teardown.ts';
 import { withinLimit } from './time-limit.ts';
@@ -16,8 +18,9 @@ const DESTROY_LIMIT_SECONDS = { remote: 3600, local: 120 };
 
 export class Stage {
   readonly workspace: Workspace;
-  /** The `random` and `time` resources that each step made or changed, for the cassette. */
+  /** The `random`, `time` and `tls` resources that each step made or changed, for the cassette. */
   readonly generated: NonNullable<CassetteFacts['generated']> = {};
+  readonly stepsTaken: TestStep[] = [];
   /** Copies the state out of the temporary folder, and says how to finish the destroy by hand. */
   readonly keepState: () => string;
   readonly #recorder: Recorder;
@@ -46,7 +49,9 @@ export class Stage {
   async takeStep(step: TestStep, number: number, signal: AbortSignal): Promise<void> {
     const { workspace } = this;
     if (number === 1) workspace.attachRecorder();
-    this.#recorder.enter(number);
+    this.stepsTaken.push(step);
+    const intercepts = interceptsOf(step.intercept);
+    this.#recorder.enter(number, intercepts.routes);
     if (!isImportStep(step)) this.#lastConfig = step;
     const terraform = workspace.terraform(signal);
     const before = terraform.state();
@@ -60,7 +65,10 @@ export class Stage {
         restoreGenerated: generated && ((state) => withGenerated(state, generated, workspace.registryHost)),
       });
       this.#recorder.checkPhase();
+      intercepts.requireFired();
       if (!isImportStep(step) && !step.expectError && !step.planOnly) this.#applied = step;
+    } catch (error) {
+      throw await withReplacement(error, terraform, () => this.#recorder.enter(number));
     } finally {
       this.#takeStock(step, number, before, terraform.state());
     }

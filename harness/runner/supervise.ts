@@ -5,6 +5,7 @@ import type { Recorder } from '../session/recorder.ts';
 import { errorsIn } from '../terraform/errors.ts';
 import { type Invocation, type Output, spawnTerraform } from '../terraform/process.ts';
 import type { WarmProvider } from '../terraform/warm/provider.ts';
+import { withAddress } from './steps/miss.ts';
 import type { Worker } from './worker.ts';
 
 /** How long an interrupted Terraform gets to save its state. */
@@ -63,7 +64,7 @@ export async function supervise(
   const crash = await describeCrash(output, attached);
   // A provider may still be at work on a command that was cut short.
   if (cutShort.signal.aborted || crash) await pool.stopAll();
-  if (recorder.fault) throw recorder.fault;
+  if (recorder.fault) throw withAddress(recorder.fault, output);
   signal.throwIfAborted();
   if (crash) throw new TestFailure('crash', `a crash ended terraform ${args[0]}:\n${crash}`);
   if (output.exitCode === undefined) {

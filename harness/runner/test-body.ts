@@ -31,10 +31,13 @@ export function testBody(
     ownText: (seed) => ownTextOf(test, seed),
     renamings: (from, to, place) => renamings(test, from, to, place),
     onWait: (wait) => showActivity(`${current}: ${wait}`),
-    run: (session, purpose) =>
-      attemptTest(test, session, settings, worker, (activity) => {
+    async run(session, purpose) {
+      // A later replay is another process, in which the test's file makes other random values.
+      const asRead = (purpose === 'verify' && (await test.readAgain?.())) || test;
+      return attemptTest(asRead, session, settings, worker, (activity) => {
         current = purpose === 'verify' ? `replaying the recording: ${activity}` : activity;
         showActivity(current);
-      }),
+      });
+    },
   };
 }

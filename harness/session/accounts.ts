@@ -4,6 +4,7 @@ import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
 import { UsageError } from '../model/errors.ts';
 import type { CassetteSource } from '../model/result.ts';
+import { isEmbedded } from './upstream.ts';
 
 export interface Account {
   cloud: Cloud;
@@ -17,7 +18,7 @@ export const isAllowed = (project: string, { allowedProjects = [] }: Config): bo
 
 /** A UsageError where the upstream is real and the project is not one that the config allows. */
 export function accountFor(cloud: Cloud, source: CassetteSource, config: Config, env: Environment): Account {
-  if (source === 'emulator') return { cloud, place: cloud.placeholder };
+  if (isEmbedded(source)) return { cloud, place: cloud.placeholder };
   const place = cloud.placeOf(env);
   if (place === undefined) {
     throw new UsageError(

@@ -17,7 +17,7 @@ const SLOW_POLL_PAUSE_MS = 5000;
 export interface Forwarding {
   upstream: Upstream;
   send: Handler;
-  /** Absent for the embedded emulator, where no write can do harm. */
+  /** Absent for an embedded upstream, where no write can do harm. */
   guard: ProjectGuard | undefined;
   scrubber: Scrubber;
   onWait(activity: string): void;

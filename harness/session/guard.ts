@@ -1,5 +1,6 @@
 // Lets a write through only where it lands in an allowed project.
 import { cloudOfRequest, trafficRulesOf } from '../clouds/clouds.ts';
+import { configuredRules } from '../clouds/configured.ts';
 import type { Cloud } from '../model/cloud.ts';
 import type { Config } from '../model/config.ts';
 import { describeRequest, type Exchange, type HttpRequest, isSuccess } from '../model/exchange.ts';
@@ -25,9 +26,11 @@ export class ProjectGuard {
 
   /** Why the request may not be sent; undefined where it may. */
   objectionTo(request: HttpRequest): string | undefined {
-    if (trafficRulesOf(request).isRead(request)) return undefined;
-    const refusal = `${describeRequest(request)} was not sent`;
     const cloud = cloudOfRequest(request);
+    // A rule in the config that calls a cloud's write a read must not lift the guard.
+    const rules = cloud?.traffic ?? configuredRules(this.#config)(request);
+    if (rules.isRead(request)) return undefined;
+    const refusal = `${describeRequest(request)} was not sent`;
     const owners = (cloud ? [cloud] : this.#clouds).flatMap((it) => it.ownersOf(request));
     const foreign = owners.find((owner) => !isAllowed(owner, this.#config) && !this.#aliases.has(owner));
     if (foreign !== undefined) return `${refusal}: it writes to ${foreign}, which is not in allowedProjects`;

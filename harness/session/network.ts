@@ -65,7 +65,7 @@ export function openNetwork(base: URL | undefined, env: Environment): Upstream {
         origin: target,
         path: (base?.pathname.replace(/\/$/, '') ?? '') + pathname + search,
         method,
-        headers: { ...headers, host, 'accept-encoding': 'gzip' },
+        headers: { 'accept-encoding': 'gzip', ...headers, host },
         body: body.length > 0 ? body : undefined,
         ...(base && !isIP(base.hostname) && { servername: base.hostname }),
       });

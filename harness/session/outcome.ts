@@ -2,7 +2,8 @@
 import type { Scrubber } from '../cassette/scrub/scrubber.ts';
 import type { TestResult, WireChange } from '../model/result.ts';
 
-export interface Outcome extends Pick<TestResult, 'failure' | 'notes' | 'cassette' | 'upstream' | 'changes'> {
+export interface Outcome
+  extends Pick<TestResult, 'failure' | 'notes' | 'cassette' | 'upstream' | 'changes' | 'ignored'> {
   /** The user stopped it, so its failure says nothing about the test. */
   wasInterrupted?: boolean;
   /** Checks that passed without comparing anything. A pass with any of them is `partial`. */
@@ -16,12 +17,13 @@ export function redactOutcome(outcome: Outcome, scrubber: Scrubber): Outcome {
     recorded: recorded && redact(recorded),
     sent: sent && redact(sent),
   });
-  const { failure, changes, notes, unproven, cassette, wasInterrupted } = outcome;
+  const { failure, changes, ignored, notes, unproven, cassette, wasInterrupted } = outcome;
   return {
     cassette,
     wasInterrupted,
     failure: failure && { ...failure, message: redact(failure.message), changes: failure.changes?.map(redactValues) },
     changes: changes?.map(redactValues),
+    ignored: ignored?.map(redactValues),
     notes: notes?.map(redact),
     unproven: unproven?.map(redact),
   };

@@ -1,12 +1,20 @@
 // Stands between the proxy and a responder for one test or one `exec`, and keeps what passed.
 import type { Duplex } from 'node:stream';
 import type { Phase, Recorded } from '../cassette/cassette.ts';
+import { type InterceptRoute, withRoutes } from '../cassette/polly.ts';
 import type { Scrubber } from '../cassette/scrub/scrubber.ts';
-import { CLOUDS, trafficRulesOf } from '../clouds/clouds.ts';
+import { CLOUDS } from '../clouds/clouds.ts';
 import type { Cloud } from '../model/cloud.ts';
 import { codeOf, failureOf, TestFailure } from '../model/errors.ts';
-import { errorResponse, type HttpRequest, type HttpResponse, OWN_ERROR_HEADER } from '../model/exchange.ts';
+import {
+  errorResponse,
+  type Handler,
+  type HttpRequest,
+  type HttpResponse,
+  OWN_ERROR_HEADER,
+} from '../model/exchange.ts';
 import { METADATA_HOST } from '../model/metadata.ts';
+import type { RulesOf } from '../model/traffic.ts';
 import type { ProxyClient } from '../proxy/proxy.ts';
 import { BodyTooLargeError } from '../proxy/wire.ts';
 import { parseJson, stringAt } from '../text/json.ts';
@@ -17,11 +25,19 @@ export interface Call {
   request: HttpRequest;
   /** Absent until the answer has come. */
   response?: HttpResponse;
+  /** The step answered it, so neither the upstream nor the cassette has seen it. */
+  isIntercepted?: boolean;
 }
+
+// No provider retries a 400, and the texts are fixed so that they cannot look like an error that one does retry.
+/** The answer to the request that is a phase's fault. Terraform repeats it with the address of the resource. */
+export const FAULT_ANSWER = 'tfvcr did not answer this request. Its own report says why.';
+const LATER_FAULT_ANSWER = 'tfvcr did not answer another request, nor this one.';
 
 const tokenCloudOf = (request: HttpRequest): Cloud | undefined => CLOUDS.find((cloud) => cloud.isTokenRequest(request));
 
 function asFault(error: unknown): TestFailure {
+  if (error instanceof TestFailure) return error;
   if (error instanceof BodyTooLargeError) return new TestFailure('terraform', error.message);
   const { kind, message, ...details } = failureOf(error);
   return new TestFailure(kind, message, details);
@@ -30,6 +46,7 @@ function asFault(error: unknown): TestFailure {
 export class Recorder implements ProxyClient {
   readonly responder: Responder;
   readonly scrubber: Scrubber;
+  readonly rulesOf: RulesOf;
   /** Every request but token traffic, not scrubbed, from the moment when it was sent. */
   readonly calls: Call[] = [];
   /** The first miss or refusal of this phase. The runner learns of it here, so that no expected error can hide it. */
@@ -40,9 +57,11 @@ export class Recorder implements ProxyClient {
   readonly #answered: (Recorded & { at: number })[] = [];
   #clock = 0;
   #phase: Phase = 1;
+  #answer: Handler = (request) => this.#answerAndKeep(request);
 
-  constructor(responder: Responder, scrubber: Scrubber) {
+  constructor(responder: Responder, scrubber: Scrubber, rulesOf: RulesOf) {
     this.responder = responder;
+    this.rulesOf = rulesOf;
     this.scrubber = scrubber;
   }
 
@@ -55,11 +74,20 @@ export class Recorder implements ProxyClient {
     return this.calls.filter(({ phase }) => phase === this.#phase).map(({ request }) => request);
   }
 
-  enter(phase: Phase): void {
+  /** `routes` answer requests of this phase in place of the responder. */
+  enter(phase: Phase, routes: readonly InterceptRoute[] = []): void {
     this.#phase = phase;
     this.fault = undefined;
     this.ownErrors = [];
     this.responder.enter(phase);
+    const passOn: Handler = (request) => this.#answerAndKeep(request);
+    this.#answer =
+      routes.length === 0
+        ? passOn
+        : withRoutes(
+            routes.map((route) => this.#keeping(route)),
+            passOn,
+          );
   }
 
   /** Throws the fault, or a failure that names the writes that should have come by the end of this phase. */
@@ -71,7 +99,7 @@ export class Recorder implements ProxyClient {
   readonly handle = async (request: HttpRequest): Promise<HttpResponse> => {
     this.scrubber.learnRequest(request);
     const tokenCloud = tokenCloudOf(request);
-    const response = await (tokenCloud ? this.#answerToken(request, tokenCloud) : this.#answerAndKeep(request));
+    const response = await (tokenCloud ? this.#answerToken(request, tokenCloud) : this.#answer(request));
     const ownError = response.headers[OWN_ERROR_HEADER] && stringAt(parseJson(response.body), 'error', 'message');
     if (ownError) this.ownErrors.push(ownError);
     return response;
@@ -97,6 +125,15 @@ export class Recorder implements ProxyClient {
     return isForMetadata ? cloud.answerTokenRequest(request) : this.responder.answerToken(request, cloud);
   }
 
+  #keeping(route: InterceptRoute): InterceptRoute {
+    const answer = (request: HttpRequest): HttpResponse => {
+      const response = route.answer(request);
+      this.calls.push({ phase: this.#phase, request, response, isIntercepted: true });
+      return response;
+    };
+    return { ...route, answer };
+  }
+
   async #answerAndKeep(request: HttpRequest): Promise<HttpResponse> {
     const call: Call = { phase: this.#phase, request };
     this.calls.push(call);
@@ -104,12 +141,11 @@ export class Recorder implements ProxyClient {
     try {
       call.response = await this.responder.answer(request);
     } catch (error) {
+      call.response = errorResponse(400, this.fault ? LATER_FAULT_ANSWER : FAULT_ANSWER);
       this.onError(error);
-      // No provider retries a 400, and the text is fixed so that it cannot look like an error that one does retry.
-      call.response = errorResponse(400, 'tfvcr did not answer this request. Its own report says why.');
       return call.response;
     }
-    const rules = trafficRulesOf(request);
+    const rules = this.rulesOf(request);
     const at = rules.isRead(request) && !rules.isPoll(request) ? askedAt : this.#tick();
     // An answer that outlived its step belongs to a command that was cut short.
     if (call.phase === this.#phase) this.#answered.push({ ...call, response: call.response, at });

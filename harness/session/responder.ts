@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import type { Phase } from '../cassette/cassette.ts';
 import type { Cloud } from '../model/cloud.ts';
 import type { Handler, HttpRequest, HttpResponse } from '../model/exchange.ts';
+import type { WireChange } from '../model/result.ts';
 
 export interface Responder {
   /** Whether what the test makes exists outside this process, and so may be slow and must be cleaned up. */
@@ -15,6 +16,8 @@ export interface Responder {
   enter(phase: Phase): void;
   /** Throws a TestFailure where something was expected by the end of this phase and has not come. */
   checkComplete?(phase: Phase): void;
+  /** The differences from the cassette that the config has accepted. */
+  ignored?(): WireChange[];
   /** Stops waiting for operations, because the step is being cut short. */
   stopWaiting?(): void;
   close?(): Promise<void>;

@@ -1,26 +1,31 @@
 // Sets up a recorder for a replay or for an upstream, with the variables that its providers need.
 import { randomInt } from 'node:crypto';
 import type { Cassette, CassetteFacts } from '../cassette/cassette.ts';
+import type { Verifying } from '../cassette/match/matcher.ts';
 import { Scrubber } from '../cassette/scrub/scrubber.ts';
 import { compileRules, labelledStandIn } from '../cassette/scrub/secret-rules.ts';
 import { CLOUDS } from '../clouds/clouds.ts';
+import { configuredRules } from '../clouds/configured.ts';
 import type { Cloud, Place } from '../model/cloud.ts';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
 import { restoreMetadata } from '../model/metadata.ts';
 import { SAMPLE_CONTEXT } from '../model/test.ts';
+import type { TestId } from '../model/test-id.ts';
 import { REDACTED } from '../text/redacted.ts';
 import { type Account, accountFor } from './accounts.ts';
 import { forwardTo } from './forwarding.ts';
 import { ProjectGuard } from './guard.ts';
 import { Recorder } from './recorder.ts';
 import { replayFrom } from './replaying.ts';
-import type { Upstream } from './upstream.ts';
+import { isEmbedded, type Upstream } from './upstream.ts';
 
 export interface Session {
   recorder: Recorder;
   /** For traffic that stays out of the cassette, such as a fixture's. Absent in a replay, which makes no resources. */
   unrecorded?: Recorder;
+  /** Imported traffic was recorded with the fixture in place, and has no answers for making it. */
+  hasFixture?: boolean;
   /** What a replay must repeat, such as the values of `random` resources. Absent in a run against an upstream. */
   recorded?: CassetteFacts;
   /** Whether a cassette is read or written, so that no request may go past tfvcr. */
@@ -76,11 +81,16 @@ function variablesFor(accounts: readonly Account[], config: Config, env?: Enviro
   return Object.assign(Object.fromEntries(credentials), ...ofClouds);
 }
 
-export function startReplay(cassette: Cassette, { clouds, config, env }: SessionInputs): Session {
+export function startReplay(
+  cassette: Cassette,
+  { clouds, config, env }: SessionInputs,
+  verifying?: Verifying,
+): Session {
   const { seed, place } = cassette.facts;
   const accounts = clouds.map((cloud, index) => ({ cloud, place: index === 0 ? place : cloud.placeholder }));
   const scrubber = createScrubber(config, env);
-  const recorder = new Recorder(replayFrom(cassette, scrubber), scrubber);
+  const rulesOf = configuredRules(config);
+  const recorder = new Recorder(replayFrom(cassette, scrubber, rulesOf, verifying), scrubber, rulesOf);
   return {
     recorder,
     recorded: cassette.facts,
@@ -102,6 +112,7 @@ function newSeed(): string {
 }
 
 export interface UpstreamInputs extends SessionInputs {
+  id: TestId;
   /** The test's own text, with the names of a seed. A project that is spelt out there cannot become a placeholder. */
   ownText?(seed: string): string;
   /** Is told what a slow operation is waiting for. */
@@ -110,23 +121,23 @@ export interface UpstreamInputs extends SessionInputs {
 
 export function startUpstream(upstream: Upstream, inputs: UpstreamInputs, usesCassette = false): Session {
   const { clouds, config, env, ownText, onWait = () => {} } = inputs;
-  const isEmulated = upstream.source === 'emulator';
   const accounts = clouds.map((cloud) => accountFor(cloud, upstream.source, config, env));
   const seed = newSeed();
   const scrubber = createScrubber(config, env, accounts, ownText?.(seed));
   for (const { cloud, place } of accounts) scrubber.addIdentifier(place.project, cloud.placeholder.project);
-  const guard = isEmulated ? undefined : new ProjectGuard(config, clouds);
-  const forwarding = { upstream, send: upstream.open(), guard, scrubber, onWait };
+  const guard = isEmbedded(upstream.source) ? undefined : new ProjectGuard(config, clouds);
+  const forwarding = { upstream, send: upstream.open(inputs.id), guard, scrubber, onWait };
   return {
-    recorder: new Recorder(forwardTo(forwarding), scrubber),
-    unrecorded: new Recorder(forwardTo(forwarding), scrubber),
+    recorder: new Recorder(forwardTo(forwarding), scrubber, configuredRules(config)),
+    unrecorded: new Recorder(forwardTo(forwarding), scrubber, configuredRules(config)),
+    hasFixture: upstream.source === 'imported',
     usesCassette,
     seed,
     place: accounts[0]?.place ?? SAMPLE_PLACE,
     accounts,
     variables: {
       ...(upstream.source === 'cloud' && restoreMetadata(env)),
-      ...variablesFor(accounts, config, isEmulated ? undefined : env),
+      ...variablesFor(accounts, config, isEmbedded(upstream.source) ? undefined : env),
     },
   };
 }

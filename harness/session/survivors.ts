@@ -24,14 +24,22 @@ export interface Survivor {
 const isGone = (read: HttpRequest, response: HttpResponse): boolean =>
   cloudOfRequest(read)?.isGone(response) ?? [404, 410].includes(response.status);
 
+/** Such as `…:getIamPolicy` or `…?tagging`, which read something beside the resource itself. */
+const OTHER_ASPECT = /:[a-zA-Z]+(\?|$)|\?[a-zA-Z]+=?$/;
+/** Such a signature holds for one request, so tfvcr cannot make a read of its own. */
+const SIGNED = /^AWS4-/;
+
+const canAskAgain = ({ method, url, headers }: HttpRequest): boolean =>
+  method === 'GET' && !OTHER_ASPECT.test(url) && !SIGNED.test(headers.authorization ?? '');
+
 /** The resources that the calls made or deleted, in the order in which they were made. */
 function suspectsAmong(calls: readonly Call[]): Omit<Survivor, 'status'>[] {
   const resourceOf = (request: HttpRequest): string => trafficRulesOf(request).resourceOf(request);
-  const gets = calls.filter(({ request }) => request.method === 'GET' && !/:[a-zA-Z]+(\?|$)/.test(request.url));
+  const gets = calls.filter(({ request }) => canAskAgain(request));
   const lastReads = new Map(gets.map(({ request }) => [resourceOf(request), request.url]));
   const lastHeaders = new Map(calls.map(({ request }) => [new URL(request.url).host, request.headers]));
   const suspects = new Map<string, Omit<Survivor, 'status'>>();
-  for (const { request, response } of calls) {
+  for (const { request, response } of calls.filter(({ isIntercepted }) => !isIntercepted)) {
     // A write without a clear answer may have taken effect.
     if (response && response.status >= 300 && response.status < 500) continue;
     const resource = resourceOf(request);

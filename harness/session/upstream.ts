@@ -1,14 +1,18 @@
-// Where record and live send requests: the cloud, the embedded emulator, or a URL.
+// Where record and live send requests: the cloud, the embedded emulator, a URL, or go-vcr cassettes.
 import type { Duplex } from 'node:stream';
+import { CLOUDS, trafficRulesOf } from '../clouds/clouds.ts';
 import type { Environment } from '../model/environment.ts';
 import { UsageError } from '../model/errors.ts';
-import type { Handler } from '../model/exchange.ts';
+import { asOwnError, errorResponse, type Handler } from '../model/exchange.ts';
 import type { CassetteSource } from '../model/result.ts';
+import type { TestId } from '../model/test-id.ts';
+
+const GO_VCR_PREFIX = 'go-vcr:';
 
 export interface Upstream {
   source: CassetteSource;
-  /** For one test. The embedded emulator gives each a cloud of its own. */
-  open(): Handler;
+  /** For one test. An embedded upstream gives each a cloud of its own. */
+  open(test: TestId): Handler;
   /** A bare connection, for token traffic that the proxy cannot decrypt. Only the cloud has one. */
   tunnel?(host: string, port: number): Promise<Duplex>;
   close(): Promise<void>;
@@ -24,12 +28,16 @@ export class UpstreamError extends Error {
   }
 }
 
+/** Whether the upstream runs inside tfvcr, so that it needs no credentials and no write to it can do harm. */
+export const isEmbedded = (source: CassetteSource): boolean => source === 'emulator' || source === 'imported';
+
 /** `choice` is what `--upstream` takes. */
 export function sourceOfUpstream(choice: string): CassetteSource {
   const word = choice.toLowerCase();
   if (word === 'cloud' || word === 'emulator') return word;
   if (/^https?:\/\//.test(word) && URL.canParse(choice)) return 'custom';
-  throw new UsageError(`--upstream takes cloud, emulator or an http(s) URL, not "${choice}".`);
+  if (word.startsWith(GO_VCR_PREFIX) && word !== GO_VCR_PREFIX) return 'imported';
+  throw new UsageError(`--upstream takes cloud, emulator, an http(s) URL or go-vcr:PATH, not "${choice}".`);
 }
 
 export async function openUpstream(choice: string, env: Environment): Promise<Upstream> {
@@ -38,6 +46,35 @@ export async function openUpstream(choice: string, env: Environment): Promise<Up
     const { createEmulator } = await import('../emulator/emulator.ts');
     return { source, open: () => createEmulator(), close: async () => {} };
   }
+  if (source === 'imported') return openGoVcr(choice.slice(GO_VCR_PREFIX.length));
   const { openNetwork } = await import('./network.ts');
   return openNetwork(source === 'cloud' ? undefined : new URL(choice), env);
+}
+
+async function openGoVcr(path: string): Promise<Upstream> {
+  const { openCassettes } = await import('../go-vcr/find.ts');
+  const { NoAnswerError, Player } = await import('../go-vcr/player.ts');
+  const cassetteOf = openCassettes(path);
+
+  function open(test: TestId): Handler {
+    const player = new Player(cassetteOf(test), trafficRulesOf);
+    const warnings = new Set<string>();
+    return async (request) => {
+      const tokenCloud = CLOUDS.find((cloud) => cloud.isTokenRequest(request));
+      if (tokenCloud) return tokenCloud.answerTokenRequest(request);
+      try {
+        return player.answer(request);
+      } catch (error) {
+        if (!(error instanceof NoAnswerError)) throw error;
+        if (!trafficRulesOf(request).isRead(request)) throw new UpstreamError(error.message, false);
+        // A provider that is newer than its cassette may make an optional read. Whether it needs the answer is its to say.
+        const warning = `tfvcr: ${error.message}`;
+        if (!warnings.has(warning)) console.error(warning);
+        warnings.add(warning);
+        return asOwnError(errorResponse(400, warning));
+      }
+    };
+  }
+
+  return { source: 'imported', open, close: async () => {} };
 }

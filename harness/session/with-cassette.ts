@@ -1,26 +1,29 @@
 // How traffic is taken and kept: the one place that tells replay, record and live apart.
 import type { Cassette, CassetteFacts } from '../cassette/cassette.ts';
-import { parseCassette } from '../cassette/har.ts';
+import { formatCassette, parseCassette } from '../cassette/har.ts';
+import { rulesForCassette, type Verifying } from '../cassette/match/matcher.ts';
+import { steady } from '../cassette/steady/steady.ts';
 import type { CassetteStore } from '../cassette/store.ts';
 import type { Cloud } from '../model/cloud.ts';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
 import { failureOf, TestFailure } from '../model/errors.ts';
-import type { CassetteSource, Failure, Mode } from '../model/result.ts';
+import type { CassetteSource, Mode } from '../model/result.ts';
 import type { TestId } from '../model/test-id.ts';
 import { accountFor } from './accounts.ts';
-import { cassetteTextOf, findCassette, loadCassette, saveCassette, wouldReplaceCloud } from './cassette-file.ts';
-import { changesBetween, type Renamings } from './changes.ts';
+import { findCassette, loadCassette, recordingOf, saveCassette, wouldReplaceCloud } from './cassette-file.ts';
+import { changesBetween, namesFor, type Renamings, withOwnNames } from './changes.ts';
 import { type Outcome, redactOutcome } from './outcome.ts';
 import { type Session, startReplay, startUpstream, type UpstreamInputs } from './session.ts';
 import { openUpstream, type Upstream } from './upstream.ts';
+import { verify } from './verify.ts';
 
 export type CassetteMode =
   /** Answers come from the cassette, and nothing leaves the machine. */
   | { name: 'replay'; upstream?: undefined }
   /** Requests go upstream, and no cassette is read or written. */
   | { name: 'live'; upstream: Upstream }
-  /** Requests go upstream. The cassette is saved once the body has passed, and has passed again in a replay of it. */
+  /** Requests go upstream. The cassette is saved once the body has passed, and has passed again in replays of it. */
   | { name: 'record'; upstream: Upstream; onlyFailing: boolean; replacesCloudCassettes: boolean };
 
 export interface ModeChoice {
@@ -33,13 +36,15 @@ export interface ModeChoice {
   replacesCloudCassettes: boolean;
 }
 
-/** Why a body is run. `verify` is the replay of a recording that is not saved yet. */
+/** Why a body is run. `verify` is a replay of a recording that is not saved yet. */
 export type Purpose = Mode | 'verify';
 
 /** What became of one run of a body. */
 export interface Attempt extends Pick<Outcome, 'failure' | 'wasInterrupted' | 'notes' | 'unproven'> {
   /** What a cassette of this attempt must hold beside the traffic. */
   facts: Pick<CassetteFacts, 'terraform' | 'providers' | 'generated' | 'command' | 'applies'>;
+  /** The values that its checks compared with. None of them may vary. */
+  checkedValues?: string[];
 }
 
 /** What sends the traffic: a test, or a user's command. */
@@ -83,13 +88,19 @@ const asOutcome = (error: unknown): Outcome => ({ failure: failureOf(error) });
 
 async function attemptIn(session: Session, body: Body, purpose: Purpose): Promise<Outcome> {
   const outcome = await body.run(session, purpose).catch(asOutcome);
-  await session.recorder.responder.close?.();
-  return redactOutcome(outcome, session.recorder.scrubber);
+  const { responder, scrubber } = session.recorder;
+  await responder.close?.();
+  return redactOutcome({ ...outcome, ignored: responder.ignored?.() }, scrubber);
+}
+
+function replay(cassette: Cassette, body: Body, verifying?: Verifying): Promise<Outcome> {
+  const session = startReplay(withOwnNames(cassette, body.renamings), body, verifying);
+  return attemptIn(session, body, verifying ? 'verify' : 'replay');
 }
 
 async function replayStored(store: CassetteStore, body: Body): Promise<Outcome> {
   const cassette = await loadCassette(store, body.id);
-  const outcome = await attemptIn(startReplay(cassette, body), body, 'replay');
+  const outcome = await replay(cassette, body);
   return { ...outcome, cassette: { path: store.pathOf(body.id), source: cassette.facts.source } };
 }
 
@@ -125,23 +136,35 @@ async function recordVerifyAndSave(
   const attempt = await body.run(session, 'record');
   if (attempt.failure) return attempt;
 
-  const text = await cassetteTextOf(session, { source, ...attempt.facts });
-  const fresh = parseCassette(text);
-  const { failure, wasInterrupted } = await attemptIn(startReplay(fresh, body), body, 'verify');
-  if (failure) return { failure: wasInterrupted ? failure : asNondeterministic(failure) };
-
+  const { rulesOf } = session.recorder;
   const old = await findCassette(store, body.id);
-  const changes = old && changesBetween(old, fresh, body.renamings);
-  await saveCassette(store, body.id, text);
+  const recording = recordingOf(session, { source, ...attempt.facts });
+  const inTermsOf = (model: Cassette) => (it: Cassette) => {
+    const names = namesFor(it, model.facts.writtenWithSeed ?? model.facts.seed, body.renamings);
+    return steady(it, model, names, rulesForCassette(it, rulesOf));
+  };
+  const fresh = await verify({
+    recording,
+    rulesOf,
+    checkedValues: attempt.checkedValues ?? [],
+    replay: async (it, verifying) => replay(parseCassette(await formatCassette(it)), body, verifying),
+    steady: old?.facts.source === source && !old.isFormat1 ? inTermsOf(old) : undefined,
+  });
+
+  const changes = old && changesBetween(old, fresh, rulesOf, body.renamings);
+  await saveCassette(store, body.id, fresh);
   const cassette = { path: store.pathOf(body.id), source };
-  return { cassette, changes, unproven: attempt.unproven, notes: notesOnProject(session, fresh) };
+  return {
+    cassette,
+    changes,
+    unproven: attempt.unproven,
+    notes: [...notesOnVarying(fresh), ...notesOnProject(session, fresh)],
+  };
 }
 
-function asNondeterministic(failure: Failure): Failure {
-  if (failure.kind === 'timeout' || failure.kind === 'crash') return failure;
-  const heading =
-    'The test passed, but a replay of its recording did not, so no cassette was saved. A value differs from run to run:';
-  return { ...failure, kind: 'nondeterministic', message: `${heading}\n${failure.message}` };
+function notesOnVarying({ facts }: Cassette): string[] {
+  const names = [...new Set(facts.varying?.map(({ name }) => name))];
+  return names.length > 0 ? [`These differ from run to run, so a replay lets them vary: ${names.join(', ')}.`] : [];
 }
 
 function notesOnProject({ accounts: [account] }: Session, { facts }: Cassette): string[] {

@@ -9,6 +9,8 @@ import { shownPath } from './user-file.ts';
 const jiti = createJiti(import.meta.url, {
   alias: { tfvcr: fileURLToPath(new URL('../index.js', import.meta.url)) },
   interopDefault: false,
+  // A suite is run anew for each replay that verifies a recording.
+  moduleCache: false,
   // The default is the shared temporary folder. Where the package is read-only, jiti does without.
   fsCache: fileURLToPath(new URL('../../.cache/jiti', import.meta.url)),
 });

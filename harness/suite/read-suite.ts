@@ -56,6 +56,7 @@ export async function readSuite(file: string): Promise<TestCase[]> {
       line,
       fixture: fixture && ((context) => callUserCode(file, () => String(fixture(context)))),
       steps: (context) => stepsOf(test, context, file),
+      readAgain: async () => (await readSuite(file)).find(({ name }) => name === test.name),
     };
   });
 }

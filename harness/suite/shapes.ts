@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Config } from '../model/config.ts';
 import type { StepContext } from '../model/test.ts';
 import type { SuiteTest } from './define.ts';
-import { closedObject, providers, regExp, word } from './shape-parts.ts';
+import { closedObject, hasContent, providers, regExp, word } from './shape-parts.ts';
 
 const isFunction = (value: unknown): boolean => typeof value === 'function';
 const fileName = z
@@ -30,6 +30,35 @@ export const suiteShape = closedObject({
 
 const replacement = z.string().min(1).optional();
 
+const textOrRegExp = z.union([word, regExp], 'expected a string or a regular expression');
+const part = word.regex(/[^*.]/, 'it would stand for every part of a request');
+
+const trafficRule = closedObject({
+  host: word
+    .toLowerCase()
+    .regex(/^[^/:]+$/, 'give a host alone, such as api.example.com or *.example.com')
+    .optional(),
+  reads: z
+    .array(
+      closedObject({
+        path: textOrRegExp.optional(),
+        operation: textOrRegExp.optional(),
+        body: regExp.optional(),
+      }).refine(hasContent, 'it is empty, so every request would be a read'),
+    )
+    .optional(),
+  unordered: z.array(word).optional(),
+  ignore: z
+    .array(
+      z.union(
+        [part, closedObject({ path: word, value: z.union([z.string(), z.number(), z.boolean(), z.null()]) })],
+        'expected a path, or { path: "…", value: … }',
+      ),
+    )
+    .optional(),
+  headers: z.array(word.toLowerCase()).optional(),
+});
+
 export const configShape: z.ZodType<Config> = closedObject({
   providers: providers.optional(),
   terraform: word.optional(),
@@ -47,4 +76,5 @@ export const configShape: z.ZodType<Config> = closedObject({
       ),
     )
     .optional(),
+  traffic: z.array(trafficRule).optional(),
 });

@@ -1,7 +1,7 @@
 // The keys that a step may have. One that would be ignored, or that cannot fail, is refused.
 import { z } from 'zod';
 import { ACTIONS, type ConfigStep, type ImportStep, plansChanges, type StateCheck } from '../model/test.ts';
-import { closedObject, providers, regExp, word } from './shape-parts.ts';
+import { closedObject, hasContent, providers, regExp, word } from './shape-parts.ts';
 
 const ROUNDED = 'JavaScript has rounded this number';
 const isExact = (value: unknown): boolean => !Number.isInteger(value) || Number.isSafeInteger(value);
@@ -11,8 +11,6 @@ const expectedValue = z
   })
   .refine(isExact, `${ROUNDED}: write it as a string`);
 const attributeRef = { address: word, attribute: word };
-
-const hasContent = (value: object): boolean => Object.values(value).some((it) => it !== undefined);
 
 const checkShapes = {
   equals: closedObject({ ...attributeRef, equals: expectedValue }),
@@ -52,14 +50,30 @@ function faultInBody(value: unknown): string | undefined {
   return Object.values(value).map(faultInBody).find(Boolean);
 }
 
-const expectedRequest = closedObject({
+const requestKeys = {
   method: word.optional(),
   path: z.union([z.string(), regExp]).optional(),
   body: z
     .unknown()
     .refine((body) => faultInBody(body) === undefined, { error: ({ input }) => faultInBody(input) })
     .optional(),
-}).refine(hasContent, 'it is empty, so any request would do');
+};
+const expectedRequest = closedObject(requestKeys).refine(hasContent, 'it is empty, so any request would do');
+
+const intercept = z.array(
+  closedObject({
+    ...requestKeys,
+    times: z.int().positive().optional(),
+    respond: closedObject({
+      status: z.int().min(200).max(599),
+      headers: z.record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[ -~]*$/)).optional(),
+      body: z.json().optional(),
+    }),
+  }).refine(
+    ({ method, path, body }) => hasContent({ method, path, body }),
+    'give a method, a path or a body to answer',
+  ),
+);
 
 const asksForSomething = (value: unknown): boolean =>
   typeof value === 'object' && value !== null ? hasContent(value) : Boolean(value);
@@ -83,6 +97,7 @@ export const configStepShape: z.ZodType<ConfigStep> = closedObject({
   expectActions: z.record(z.string(), z.enum(ACTIONS)).optional(),
   forbidActions: z.array(z.enum(ACTIONS)).optional(),
   expectRequests: z.array(expectedRequest).optional(),
+  intercept: intercept.optional(),
   expectError: regExp.optional(),
   expectNonEmptyPlan: z.boolean().optional(),
   planOnly: z.boolean().optional(),
@@ -103,6 +118,7 @@ export const importStepShape: z.ZodType<ImportStep> = closedObject({
   idPrefix: z.string().optional(),
   verify: z.boolean().optional(),
   providers: providers.optional(),
+  intercept: intercept.optional(),
   expectError: regExp.optional(),
 })
   .refine(

@@ -25,3 +25,11 @@ export function stringAt(value: Json | undefined, ...keys: string[]): string | u
   const found = jsonAt(value, ...keys);
   return typeof found === 'string' ? found : undefined;
 }
+
+/** Every string in a value, by its dotted path. */
+export function flattenStrings(value: Json, path = '', into = new Map<string, string>()): Map<string, string> {
+  if (typeof value === 'string') into.set(path, value);
+  if (typeof value !== 'object' || value === null) return into;
+  for (const [key, child] of Object.entries(value)) flattenStrings(child, `${path}.${key}`, into);
+  return into;
+}

@@ -30,6 +30,7 @@ const BLOCKING_TESTS = {
 const NOTABLE_TESTS = {
   recorded: (test) => test.attempts !== undefined && hasPassed(test),
   'requests-changed': (test) => test.attempts !== undefined && changesOf(test).length > 0,
+  'requests-ignored': (test) => test.ignored !== undefined,
   'skipped-by-accident': isSkippedByAccident,
 } satisfies Record<string, (test: TestResult) => boolean>;
 

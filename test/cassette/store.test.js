@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import t from 'tap';
 import { formatCassette, parseCassette } from '../../dist/cassette/har.js';
 import { folderStore, MAX_CASSETTE_BYTES } from '../../dist/cassette/store.js';
-import { loadCassette, sourceOfCassette, wouldReplaceCloud } from '../../dist/session/cassette-file.js';
+import { loadCassette, wouldReplaceCloud } from '../../dist/session/cassette-file.js';
 import { makeFolder, PLAIN_NODE, ROOT } from '../support/cli.js';
 import { CLUSTERS, entry, FACTS, request } from '../support/traffic.js';
 
@@ -25,6 +25,28 @@ t.test('a cassette is HAR 1.2 with readable JSON, and comes back whole', async (
   t.same(parseCassette(await formatCassette({ facts: FACTS, entries: [] })).entries, []);
 });
 
+t.test('a long body is spread over short lines, and every byte comes back', async (t) => {
+  const value = { list: Array.from({ length: 40 }, (_, index) => ({ name: `item-${index}`, value: 'a' })) };
+  const bodies = [
+    JSON.stringify(value),
+    `${JSON.stringify(value, null, 2)}\n`,
+    JSON.stringify(value).replace('"a"', '9007199254740993').replace('item', '\\u0069tem'),
+    JSON.stringify(value, null, '\t').replaceAll('\n', '\r\n'),
+    '<list>'.concat('<item>a</item>'.repeat(40), '</list>'),
+    'field=value&'.repeat(40),
+  ];
+  const long = bodies.map((body) => entry(1, request('PUT', CLUSTERS, Buffer.from(body)), Buffer.from(body)));
+  const formatted = await formatCassette({ facts: FACTS, entries: long });
+  t.same(parseCassette(formatted).entries, long);
+  t.same(
+    formatted.split('\n').filter((line) => line.length > 120),
+    [],
+  );
+  t.same(JSON.parse(formatted).log.entries[0].response.content._json, value);
+  const deep = [entry(1, request('GET', CLUSTERS), Buffer.from(`${'['.repeat(5000)}${']'.repeat(5000)}`))];
+  t.same(parseCassette(await formatCassette({ facts: FACTS, entries: deep })).entries, deep);
+});
+
 t.test('a cassette of format 1 opens whole', async (t) => {
   const { facts, entries } = await loadCassette(storeIn(join(ROOT, 'test')), { service: 'cassette', name: 'format-1' });
   t.match(facts, { source: 'emulator', providers: { google: '7.33.0' }, seed: /^\w{8}$/ });
@@ -41,7 +63,7 @@ t.test('each way of being unusable has its own message', async (t) => {
   const cases = [
     ['', /a.har is empty/],
     [text.slice(0, 900), /cut off/],
-    [text.replace('"format": 1', '"format": 2'), /format version 2, which is newer .* upgrade tfvcr/],
+    [text.replace('"format": 2', '"format": 3'), /format version 3, which is newer .* upgrade tfvcr/],
     ['{"log":{"entries":[]}}', /not recorded by tfvcr/],
     [text.replace('"status": 403', '"status": "x"'), /damaged at log.entries.3.response.status/],
     [text.replace('\n', '\n<<<<<<< HEAD\n'), /merge conflict at line 2/],
@@ -60,8 +82,8 @@ t.test('each way of being unusable has its own message', async (t) => {
 t.test('writers at the same time leave one whole file', async (t) => {
   const folder = makeFolder(t);
   const contents = [...'abcdef'].map((letter) => letter.repeat(2 ** 20));
-  await Promise.all(contents.map((content) => storeIn(folder).write(A, content)));
-  t.ok(contents.includes(readFileSync(join(folder, 'a.har'), 'utf8')));
+  await Promise.all(contents.map((content) => storeIn(folder).onSaveRecording('a', content)));
+  t.ok(contents.includes(JSON.parse(readFileSync(join(folder, 'a.har'), 'utf8'))));
   t.same(readdirSync(folder), ['a.har']);
 });
 
@@ -69,17 +91,17 @@ t.test('a write that runs out of room, or is too large, leaves the old file', as
   const folder = makeFolder(t, { 'a.har': 'old' });
   const script = `import { saveCassette } from ${JSON.stringify(join(ROOT, 'dist/session/cassette-file.js'))};
     import { folderStore } from ${JSON.stringify(join(ROOT, 'dist/cassette/store.js'))};
-    await saveCassette(folderStore('.', '.'), ${JSON.stringify(A)}, 'x'.repeat(100000)).catch(({ message }) => console.log(message));`;
+    await saveCassette(folderStore('.', '.'), ${JSON.stringify(A)}, { facts: { seed: 'x'.repeat(100000) }, entries: [] }).catch(({ message }) => console.log(message));`;
   const limited = ['-c', 'ulimit -f 8; exec "$@"', 'sh', 'env', ...PLAIN_NODE, '--input-type=module', '-e', script];
   t.match((await execa('sh', limited, { cwd: folder })).stdout, /could not be saved, so it stays as it was: EFBIG/);
-  await t.rejects(storeIn(folder).write(A, 'x'.repeat(MAX_CASSETTE_BYTES + 1)), /larger than the limit/);
+  await t.rejects(storeIn(folder).onSaveRecording('a', 'x'.repeat(MAX_CASSETTE_BYTES + 1)), /larger than the limit/);
   t.same([readdirSync(folder), readFileSync(join(folder, 'a.har'), 'utf8')], [['a.har'], 'old']);
 });
 
 t.test('what may be from the cloud is protected from a stand-in, even where it cannot be read', async (t) => {
   const folder = makeFolder(t);
   const store = storeIn(folder);
-  t.same([await sourceOfCassette(store, A), await wouldReplaceCloud(store, A, 'emulator')], [undefined, false]);
+  t.same([await store.sourceOf(A), await wouldReplaceCloud(store, A, 'emulator')], [undefined, false]);
   const ofCloud = await formatCassette({ facts: { ...FACTS, source: 'cloud' }, entries });
   const ofEmulator = await formatCassette({ facts: { ...FACTS, source: 'emulator' }, entries });
   for (const [content, source, isProtected] of [
@@ -92,7 +114,7 @@ t.test('what may be from the cloud is protected from a stand-in, even where it c
     ['', undefined, false],
   ]) {
     writeFileSync(join(folder, 'a.har'), content);
-    t.equal(await sourceOfCassette(store, A), source);
+    t.equal(await store.sourceOf(A), source);
     t.equal(await wouldReplaceCloud(store, A, 'custom'), isProtected);
     t.notOk(await wouldReplaceCloud(store, A, 'cloud'));
   }

@@ -19,8 +19,6 @@ t.test('a replay fails when the test has changed', async (t) => {
         "[{ config: pool(c, 'a', 'linux_node_config { cgroup_mode = \"V9\" }'), expectError: /to be one of/ }]",
       uuid: "[{ config: cluster(c, 'a', 'resource_labels = { run = uuid() }') }]",
       loopback: `[{ config: 'provider "google" { container_custom_endpoint = "http://127.0.0.1:1/v1/" }', expectError: /./ }]`,
-      ignoredUuid:
-        "[{ config: cluster(c, 'a', 'description = uuid()\\nlifecycle { ignore_changes = [description] }') }]",
     }),
     '.env': '\uFEFFVCR_MODE=recording\r\n',
   });
@@ -28,12 +26,11 @@ t.test('a replay fails when the test has changed', async (t) => {
   const recorded = await runTests(folder, EMULATOR);
   for (const name of ['field', 'hidden', 'removed', 'noRequests']) passes(t, recorded.tests[name]);
   failsWith(t, recorded.tests.uuid, 'nondeterministic', /resource_labels.run/);
-  failsWith(t, recorded.tests.ignoredUuid, 'nondeterministic', /cluster.description: recorded "[\w-]+", sent "[\w-]+"/);
   failsWith(t, recorded.tests.loopback, 'refused', /container_custom_endpoint .* --upstream/);
-  t.notOk(existsSync(cassette('uuid')) || existsSync(cassette('ignoredUuid')));
+  t.notOk(existsSync(cassette('uuid')));
   t.same(JSON.parse(readFileSync(cassette('noRequests'))).log.entries, []);
 
-  writeFileSync(cassette('ignoredUuid'), readFileSync(cassette('field')).subarray(0, 2000));
+  writeFileSync(cassette('loopback'), readFileSync(cassette('field')).subarray(0, 2000));
   const { exitCode, stdout, tests } = await runTests(folder, ['--mode', 'replay'], { CHANGED: '1' });
   t.equal(exitCode, 1);
   failsWith(t, tests.field, 'mismatch', /^step 1 of 1: /, /nodePool.config.diskSizeGb: recorded 50, sent 60/);
@@ -41,7 +38,7 @@ t.test('a replay fails when the test has changed', async (t) => {
   failsWith(t, tests.hidden, 'mismatch', /cluster.description/);
   failsWith(t, tests.removed, 'unplayed', /POST \S+\/nodePools \(tf-test-np-/);
   failsWith(t, tests.uuid, 'missing-cassette', /there is no cassette/);
-  failsWith(t, tests.ignoredUuid, 'missing-cassette', /cut off/);
+  failsWith(t, tests.loopback, 'missing-cassette', /cut off/);
   passes(t, tests.noRequests);
 
   const before = readFileSync(cassette('noRequests'), 'utf8');

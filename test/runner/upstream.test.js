@@ -91,12 +91,13 @@ t.test('a key file, impersonation and a flaky cloud give a clean cassette that a
     [],
   );
   t.notMatch(cassette, PROJECT);
-  t.match(cassette, /projectNumber\\":\\"100000000001/);
+  t.match(cassette, /projectNumber\\?": ?\\?"100000000001/);
   const { entries } = JSON.parse(cassette).log;
   t.same(new Set(entries.map(({ response }) => response.status)), new Set([200, 404]));
   t.same(
     entries.filter(
-      ({ request, response }) => request.url.includes('/operations/') && !response.content.text.includes('"DONE"'),
+      ({ request, response }) =>
+        request.url.includes('/operations/') && !JSON.stringify(response.content).includes('DONE'),
     ),
     [],
   );

@@ -3,7 +3,7 @@ import { chmodSync, cpSync, readdirSync, readFileSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import t from 'tap';
 import { shellCommand } from '../../dist/text/shell.js';
-import { makeFolder, runTests, tfvcr, writeFiles } from '../support/cli.js';
+import { makeFolder, ROOT, runTests, tfvcr, writeFiles } from '../support/cli.js';
 import { realPrograms } from '../support/programs.js';
 import { failsWith, passes, suiteOf } from '../support/suites.js';
 import { CONFIG, CREDENTIALS, startUpstream } from '../support/upstream.js';
@@ -25,6 +25,15 @@ t.test('it replays cold, with OpenTofu, and by endpoint overrides', async (t) =>
     ['--terraform', tofu.path],
   ]) {
     passes(t, (await runTests(folder, flags)).tests.NodePool_example);
+  }
+});
+
+t.test('a cassette of each released format replays', async (t) => {
+  const project = makeFolder(t);
+  cpSync(folder, project, { recursive: true });
+  for (const format of [1, 2]) {
+    cpSync(join(ROOT, `test/cassette/format-${format}.har`), join(project, 'cassettes/container/NodePool_example.har'));
+    passes(t, (await runTests(project)).tests.NodePool_example);
   }
 });
 
@@ -127,7 +136,7 @@ t.test('a module runs as it is, and random and time give their recorded values',
   passes(t, tests.constraint);
   t.match(
     readFileSync(join(project, tests.module.cassette.path), 'utf8'),
-    /description\\":\\"(\w{6} ){3}\S+Z (tfvcr-redacted|dGZ2Y3ItcmVkYWN0ZWQ=)\\"/,
+    /"description": "(\w{6} ){3}\S+Z (tfvcr-redacted|dGZ2Y3ItcmVkYWN0ZWQ=)"/,
   );
   t.same(readdirSync(join(project, 'modules/root')), ['main.tf']);
 });

@@ -8,12 +8,12 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { ProxyAgent, request as send } from 'undici';
-import { parseCassette } from '../../dist/cassette/har.js';
+import { formatCassette, parseCassette } from '../../dist/cassette/har.js';
 import { google } from '../../dist/clouds/google/google.js';
 import { createAuthority } from '../../dist/proxy/authority.js';
 import { listenOnLoopback } from '../../dist/proxy/serve.js';
 import { MAX_BODY_BYTES } from '../../dist/proxy/wire.js';
-import { cassetteTextOf } from '../../dist/session/cassette-file.js';
+import { recordingOf } from '../../dist/session/cassette-file.js';
 import { openRoute } from '../../dist/session/route.js';
 import { startReplay, startUpstream } from '../../dist/session/session.js';
 import { openUpstream } from '../../dist/session/upstream.js';
@@ -82,8 +82,8 @@ t.test(
     await call(`${API}/bytes`);
     t.equal(seen[1], `container.googleapis.com/json?b=x+y&a=1&a=2 Bearer ${TOKEN}`);
 
-    const text = await cassetteTextOf(session, FACTS);
-    t.match(JSON.parse(text).log.entries[0].response.content.text, /^\{"name":"zipped"/);
+    const text = await formatCassette(recordingOf(session, FACTS));
+    t.match(JSON.parse(text).log.entries[1].response.content.text, /^\{"name":"zipped"/);
     t.notMatch(text, /fresh-token|made-up|oauth2/);
     const replay = await clientOf(t, startReplay(parseCassette(text), options));
     t.same((await replay.call(`${API}/bytes`)).body, BYTES);
@@ -94,6 +94,31 @@ t.test(
     t.equal(seen.length, 3, 'the replay asked nobody');
   },
 );
+
+t.test('an unknown encoding passes untouched, and so does the length in the answer to a HEAD', async (t) => {
+  const seen = [];
+  const url = await serve(
+    t,
+    createServer(async (incoming, out) => {
+      seen.push([
+        incoming.headers['content-encoding'],
+        incoming.headers['accept-encoding'],
+        Buffer.concat(await incoming.toArray()),
+      ]);
+      out.writeHead(200, { 'content-encoding': 'zstd', 'content-length': BYTES.length }).end(BYTES);
+    }),
+  );
+  const { recorder } = await sessionFor(t, url);
+  const { call } = await clientOf(t, { recorder });
+  const headers = { 'content-encoding': 'aws-chunked', 'accept-encoding': 'identity' };
+  t.same((await call('https://files.example.com/a', { method: 'PUT', headers, body: BYTES })).body, BYTES);
+  t.same(seen, [['aws-chunked', 'identity', BYTES]]);
+  await call('https://files.example.com/a', { method: 'HEAD' });
+  t.match(recorder.calls, [
+    { response: { headers: { 'content-encoding': 'zstd' } } },
+    { response: { headers: { 'content-length': '256' } } },
+  ]);
+});
 
 t.test('without its password nobody can use the proxy', async (t) => {
   const session = await sessionFor(t, 'emulator');
@@ -238,5 +263,5 @@ t.test('a cassette that still holds a credential is not made', async (t) => {
   const config = { ...options.config, scrub: [{ field: 'owner', replacement: TOKEN }] };
   const session = await sessionFor(t, url, { config, env: CREDENTIALS });
   await session.recorder.handle(request('GET', `${API}/x`));
-  await t.rejects(cassetteTextOf(session, FACTS), /not saved: it still holds a known credential, in GET/);
+  t.throws(() => recordingOf(session, FACTS), /not saved: it still holds a known credential, in GET/);
 });

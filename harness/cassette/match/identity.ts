@@ -1,96 +1,69 @@
-// What makes two requests the same: method, host, path, query and JSON body, whatever the order of keys.
-import { isUtf8 } from 'node:buffer';
-import { createHash } from 'node:crypto';
-import type { TrafficRules } from '../../model/cloud.ts';
-import type { HttpRequest } from '../../model/exchange.ts';
-import { isJsonObject, type Json, parseJson } from '../../text/json.ts';
-import { editJsonText } from '../json-text.ts';
+// What makes two requests the same: method, host, path, query, the headers that count, and what the body says.
 
-/** Deeper JSON is compared as text. */
-const MAX_JSON_DEPTH = 200;
-/** JSON.parse may round a longer number, and so take two 64-bit ids for one. */
-const LONGEST_EXACT_NUMBER = 15;
-/** A longer text is shown by its size and digest. */
-const LONGEST_SHOWN_TEXT = 200;
+import type { IgnoredPart } from '../../model/config.ts';
+import type { HttpRequest } from '../../model/exchange.ts';
+import type { TrafficRules } from '../../model/traffic.ts';
+import { fitsWildcard } from '../../text/wildcard.ts';
+import { countedHeaders } from '../headers.ts';
+import { bodyParts, digestOf, type Part, withoutIndexes } from './body-parts.ts';
 
 /** The names of the parts that say where a request goes. */
 export const ADDRESS_PARTS = { method: '(method)', host: '(host)', path: '(path)' };
+export const HEADER_PART = 'header ';
 
-/** Values by names that a user can read, such as `?alt` or `nodePool.config.tags[0]`. */
-type Parts = Map<string, string>;
+/** They only choose how the answer is written, and providers add and drop them from release to release. */
+const MEANINGLESS: readonly IgnoredPart[] = [{ path: '?alt', value: 'json' }, '?prettyPrint'];
 
-const digestOf = (data: Buffer | string): string => createHash('sha256').update(data).digest('hex');
+/** Values by names that a user can read, such as `?updateMask` or `nodePool.config.tags[0]`. */
+export type Parts = Map<string, string>;
 
-function pathToKey(parent: string, key: string): string {
-  const isPlainKey = /^[\w-]+$/.test(key);
-  if (!isPlainKey) return `${parent}[${JSON.stringify(key)}]`;
-  return parent === '' ? key : `${parent}.${key}`;
+function queryParts(query: URLSearchParams): Part[] {
+  const names = [...new Set(query.keys())].sort();
+  return names.map((name) => [
+    `?${name}`,
+    query
+      .getAll(name)
+      .map((value) => JSON.stringify(value))
+      .join(','),
+  ]);
 }
 
-/** What a list or an object holds, each with its path, in an order that does not depend on the order of keys. */
-function childrenOf(value: Json, path: string, rules: TrafficRules): [path: string, child: Json][] {
-  if (Array.isArray(value)) return value.map((item, index) => [`${path}[${index}]`, item]);
-  if (!isJsonObject(value)) return [];
-  const keys = Object.keys(value).sort();
-  return keys.map((key) => {
-    const child = value[key] as Json;
-    const isSet = Array.isArray(child) && rules.unorderedKeys?.includes(key);
-    return [pathToKey(path, key), isSet ? child.toSorted() : child];
-  });
+function isIgnored([indexedName, value]: Part, ignored: IgnoredPart): boolean {
+  const name = withoutIndexes(indexedName);
+  const pattern = withoutIndexes(typeof ignored === 'string' ? ignored : ignored.path);
+  // An object that would hold only the ignored part may be empty in one request and absent from the other.
+  if (value === '{}' && (name === '(body)' || pattern.startsWith(`${name}.`))) return true;
+  if (typeof ignored === 'string')
+    return [pattern, `${pattern}.*`, `${pattern}[*`].some((it) => fitsWildcard(it, name));
+  // A query, a header and a form have only text.
+  const spellings = [JSON.stringify(ignored.value), JSON.stringify(String(ignored.value))];
+  return fitsWildcard(pattern, name) && spellings.includes(value);
 }
 
-/** Undefined where the text is not JSON, or is nested too deeply. */
-function jsonParts(text: string, rules: TrafficRules): Parts | undefined {
-  if (parseJson(text) === undefined) return undefined;
-  const exactText = editJsonText(text, {
-    number: (digits) => (digits.length > LONGEST_EXACT_NUMBER ? `"${digits} (number)"` : digits),
-  });
-  const parts: Parts = new Map();
-  const addLeaves = (value: Json, path: string, depth: number): void => {
-    if (depth > MAX_JSON_DEPTH) throw new RangeError();
-    const children = childrenOf(value, path, rules);
-    if (children.length === 0) parts.set(path || '(body)', JSON.stringify(value));
-    for (const [childPath, child] of children) addLeaves(child, childPath, depth + 1);
-  };
-  try {
-    addLeaves(JSON.parse(exactText) as Json, '', 0);
-  } catch {
-    return undefined;
-  }
-  return parts;
-}
+const without = (parts: Part[], ignored: readonly IgnoredPart[]): Part[] =>
+  ignored.length === 0 ? parts : parts.filter((part) => !ignored.some((it) => isIgnored(part, it)));
 
-function bodyParts(body: Buffer, rules: TrafficRules): Parts {
-  if (body.length === 0) return new Map();
-  const asDigest = (): Parts => new Map([['(text)', `${body.length} bytes, sha256 ${digestOf(body)}`]]);
-  if (!isUtf8(body)) return asDigest();
-  const text = body.toString();
-  const parts = jsonParts(text, rules);
-  if (parts) return parts;
-  return text.length <= LONGEST_SHOWN_TEXT ? new Map([['(text)', JSON.stringify(text)]]) : asDigest();
-}
-
-function queryParts(query: URLSearchParams): Parts {
-  const parts: Parts = new Map();
-  for (const name of [...query.keys()].sort()) {
-    const values = query.getAll(name).map((value) => JSON.stringify(value));
-    parts.set(`?${name}`, values.join(','));
-  }
-  return parts;
-}
-
-/** Everything that counts in a match. Headers do not count. */
-export function partsOf({ method, url, body }: HttpRequest, rules: TrafficRules): Parts {
-  const { host, pathname, searchParams } = new URL(url);
+/** Everything that counts in a match. */
+export function partsOf(request: HttpRequest, rules: TrafficRules): Parts {
+  const { host, pathname, searchParams } = new URL(request.url);
+  const headers = Object.entries(countedHeaders(request.headers, rules));
+  const content = [
+    ...without(queryParts(searchParams), MEANINGLESS),
+    ...headers.map(([name, value]): Part => [HEADER_PART + name, JSON.stringify(value)]),
+    ...bodyParts(request, rules.unordered),
+  ];
   return new Map([
-    [ADDRESS_PARTS.method, method],
+    [ADDRESS_PARTS.method, request.method],
     [ADDRESS_PARTS.host, host],
     [ADDRESS_PARTS.path, pathname],
-    ...queryParts(searchParams),
-    ...bodyParts(body, rules),
+    ...without(content, rules.ignored),
   ]);
 }
 
 /** Two requests match if they have the same key. */
 export const keyOf = (request: HttpRequest, rules: TrafficRules): string =>
   digestOf(JSON.stringify([...partsOf(request, rules)]));
+
+/** The names of the parts that one request lacks, or that have different values. */
+export const differingParts = (a: Parts, b: Parts): string[] =>
+  [...new Set([...a.keys(), ...b.keys()])].filter((name) => a.get(name) !== b.get(name));

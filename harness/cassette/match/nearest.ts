@@ -1,23 +1,46 @@
 // Finds the recorded request that a new one most likely replaces, and what differs between the two.
 import { describeRequest, type HttpRequest } from '../../model/exchange.ts';
 import type { WireChange } from '../../model/result.ts';
-import type { Recorded, RulesOf } from '../cassette.ts';
+import type { RulesOf } from '../../model/traffic.ts';
+import type { Recorded } from '../cassette.ts';
+import { Bindings } from './bindings.ts';
 import { ADDRESS_PARTS, partsOf } from './identity.ts';
 
 /** A request with another method, host or path is farther away than one with any number of changes to its body. */
 const ADDRESS_DISTANCE = 10_000;
+/** Of a longer value, only what is around its first difference is shown. */
+const LONGEST_SHOWN = 200;
+const SHOWN_BEFORE_DIFFERENCE = 40;
 
 export interface Nearest {
   entry: Recorded;
   changes: WireChange[];
 }
 
-function changesBetween(recorded: HttpRequest, sent: HttpRequest, rulesOf: RulesOf): WireChange[] {
+function excerptOf(value: string | undefined, other = ''): string | undefined {
+  if (value === undefined || value.length <= LONGEST_SHOWN) return value;
+  let same = 0;
+  while (same < value.length && value[same] === other[same]) same += 1;
+  const start = Math.max(0, same - SHOWN_BEFORE_DIFFERENCE);
+  const end = start + LONGEST_SHOWN;
+  return `${start > 0 ? '…' : ''}${value.slice(start, end)}${end < value.length ? '…' : ''}`;
+}
+
+/** A value that the cassette lets vary is no difference. */
+export function differencesFrom(
+  recorded: HttpRequest,
+  sent: HttpRequest,
+  rulesOf: RulesOf,
+  bindings = new Bindings(),
+): WireChange[] {
   const before = partsOf(recorded, rulesOf(recorded));
   const after = partsOf(sent, rulesOf(sent));
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .filter((path) => before.get(path) !== after.get(path))
-    .map((path) => ({ request: describeRequest(sent), path, recorded: before.get(path), sent: after.get(path) }));
+  return bindings.compare(before, after).differing.map((path) => ({
+    request: describeRequest(sent),
+    path,
+    recorded: excerptOf(before.get(path), after.get(path)),
+    sent: excerptOf(after.get(path), before.get(path)),
+  }));
 }
 
 const segmentsOf = ({ url }: HttpRequest): string[] => url.split(/[/?:]/);
@@ -31,9 +54,14 @@ function distanceOf({ entry, changes }: Nearest, sent: HttpRequest): number {
 }
 
 /** Of candidates that are equally near, the first is taken. */
-export function nearestTo(sent: HttpRequest, candidates: readonly Recorded[], rulesOf: RulesOf): Nearest | undefined {
+export function nearestTo(
+  sent: HttpRequest,
+  candidates: readonly Recorded[],
+  rulesOf: RulesOf,
+  bindings?: Bindings,
+): Nearest | undefined {
   const ranked = candidates.map((entry) => {
-    const nearest = { entry, changes: changesBetween(entry.request, sent, rulesOf) };
+    const nearest = { entry, changes: differencesFrom(entry.request, sent, rulesOf, bindings) };
     return { nearest, distance: distanceOf(nearest, sent) };
   });
   return ranked.sort((a, b) => a.distance - b.distance)[0]?.nearest;

@@ -12,7 +12,8 @@
 // Every GET gets answer 0 until write 1 is played. Then every GET gets answer 2, in step 2 as well, until write 3 is
 // played. Without line 2, a GET after write 1 would be a miss: answer 0 is out of date, and answer 4 is from the future.
 import { type HttpRequest, isSuccess } from '../../model/exchange.ts';
-import { type Phase, type Recorded, type RulesOf, rankOf } from '../cassette.ts';
+import type { RulesOf } from '../../model/traffic.ts';
+import { type Phase, type Recorded, rankOf } from '../cassette.ts';
 import { keyOf } from './identity.ts';
 import { firstAfter, firstIndex, lastBefore } from './search.ts';
 

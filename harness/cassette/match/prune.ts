@@ -1,8 +1,9 @@
 // Drops from a recording what would only make a replay wait, or what a replay can never be asked for.
 import { isDeepStrictEqual } from 'node:util';
-import type { TrafficRules } from '../../model/cloud.ts';
-import type { Recorded, RulesOf } from '../cassette.ts';
+import type { RulesOf, TrafficRules } from '../../model/traffic.ts';
+import type { Recorded } from '../cassette.ts';
 import { keyOf } from './identity.ts';
+import { sharedSetOf } from './shared-sets.ts';
 
 interface Keyed {
   entry: Recorded;
@@ -44,10 +45,26 @@ function withoutRepeatedReads(calls: readonly Keyed[]): Recorded[] {
   return [...kept];
 }
 
+/** Terraform reads in parallel, so the reads between two writes or polls are sorted: chance must not reorder a file. */
+function withReadsSorted(entries: readonly Recorded[], rulesOf: RulesOf): Recorded[] {
+  const runs: Recorded[][] = [];
+  const isPlainRead = ({ request }: Recorded): boolean =>
+    rulesOf(request).isRead(request) && !rulesOf(request).isPoll(request);
+  for (const [index, entry] of entries.entries()) {
+    const previous = entries[index - 1];
+    const continuesRun = previous?.phase === entry.phase && isPlainRead(previous) && isPlainRead(entry);
+    if (continuesRun) runs.at(-1)?.push(entry);
+    else runs.push([entry]);
+  }
+  return runs.flatMap((run) => run.sort((a, b) => a.request.url.localeCompare(b.request.url, 'en')));
+}
+
 export function prune(entries: readonly Recorded[], rulesOf: RulesOf): Recorded[] {
   const calls = entries.map((entry) => {
     const rules = rulesOf(entry.request);
-    return { entry, key: keyOf(entry.request, rules), rules };
+    // After a conflict, a write to a shared set is tried again with another body.
+    const set = rules.isRead(entry.request) ? undefined : sharedSetOf(entry.request, rulesOf);
+    return { entry, key: set?.name ?? keyOf(entry.request, rules), rules };
   });
-  return withoutRepeatedReads(withoutLatePolls(withoutWaiting(calls)));
+  return withReadsSorted(withoutRepeatedReads(withoutLatePolls(withoutWaiting(calls))), rulesOf);
 }

@@ -1,9 +1,11 @@
 // Finds the secrets that a request or an answer gives away: by their header, their JSON field or their form.
 import type { Secret } from '../../model/cloud.ts';
 import type { Headers } from '../../model/exchange.ts';
+import { formIn } from '../../text/form.ts';
 import { parseJson } from '../../text/json.ts';
 import { forEachJsonString } from '../json-text.ts';
-import { type Rules, standInByField } from './secret-rules.ts';
+import { fieldOf, type Message, readParts } from '../multipart.ts';
+import { type Rules, standInByField, standInByFormField } from './secret-rules.ts';
 
 const SECRET_HEADER = /authorization|cookie|token|api-?key|secret/;
 const SECRET_IN_TOKEN_TRAFFIC = /token$|secret|assertion$|email$|^value$/i;
@@ -31,8 +33,16 @@ export const secretsInText = (text: string, rules: Rules): Secret[] =>
     [...text.matchAll(pattern)].map(([value]) => ({ value, replacement: replace(value) })),
   );
 
-export function secretsInBody(body: Buffer, rules: Rules): Secret[] {
-  const text = body.toString();
+export function secretsInBody(message: Message, rules: Rules): Secret[] {
+  const parts = readParts(message)?.map((part) => [fieldOf(part) ?? '', part.body.toString()]);
+  const fields = [...(parts ?? formIn(message) ?? [])].flatMap(([name = '', value = '']) => {
+    const replacement = standInByFormField(value, name, rules);
+    return replacement === undefined ? secretsInJsonOrText(value, rules) : [{ value, replacement }];
+  });
+  return [...fields, ...secretsInJsonOrText(message.body.toString(), rules)];
+}
+
+function secretsInJsonOrText(text: string, rules: Rules): Secret[] {
   if (parseJson(text) === undefined) return secretsInText(text, rules);
   const secrets: Secret[] = [];
   forEachJsonString(text, (value, path) => {

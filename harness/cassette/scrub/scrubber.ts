@@ -2,18 +2,20 @@
 import { isUtf8 } from 'node:buffer';
 import type { Secret } from '../../model/cloud.ts';
 import type { Exchange, Headers, HttpRequest, HttpResponse } from '../../model/exchange.ts';
+import { formIn } from '../../text/form.ts';
 import { parseJson } from '../../text/json.ts';
 import { REDACTED, standInFor } from '../../text/redacted.ts';
 import { editJsonText, forEachJsonString } from '../json-text.ts';
+import { fieldOf, type Message, readParts, withParts } from '../multipart.ts';
 import { secretsInBody, secretsInHeaders, secretsInText, secretsInTokenTraffic } from './find-secrets.ts';
 import { Replacer } from './replacer.ts';
-import { type Rules, standInByField } from './secret-rules.ts';
+import { type Rules, standInByField, standInByFormField } from './secret-rules.ts';
 
 /** A shorter value is replaced only in the field that gave it away: everywhere, it would mangle ordinary words. */
 const SHORTEST_SECRET = 8;
-/** No other header is stored. Without Retry-After, a replay never sleeps. */
-const STORED_HEADER =
-  /^(content-(type|range|disposition)|etag|last-modified|link|(.*-)?(location|asyncoperation)|x-.*-(page|total|count|hash))$/;
+/** A header of such a name is never stored, whatever its value. */
+const MAY_HOLD_A_SECRET = /authorization|-auth\b|cookie|token|key$|secret|passw|credential|session|signature/;
+const MAX_MULTIPART_DEPTH = 5;
 
 export class Scrubber {
   readonly #rules: Rules;
@@ -75,17 +77,12 @@ export class Scrubber {
     this.#addSecrets(secretsInTokenTraffic(body));
   }
 
-  scrubRequest({ method, url, headers, body }: HttpRequest): HttpRequest {
-    return {
-      method,
-      url: this.#forCassettes.replace(url),
-      headers: this.#scrubHeaders(headers),
-      body: this.scrubBody(body),
-    };
+  scrubRequest(request: HttpRequest): HttpRequest {
+    return { method: request.method, url: this.#forCassettes.replace(request.url), ...this.#scrubMessage(request) };
   }
 
-  scrubResponse({ status, headers, body }: HttpResponse): HttpResponse {
-    return { status, headers: this.#scrubHeaders(headers), body: this.scrubBody(body) };
+  scrubResponse(response: HttpResponse): HttpResponse {
+    return { status: response.status, ...this.#scrubMessage(response) };
   }
 
   scrubBody(body: Buffer): Buffer {
@@ -121,6 +118,33 @@ export class Scrubber {
     return this.#knownSecrets.replace(text) !== text;
   }
 
+  #scrubMessage(message: Message, depth = 0): Message {
+    const headers = this.#scrubHeaders(message.headers);
+    const parts = depth < MAX_MULTIPART_DEPTH ? readParts(message) : undefined;
+    if (parts)
+      return withParts(
+        { ...message, headers },
+        parts.map((part) => this.#scrubPart(part, depth + 1)),
+      );
+    const form = formIn(message);
+    return { headers, body: form ? this.#scrubForm(form) : this.scrubBody(message.body) };
+  }
+
+  #scrubPart(part: Message, depth: number): Message {
+    const scrubbed = this.#scrubMessage(part, depth);
+    const standIn = standInByFormField(part.body.toString(), fieldOf(part) ?? '', this.#rules);
+    return standIn === undefined ? scrubbed : { ...scrubbed, body: Buffer.from(standIn) };
+  }
+
+  #scrubForm(form: URLSearchParams): Buffer {
+    const fields = [...form].map(([name, value]): [string, string] => [
+      name,
+      standInByFormField(value, name, this.#rules) ?? this.scrubBody(Buffer.from(value)).toString(),
+    ]);
+    // Some patterns know a secret by the name before it, as in `&sig=`.
+    return Buffer.from(this.#forCassettes.replace(new URLSearchParams(fields).toString()));
+  }
+
   #scrubJson(text: string): string {
     const replacer = this.#forCassettes;
     return editJsonText(text, {
@@ -136,7 +160,7 @@ export class Scrubber {
   }
 
   #scrubHeaders(headers: Headers): Headers {
-    const stored = Object.entries(headers).filter(([name]) => STORED_HEADER.test(name));
+    const stored = Object.entries(headers).filter(([name]) => !MAY_HOLD_A_SECRET.test(name));
     return Object.fromEntries(stored.map(([name, value]) => [name, this.#forCassettes.replace(value)]));
   }
 
@@ -146,7 +170,7 @@ export class Scrubber {
 
   #learnMessage(message: HttpRequest | HttpResponse): void {
     this.#addSecrets(secretsInHeaders(message.headers));
-    this.#addSecrets(secretsInBody(message.body, this.#rules));
+    this.#addSecrets(secretsInBody(message, this.#rules));
     this.#addSecrets(this.#rules.encodedIn(message));
   }
 

@@ -94,3 +94,10 @@ export function standInByField(value: string, path: readonly string[], { fields 
   if (value === '') return undefined;
   return fields.find(({ keys }) => endsWithKeys(path, keys))?.replace(value);
 }
+
+/** A form's field, such as `User.Password`, is judged as the JSON path `user.password` would be, and as it is spelt. */
+export function standInByFormField(value: string, name: string, rules: Rules): string | undefined {
+  const path = name.split(/[.[\]]+/).filter((key) => !/^\d*$/.test(key));
+  const inCamelCase = path.map((key) => key.charAt(0).toLowerCase() + key.slice(1));
+  return standInByField(value, path, rules) ?? standInByField(value, inCamelCase, rules);
+}

@@ -1,9 +1,9 @@
 // Which calls to Azure Resource Manager are reads, polls and creations, and whose they are.
 import { unescape as decodePercent } from 'node:querystring';
-import type { TrafficRules } from '../../model/cloud.ts';
 import type { Exchange, HttpRequest, HttpResponse } from '../../model/exchange.ts';
+import type { TrafficRules } from '../../model/traffic.ts';
 import { parseJson, stringAt } from '../../text/json.ts';
-import { restTraffic } from '../rest.ts';
+import { plainUrlOf, restTraffic } from '../rest.ts';
 
 const READ_BY_POST = /\/(list\w*|sharedKeys|checkNameAvailability)$/i;
 const POLL = /\/(operations|operationResults|operationStatus(es)?|(azure)?asyncOperations?)\/[^/]+$/i;
@@ -35,6 +35,7 @@ export function describeWait({ request, response }: Exchange): string | undefine
 }
 
 export const traffic: TrafficRules = {
+  ...restTraffic,
   isRead: (request) => restTraffic.isRead(request) || (request.method === 'POST' && READ_BY_POST.test(pathOf(request))),
   isTransient(exchange) {
     const { status, body } = exchange.response;
@@ -49,7 +50,7 @@ export const traffic: TrafficRules = {
   isPoll,
   resourceOf(request) {
     // Azure ignores letter case in names. A POST's path is that of a resource, followed by an action.
-    const url = restTraffic.resourceOf(request).toLowerCase();
+    const url = plainUrlOf(request).toLowerCase();
     return request.method === 'POST' ? url.slice(0, url.lastIndexOf('/')) : url;
   },
 };

@@ -1,8 +1,9 @@
 // Which calls to Google's APIs are reads, polls and creations.
-import type { TrafficRules } from '../../model/cloud.ts';
 import type { Exchange, HttpRequest } from '../../model/exchange.ts';
+import type { TrafficRules } from '../../model/traffic.ts';
 import { isJsonObject, jsonAt, parseJson, stringAt } from '../../text/json.ts';
-import { restTraffic } from '../rest.ts';
+import { plainUrlOf, restTraffic } from '../rest.ts';
+import { enabledServices, iamPolicies } from './shared-sets.ts';
 
 const READ_BY_POST =
   /[:/](getIamPolicy|testIamPermissions|getAncestry|get(Effective)?OrgPolicy|search|list(Managed)?Instances|listNodes|listErrors|listPerInstanceConfigs|wait)$/;
@@ -40,12 +41,12 @@ function nameGivenIn({ method, url, body }: HttpRequest): string | undefined {
 
 /** The resource's URL without a custom verb such as `:setLabels`. */
 const withoutVerb = (request: HttpRequest): string =>
-  restTraffic
-    .resourceOf(request)
+  plainUrlOf(request)
     .replace(/:[a-zA-Z]+$/, '')
     .replaceAll('%40', '@');
 
 export const traffic: TrafficRules = {
+  ...restTraffic,
   isRead: (request) =>
     restTraffic.isRead(request) || (request.method === 'POST' && READ_BY_POST.test(new URL(request.url).pathname)),
   isTransient: (exchange) =>
@@ -58,8 +59,11 @@ export const traffic: TrafficRules = {
     const name = /:[gs]etIamPolicy\b/.test(request.url) ? 'iamPolicy' : nameGivenIn(request);
     return name === undefined ? withoutVerb(request) : `${withoutVerb(request)}/${name}`;
   },
+  // Such as addPeering and removeRule: each is about one element of a list.
+  commutes: ({ url }) => /[:/](add|remove|attach|detach)[A-Z]\w+$/.test(new URL(url).pathname),
   // The provider sorts members by name, and scrubbing changes names.
-  unorderedKeys: ['members'],
+  unordered: ['members', '*.members', 'bindings', 'policy.bindings', 'serviceIds'],
+  sharedSets: [iamPolicies, enabledServices],
 };
 
 export function createdBy(request: HttpRequest): string | undefined {

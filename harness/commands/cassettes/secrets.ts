@@ -1,6 +1,7 @@
 // Finds what the scrubber would take out of a cassette that is already on disk. It reports where, never the value.
 import { editJsonText } from '../../cassette/json-text.ts';
 import type { Scrubber } from '../../cassette/scrub/scrubber.ts';
+import { storedBodyShape, textOfStored } from '../../cassette/stored-body.ts';
 import { isJsonObject, type Json, jsonAt, parseJson, stringAt } from '../../text/json.ts';
 import { REDACTED } from '../../text/redacted.ts';
 
@@ -8,6 +9,14 @@ const CREDENTIAL_HEADER = /^((proxy-)?authorization|(set-)?cookie|.*api-?key|.*-
 const STAND_IN = new RegExp(`^${REDACTED}(-\\w+)?$`);
 /** More keys than any rule's path has. */
 const LONGEST_PATH = 16;
+
+/** A body that is spread over lines is searched as the one text that it was. */
+function joinBody(key: string, value: Json): Json {
+  const stored = key === 'content' || key === 'postData' ? storedBodyShape.safeParse(value).data : undefined;
+  if (stored === undefined || !isJsonObject(value) || (stored._json ?? stored._lines) === undefined) return value;
+  const { _json, _lines, ...rest } = value;
+  return { ...rest, text: (stored.text ?? '') + textOfStored(stored) };
+}
 
 export class SecretFinder {
   readonly #scrubber: Scrubber;
@@ -19,12 +28,12 @@ export class SecretFinder {
   }
 
   /** The whole text is searched, since a file may be damaged, edited or written by another tool. */
-  placesIn(text: string): string[] {
-    const har = parseJson(text);
-    if (har === undefined) {
-      return text.split('\n').flatMap((line, index) => (this.#isSecret(line, []) ? `line ${index + 1}` : []));
+  placesIn(file: string): string[] {
+    if (parseJson(file) === undefined) {
+      return file.split('\n').flatMap((line, index) => (this.#isSecret(line, []) ? `line ${index + 1}` : []));
     }
-    const anywhere = this.#inJson(text);
+    const har = JSON.parse(file, joinBody) as Json;
+    const anywhere = this.#inJson(JSON.stringify(har));
     const entries = [jsonAt(har, 'log', 'entries') ?? []].flat();
     const inEntries = entries.flatMap((entry, index) => {
       const locations = [

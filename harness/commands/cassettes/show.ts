@@ -9,12 +9,18 @@ import { parseJson } from '../../text/json.ts';
 /** A file that is no cassette comes back as it is, because git gives up a whole diff when a textconv fails. */
 export function showCassette(text: string, warn: (cause: string) => void): string {
   try {
-    const { facts, entries } = parseCassette(text);
-    const blocks = entries.map(({ phase, request, response }, index) => [
+    const {
+      facts: { varying = [], ...facts },
+      entries,
+    } = parseCassette(text);
+    const values = varying.map(({ name, value, pattern }) => `${name}: ${value}, or any that fits ${pattern}`);
+    const blocks = entries.map(({ phase, request, response, after = [] }, index) => [
       ...(phase === entries[index - 1]?.phase ? [] : [`# ${describePhase(phase)}`, '']),
+      ...after.map((id) => `(after ${id})`),
       ...showMessage(`> ${request.method} ${request.url}`, request),
       ...showMessage(`< ${response.status}`, response),
     ]);
+    if (values.length > 0) blocks.unshift(['# values that vary', '', ...values]);
     return [JSON.stringify(facts, null, 2), ...blocks.map((lines) => lines.join('\n'))].join('\n\n');
   } catch (error) {
     if (!(error instanceof UnreadableCassette || error instanceof RangeError)) throw error;

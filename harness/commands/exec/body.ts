@@ -1,5 +1,6 @@
 // A user's command as the body of `withCassette`.
 import { basename, join } from 'node:path';
+import { cloudOfRequest } from '../../clouds/clouds.ts';
 import type { Environment } from '../../model/environment.ts';
 import { failureOf } from '../../model/errors.ts';
 import type { Failure } from '../../model/result.ts';
@@ -16,7 +17,7 @@ import type { TerraformProgram } from '../../terraform/install/programs.ts';
 import { reattachment, startWarmProvider, type WarmProvider } from '../../terraform/warm/provider.ts';
 import type { ApplyHook } from '../../terraform/warm/relay.ts';
 import type { Caller } from '../caller.ts';
-import { type Applies, recordApplies, replayApplies } from './applies.ts';
+import { type Applies, keepingSecrets, recordApplies, replayApplies } from './applies.ts';
 import { type Ending, runChild } from './child.ts';
 import { commandEnvironment } from './environment.ts';
 
@@ -53,9 +54,10 @@ export class CommandBody {
   async attempt(session: Session, purpose: Purpose): Promise<Attempt> {
     const { words, terraform, providers } = this.#command;
     const isRepeat = purpose === 'verify';
-    if (isRepeat) say('running the command once more, to see that the recording replays');
+    if (isRepeat) say('running the command again, to see that the recording replays');
     const applies: Applies = {};
-    const onApply = session.recorded ? replayApplies(session.recorded.applies) : recordApplies(applies);
+    const keep = session.recorded ? replayApplies(session.recorded.applies) : recordApplies(applies);
+    const onApply = keepingSecrets(session.recorder.scrubber, keep);
     const ending = await this.#spawn(session, onApply, isRepeat ? this.ending?.input : undefined);
     const trafficFailure = failureInTraffic(session);
     const ownFailure = failureOfEnding(ending);
@@ -72,7 +74,7 @@ export class CommandBody {
         providers: Object.fromEntries(providers.map((program) => [program.label, versionOf(program)])),
         // The command's arguments may hold secrets.
         command: basename(words[0] ?? ''),
-        applies: Object.keys(applies).length > 0 ? applies : undefined,
+        applies: Object.keys(applies).length > 0 ? Object.fromEntries(Object.entries(applies).sort()) : undefined,
       },
     };
   }
@@ -97,7 +99,7 @@ export class CommandBody {
     }
   }
 
-  /** Starts the `random` and `time` providers behind a relay, by source address. */
+  /** Starts the `random`, `time` and `tls` providers behind a relay, by source address. */
   async #attachGenerators(onApply: ApplyHook): Promise<Map<string, WarmProvider>> {
     const { folder, janitor } = this.#worker;
     const env = childEnvironment(this.#settings.env, folder, {});
@@ -117,10 +119,12 @@ export class CommandBody {
       say('the command sent no request, so a replay of it proves nothing about the cloud');
     // A replay does not repeat these reads, so they stay out of the cassette.
     const survivors = unrecorded.responder.isRemote ? await findSurvivors(recorder.calls, unrecorded) : [];
-    for (const { name } of survivors) {
-      say(
-        `the command may have left ${name} running. \`${sweepCommand(this.#settings.upstream)}\` finds what is left.`,
-      );
+    for (const { name, status, read } of survivors) {
+      const canSweep = cloudOfRequest(read)?.sweep !== undefined;
+      // Of an API that tfvcr has no rules for, only an answer with the resource says that it is there.
+      if (!canSweep && status >= 300) continue;
+      const advice = canSweep ? ` \`${sweepCommand(this.#settings.upstream)}\` finds what is left.` : '';
+      say(`the command may have left ${name} running.${advice}`);
     }
   }
 }

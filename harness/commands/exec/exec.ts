@@ -1,9 +1,14 @@
 // `tfvcr exec`: puts record and replay around any command that runs Terraform.
+import type { Cloud } from '../../model/cloud.ts';
 import { UsageError } from '../../model/errors.ts';
 import type { TestId } from '../../model/test-id.ts';
+import { describeChange } from '../../render/plain-text.ts';
 import { Interruption } from '../../runner/interruption.ts';
 import { cloudsOf, programFor } from '../../runner/providers.ts';
+import type { RunSettings } from '../../runner/settings.ts';
 import { startWorker } from '../../runner/worker.ts';
+import { isAllowed } from '../../session/accounts.ts';
+import { isEmbedded, sourceOfUpstream } from '../../session/upstream.ts';
 import { type Body, openMode, withCassette } from '../../session/with-cassette.ts';
 import { Janitor } from '../../terraform/janitor.ts';
 import type { Caller } from '../caller.ts';
@@ -23,11 +28,19 @@ export interface ExecResult {
   hasFailed: boolean;
 }
 
+/** A cloud that the command does not name is no reason to demand a project. */
+function isAtHand(cloud: Cloud, { mode, upstream, config, env }: RunSettings): boolean {
+  if (mode === 'replay' || isEmbedded(sourceOfUpstream(upstream))) return true;
+  const place = cloud.placeOf(env);
+  return place !== undefined && isAllowed(place.project, config);
+}
+
 export async function exec(words: string[], options: ExecOptions, caller: Caller): Promise<ExecResult> {
   const settings = await settingsOf(options, caller);
   const { config, env, store } = settings;
-  const { all, named } = providersForCommand(words, settings);
-  const clouds = cloudsOf({ provider: '' }, named);
+  const { all, named, guessed } = providersForCommand(words, settings);
+  const guessedClouds = cloudsOf({ provider: '' }, guessed).filter((cloud) => isAtHand(cloud, settings));
+  const clouds = [...cloudsOf({ provider: '' }, named), ...guessedClouds];
   const mode = await openMode(settings, clouds, settings);
   const terraform = await terraformForCommand(words, settings);
   const providers = await Promise.all(all.map((choice) => programFor(choice, settings)));
@@ -41,7 +54,13 @@ export async function exec(words: string[], options: ExecOptions, caller: Caller
       if (purpose === 'replay') say(`replaying ${path} (source: ${session.recorded?.source})`);
       return command.attempt(session, purpose);
     };
-    const { failure, cassette, upstream } = await withCassette(mode, store, {
+    const {
+      failure,
+      cassette,
+      upstream,
+      notes = [],
+      ignored = [],
+    } = await withCassette(mode, store, {
       id: options.cassette,
       clouds,
       config,
@@ -50,6 +69,8 @@ export async function exec(words: string[], options: ExecOptions, caller: Caller
     });
     if (command.ending?.startError) throw new UsageError(`cannot run ${words[0]}: ${command.ending.startError}`);
     if (cassette && upstream) say(`recorded ${path} (source: ${upstream})`);
+    for (const note of notes) say(note);
+    for (const change of ignored) say(`ignored, as "traffic" in the config says: ${describeChange(change)}`);
     if (failure && !command.failedByItself) say(`${failure.kind}: ${failure.message}`);
     return { exitCode: command.ending?.exitCode, hasFailed: failure !== undefined };
   } finally {

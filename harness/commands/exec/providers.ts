@@ -44,11 +44,15 @@ function textBehind(word: string): string[] {
   return stats?.isFile() && stats.size <= LARGEST_SCRIPT_BYTES ? [readText(path)] : [];
 }
 
-/** `named` are the providers that some file names, and decide which clouds are in play. `all` adds the configured ones. */
-export function providersForCommand(
-  command: readonly string[],
-  settings: RunSettings,
-): { all: ProviderChoice[]; named: ProviderChoice[] } {
+export interface CommandProviders {
+  /** Those that some file names. */
+  named: ProviderChoice[];
+  /** Where no file names a cloud's provider, the command may still use one: a configured one, or google. */
+  guessed: ProviderChoice[];
+  all: ProviderChoice[];
+}
+
+export function providersForCommand(command: readonly string[], settings: RunSettings): CommandProviders {
   const words = command.flatMap((argument) => [argument, ...argument.split(/[\s;&|'"]+/)]);
   const text = [...command, ...[...new Set([settings.root, ...words])].flatMap(textBehind)].join('\n');
   const configured = Object.keys(settings.providers);
@@ -57,9 +61,9 @@ export function providersForCommand(
       `\\b(resource|data|ephemeral|provider)\\W+${typeOf(name)}[_"\\\\]|hashicorp/${typeOf(name)}["\\\\]`,
     ).test(text);
   const found = [...configured, ...Object.keys(DEFAULT_PROVIDERS)].filter(isNamed);
-  // A command such as `go test` may name no provider in any file that is read here. It gets the configured ones, or google.
-  const named = [found, [...found, ...configured]].find((names) => names.some(cloudOfProvider)) ?? [...found, 'google'];
+  const likeliest = configured.some(cloudOfProvider) ? configured : ['google'];
+  const guessed = found.some(cloudOfProvider) ? [] : likeliest;
   const choose = (names: readonly string[]): ProviderChoice[] =>
     [...new Set(names)].map((name) => chooseProvider(addressOfProvider(name), { provider: name }, {}, settings));
-  return { all: choose([...named, ...configured]), named: choose(named) };
+  return { named: choose(found), guessed: choose(guessed), all: choose([...found, ...guessed, ...configured]) };
 }

@@ -34,6 +34,7 @@ const attempt = z.object({
   command: text,
   recordCommand: text,
   changes,
+  ignored: changes,
   notes: z.array(z.string()).optional(),
   durationMs: z.number().default(0),
 });

@@ -19,9 +19,11 @@ export async function sweepProjects(choices: SweepChoices, settings: RunSettings
         'the embedded emulator keeps nothing after a run. Give the URL that `tfvcr emulator` printed.',
       );
     }
+    if (upstream.source === 'imported') throw new UsageError('a go-vcr cassette has no resources to sweep.');
+    const id = { service: 'tfvcr', name: 'sweep' };
     // A session refuses a project that is not allowed, so all are started before any request.
     const sessions = cloudsToSweep(settings).map(
-      (cloud) => [cloud, startUpstream(upstream, { clouds: [cloud], config, env })] as const,
+      (cloud) => [cloud, startUpstream(upstream, { id, clouds: [cloud], config, env })] as const,
     );
     const sweeps: ProjectSweep[] = [];
     for (const [cloud, session] of sessions) sweeps.push(await sweepSession(cloud, session, choices, settings));

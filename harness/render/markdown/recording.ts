@@ -5,7 +5,12 @@ import { printable } from '../plain-text.ts';
 import { fence, type Part, paragraphs, table } from './blocks.ts';
 import { endedAbruptly, failureDetails, nameOf, wireChanges } from './test-details.ts';
 
-const SOURCES = { cloud: 'the cloud', emulator: 'the emulator', custom: 'a custom upstream' };
+const SOURCES = {
+  cloud: 'the cloud',
+  emulator: 'the emulator',
+  custom: 'a custom upstream',
+  imported: 'imported traffic',
+};
 
 export function recordingStep(tests: TestResult[]): Part[] {
   const tried = tests.filter((test) => test.attempts);

@@ -70,6 +70,7 @@ function firstStep(tests: TestResult[], mode: Mode): string[] {
     reasons('without a cassette', tests.filter(unrecorded)),
     reasons('skipped', withStatus('skipped')),
     wireChanges(tests, (test) => test.changes),
+    wireChanges(tests, (test) => test.ignored, 'Ignored on the wire, as `traffic` in the config says'),
   ];
 }
 

@@ -21,7 +21,11 @@ export const failureDetails = (test: TestResult): string =>
     fence(printable([test.failure?.message, ...remarksOn(test)].join('\n')), 'text'),
   );
 
-export function wireChanges(tests: TestResult[], changesIn: (test: TestResult) => WireChange[] | undefined): string {
+export function wireChanges(
+  tests: TestResult[],
+  changesIn: (test: TestResult) => WireChange[] | undefined,
+  title = 'Changed on the wire',
+): string {
   const ofTest = (test: TestResult): string => {
     const changes = changesIn(test) ?? [];
     const requests = [...new Set(changes.map(({ request }) => request))];
@@ -31,7 +35,7 @@ export function wireChanges(tests: TestResult[], changesIn: (test: TestResult) =
       4,
     );
   };
-  return section('Changed on the wire', tests.map(ofTest), 3);
+  return section(title, tests.map(ofTest), 3);
 }
 
 function changesOfRequest(request: string, all: WireChange[]): string {

@@ -1,7 +1,7 @@
 // Checks on the JSON that the provider really sent.
-import { trafficRulesOf } from '../../clouds/clouds.ts';
 import { describeRequest, type HttpRequest } from '../../model/exchange.ts';
 import type { ExpectedRequest } from '../../model/test.ts';
+import type { RulesOf } from '../../model/traffic.ts';
 import { digitsOf, parseExactJson } from '../../text/exact-json.ts';
 import { isJsonObject, type Json, jsonAt } from '../../text/json.ts';
 import { showValue } from './values.ts';
@@ -68,20 +68,27 @@ function isAddressed({ method, path }: ExpectedRequest, request: HttpRequest): b
 const differencesInBody = ({ body }: ExpectedRequest, request: HttpRequest): string[] =>
   body === undefined ? [] : differences(body, parseExactJson(request.body.toString()), '');
 
+export const fitsRequest = (expected: ExpectedRequest, request: HttpRequest): boolean =>
+  isAddressed(expected, request) && differencesInBody(expected, request).length === 0;
+
+export const describeExpected = ({ method, path }: ExpectedRequest): string =>
+  ['request', method, path].filter(Boolean).join(' ');
+
 /** Gives a line for every violation. A long one is redacted before it is cut, because half a secret would not be recognised. */
 export function checkRequests(
   expectations: readonly ExpectedRequest[],
   sent: readonly HttpRequest[],
   redact: (text: string) => string,
+  rulesOf: RulesOf,
 ): string[] {
-  const writes = sent.filter((request) => !trafficRulesOf(request).isRead(request));
+  const writes = sent.filter((request) => !rulesOf(request).isRead(request));
   const describedWrites = [...new Set(writes.map(describeRequest))].join(', ');
   if (expectations.length === 0) {
     return writes.length > 0 ? [`expected no write, but the step sent ${describedWrites}`] : [];
   }
 
   function explain(expected: ExpectedRequest): string[] {
-    const wanted = ['request', expected.method, expected.path].filter(Boolean).join(' ');
+    const wanted = describeExpected(expected);
     const [nearest] = sent
       .filter((request) => isAddressed(expected, request))
       .map((request) => ({ request, lines: differencesInBody(expected, request) }))
@@ -90,7 +97,5 @@ export function checkRequests(
     if (nearest.lines.length === 0) return [`expected one more ${wanted} than the step sent`];
     return nearest.lines.map((line) => `${describeRequest(nearest.request)}: ${redact(line).slice(0, LONGEST_LINE)}`);
   }
-  const fits = (expected: ExpectedRequest, request: HttpRequest): boolean =>
-    isAddressed(expected, request) && differencesInBody(expected, request).length === 0;
-  return unpaired(expectations, sent, fits).flatMap(explain);
+  return unpaired(expectations, sent, fitsRequest).flatMap(explain);
 }

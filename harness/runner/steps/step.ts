@@ -16,7 +16,7 @@ export interface StepTools {
   judge: Judge;
   /** Puts the step's config and its providers in place. */
   load(): Promise<void>;
-  /** In a replay of a step that made `random` or `time` resources: adds their recorded values to a state. */
+  /** In a replay of a step that made `random`, `time` or `tls` resources: adds their recorded values to a state. */
   restoreGenerated?(state: State): State;
 }
 
@@ -79,7 +79,10 @@ async function apply(step: ConfigStep & GoStepKeys, tools: StepTools, progress: 
 async function checkOutcome(step: ConfigStep, { terraform, recorder, judge }: StepTools): Promise<void> {
   if (step.expectRequests) {
     const redact = (text: string): string => recorder.scrubber.redact(text);
-    failOn(checkRequests(step.expectRequests, recorder.requestsOfPhase, redact), 'the requests are not as expected:');
+    failOn(
+      checkRequests(step.expectRequests, recorder.requestsOfPhase, redact, recorder.rulesOf),
+      'the requests are not as expected:',
+    );
   }
   failOn(await judge.checkState(step, terraform), 'the state is not as expected:');
 }

@@ -1,7 +1,9 @@
 import t from 'tap';
-import { changedWrites, explainMiss, explainUnplayed } from '../../../dist/cassette/match/explain.js';
+import { changedWrites } from '../../../dist/cassette/match/changed-writes.js';
+import { explainMiss, explainUnplayed } from '../../../dist/cassette/match/explain.js';
 import { Playback } from '../../../dist/cassette/match/playback.js';
 import { trafficRulesOf } from '../../../dist/clouds/clouds.js';
+import { form } from '../../support/matching.js';
 import { entry, request } from '../../support/traffic.js';
 
 const API = 'https://example.googleapis.com';
@@ -27,7 +29,7 @@ t.test('a miss names the nearest request and each path with both values', async 
     kind: 'mismatch',
     message: [
       'the cassette has no answer to POST https://example.googleapis.com/pools',
-      'The nearest recorded request is POST /pools, from step 1:',
+      'It replaces POST /pools, from step 1:',
       '  pool.config.disk: recorded 50, sent 60',
       '  pool.config.spot: recorded true, sent nothing',
       '  pool.config.image: recorded nothing, sent "cos"',
@@ -45,6 +47,7 @@ t.test('a miss of a recorded request says why that could not answer', async (t) 
   t.strictSame(missOf(entries, put({ size: 2 }), put({ size: 2 })), {
     kind: 'mismatch',
     message: `the cassette has no answer to PUT ${API}/pools/a\nIt has been played already, and a write plays once.`,
+    changes: [{ request: 'PUT /pools/a', path: '', sent: 'sent' }],
   });
   t.strictSame(reasonFor(entries, put({ size: 0 }, '/pools/b')), ['It was recorded in the final destroy.']);
   t.strictSame(reasonFor(entries, get('/pools/a')), [
@@ -52,12 +55,50 @@ t.test('a miss of a recorded request says why that could not answer', async (t) 
   ]);
 });
 
-t.test('a read is never compared with a write', async (t) => {
-  t.strictSame(missOf(inStep(1, put({})), get('/pools/a?alt=json')), {
+t.test('a request like no recorded one is new, and is compared with nothing', async (t) => {
+  const entries = inStep(
+    1,
+    create('a', { disk: 10 }),
+    put({}),
+    get('/pools/a'),
+    request('POST', `${API}/pools/a:stop`),
+  );
+  t.strictSame(missOf(entries, request('POST', `${API}/accounts`, { name: 'a' })), {
     kind: 'mismatch',
-    message: `the cassette has no answer to GET ${API}/pools/a?alt=json\nIt holds no request of this kind.`,
+    message: `the cassette has no answer to POST ${API}/accounts\nIt is a new request: the recording has none like it in this step.`,
+    changes: [{ request: 'POST /accounts', path: '', sent: 'sent' }],
   });
-  t.strictSame(reasonFor(inStep(1, get('/pools/a')), put({})), ['It holds no request of this kind.']);
+  const others = [
+    request('PATCH', `${API}/pools/a`, {}),
+    request('PUT', 'https://other.googleapis.com/pools/a', {}),
+    request('POST', `${API}/pools/a:start`),
+    put({}, '/pools/a/disks/d-1'),
+  ];
+  for (const sent of others) t.match(reasonFor(entries, sent), [/^It is a new request: /]);
+  t.match(reasonFor(entries, create('a', { disk: 10 }), create('b', { disk: 10 })), [/^It is a new request: /]);
+  t.strictSame(reasonFor(inStep(1, put({})), get('/pools/a')), [
+    'It is a new request: the recording has none like it.',
+  ]);
+  t.match(reasonFor(inStep(2, get('/pools/a?view=1')), get('/pools/a?view=2')), [/^It is a new request: /]);
+  const action = (name) => form({ Action: name, UserName: 'u' });
+  t.match(reasonFor(inStep(1, action('TagUser')), action('UpdateUser')), [/^It is a new request: /]);
+});
+
+t.test('a delete in the place of an update is named as that', async (t) => {
+  const deletion = request('DELETE', `${API}/pools/a`);
+  const playback = new Playback([...inStep(1, put({ size: 2 })), ...inStep('destroy', deletion)], trafficRulesOf);
+  const miss = explainMiss(deletion, playback, trafficRulesOf);
+  t.match(miss, { wasUpdate: true, message: /\nIt was an update \(PUT \/pools\/a\), now a delete or a replacement.$/ });
+  t.match(miss.failure.changes, [
+    { request: 'DELETE /pools/a', sent: 'sent' },
+    { request: 'PUT /pools/a', recorded: 'sent' },
+  ]);
+  playback.play(put({ size: 2 }));
+  t.match(explainMiss(deletion, playback, trafficRulesOf), {
+    wasUpdate: false,
+    message: /recorded in the final destroy/,
+  });
+  t.equal(explainMiss(create('b'), playback, trafficRulesOf).wasUpdate, false);
 });
 
 t.test('the write that this step still expects is nearer than an equal one that it does not', async (t) => {
@@ -66,31 +107,21 @@ t.test('the write that this step still expects is nearer than an equal one that 
   t.equal(reasonFor(entries, put({ size: 1 }), put({ size: 1 }))[1], '  size: recorded 2, sent 1');
 });
 
-t.test('of requests to other paths that are equally near, an unplayed one is named', async (t) => {
-  const entries = inStep(1, put({}, '/pools/a'), put({}, '/pools/b'));
-  t.strictSame(reasonFor(entries, put({}, '/pools/a'), put({}, '/pools/c')), [
-    'The nearest recorded request is PUT /pools/b, from step 1:',
-    '  (path): recorded /pools/b, sent /pools/c',
+t.test('the same call for a resource of another name is offered as that, if it is still expected', async (t) => {
+  const entries = inStep(1, put({}, '/pools/p-1'), put({}, '/pools/p-2'), put({ a: 1 }, '/pools/p-4'));
+  t.strictSame(reasonFor(entries, put({}, '/pools/p-1'), put({}, '/pools/c')), [
+    'It is a new request, unless it is this one under another name: PUT /pools/p-2, from step 1:',
+    '  (path): recorded /pools/p-2, sent /pools/c',
   ]);
+  t.match(reasonFor(inStep(1, create('a')), create('b'))[1], 'pool.name: recorded "a", sent "b"');
 });
 
-t.test('a request to the same address is nearer than an equal body sent elsewhere', async (t) => {
-  const body = { a: 1, b: 1, c: 1, d: 1 };
-  const elsewhere = [
-    put(body, '/pools/b'),
-    request('PATCH', `${API}/pools/a`, body),
-    request('PUT', 'https://other.googleapis.com/pools/a', body),
-  ];
-  const entries = [...inStep(1, elsewhere[0], elsewhere[1]), ...inStep(2, elsewhere[2], put({ a: 2 }))];
-  t.strictSame(reasonFor(entries, put(body)).slice(0, 2), [
-    'The nearest recorded request is PUT /pools/a, from step 2:',
-    '  a: recorded 2, sent 1',
+t.test('a read is compared with the nearest read, of this step or an earlier one', async (t) => {
+  const entries = inStep(1, get('/zones/z-1/disks/d-1'), get('/zones/z-2/disks/d-1'), get('/pools/a?view=1'));
+  t.match(reasonFor(entries, get('/zones/z-2/disks/d-2'))[0], 'GET /zones/z-2/disks/d-1,');
+  t.strictSame(missOf(entries, get('/pools/a?view=2')).changes, [
+    { request: 'GET /pools/a', path: '?view', recorded: '"1"', sent: '"2"' },
   ]);
-});
-
-t.test('of other paths, the one that shares most with the request is named', async (t) => {
-  const entries = inStep(1, get('/zones/z/disks/d'), get('/pools/a:describe'), get('/networks/n'));
-  t.match(reasonFor(entries, get('/pools/a:inspect'))[0], 'GET /pools/a:describe,');
 });
 
 t.test('a message lists 25 paths and counts the rest, and the result keeps them all', async (t) => {

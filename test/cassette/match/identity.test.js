@@ -50,7 +50,7 @@ t.test('the method, host, path and query all count', async (t) => {
   t.equal(new Set(requests.map(key)).size, requests.length);
 });
 
-t.test('headers, spacing, escapes and the order of parameters do not count', async (t) => {
+t.test('ordinary headers, spacing, escapes and the order of parameters do not count', async (t) => {
   t.equal(
     key(request('GET', `${CLUSTERS}?a=1&b=x+y`)),
     key(request('GET', `${CLUSTERS}?b=x%20y&a=1`, undefined, { 'user-agent': 'other' })),
@@ -84,12 +84,12 @@ t.test('each part has a name that a user can find in the request', async (t) => 
   });
 });
 
-t.test('other bodies are shown as text if they are short, and else by size and digest', async (t) => {
+t.test('other bodies are text, or bytes that are known by size and digest', async (t) => {
   t.strictSame(partsOfBody('a="1'), { '(text)': '"a=\\"1"' });
   t.strictSame(partsOfBody('"\\x"'), { '(text)': '"\\"\\\\x\\""' });
-  t.strictSame(partsOfBody('x'.repeat(200)), { '(text)': `"${'x'.repeat(200)}"` });
-  t.match(partsOfBody('x'.repeat(201)), { '(text)': /^201 bytes, sha256 [\da-f]{64}$/ });
-  t.match(partsOfBody([0xff]), { '(text)': /^1 bytes, sha256 a8100ae6/ });
+  t.strictSame(Object.keys(partsOfBody('x\n'.repeat(10_001))), ['(text)']);
+  t.equal(Object.keys(partsOfBody('x\n'.repeat(10_000))).length, 10_000);
+  t.match(partsOfBody([0xff]), { '(bytes)': /^1 bytes, sha256 a8100ae6/ });
 });
 
 t.test('JSON is compared by path down to 200 levels, and as text below that', async (t) => {

@@ -1,5 +1,6 @@
 import t from 'tap';
 import { encodeJwt } from '../../../dist/text/jwt.js';
+import { form, multipart } from '../../support/matching.js';
 import { base64, exchangeWith, newScrubber, REDACTED, stored } from '../../support/scrubbing.js';
 import { CLUSTERS, entry, request } from '../../support/traffic.js';
 
@@ -69,15 +70,67 @@ t.test('a value that a rule lets stay does not hide a secret inside it', async (
   t.equal(scrubber.redact(`app ${SECRET}`), `app ${REDACTED}`);
 });
 
-t.test('only headers that describe content, locations and paging are stored', async (t) => {
-  const kept =
-    'content-type content-range content-disposition etag last-modified link location content-location azure-asyncoperation x-next-page x-items-total x-total-count x-goog-hash'.split(
-      ' ',
-    );
-  const dropped =
-    'authorization cookie set-cookie retry-after date x-goog-api-key if-etag link-token geolocation'.split(' ');
+t.test('no header is stored whose name says that it may hold a secret', async (t) => {
+  const kept = ['content-type', 'etag', 'x-api-version', 'www-authenticate', 'x-keyword', 'x-author'];
+  const dropped = [
+    'authorization',
+    'x-auth-user',
+    'set-cookie',
+    'x-amz-security-token',
+    'x-api-key',
+    'x-secret',
+    'x-password',
+    'x-credential',
+    'x-session',
+    'x-signature',
+  ];
   const headers = Object.fromEntries([...kept, ...dropped].map((name) => [name, 'x']));
   t.strictSame(Object.keys(newScrubber().scrubRequest(request('GET', CLUSTERS, undefined, headers)).headers), kept);
+});
+
+t.test('a form is scrubbed field by field, and gives its secrets away', async (t) => {
+  const scrubber = newScrubber();
+  const sent = form({
+    'Users.1.Password': 'secret one',
+    'u[password]': 'pw',
+    config: '{"privateKey":"secret two"}',
+    name: 'public name',
+    sig: 'x1',
+  });
+  scrubber.learnRequest(sent);
+  t.strictSame(Object.fromEntries(new URLSearchParams(String(scrubber.scrubRequest(sent).body))), {
+    'Users.1.Password': 'tfvcr-redacted-password',
+    'u[password]': 'tfvcr-redacted-password',
+    config: '{"privateKey":"tfvcr-redacted-privateKey"}',
+    name: 'public name',
+    sig: 'tfvcr-redacted',
+  });
+  t.equal(
+    scrubber.redact('secret one, secret two, public name'),
+    'tfvcr-redacted-password, tfvcr-redacted-privateKey, public name',
+  );
+});
+
+t.test('multipart is scrubbed part by part, and gets a boundary that never changes', async (t) => {
+  const scrubber = newScrubber();
+  const upload = (boundary, json, password) =>
+    multipart(
+      boundary,
+      ['content-type: application/json', json],
+      ['content-disposition: form-data; name="password"', password],
+      ['x-a: 1', '\xff\r\n'],
+    );
+  const sent = upload('f00d', '{"privateKey":"secret two"}', 'secret one');
+  t.strictSame(
+    scrubber.scrubRequest(sent),
+    upload('tfvcr-boundary', '{"privateKey":"tfvcr-redacted-privateKey"}', 'tfvcr-redacted-password'),
+  );
+  scrubber.learnRequest(sent);
+  t.notMatch(scrubber.redact('secret one, secret two'), 'secret');
+  t.match(
+    scrubber.scrubRequest(upload('f00d', '--tfvcr-boundary', '')).headers['content-type'],
+    /boundary=tfvcr-boundary-x$/,
+  );
 });
 
 t.test('a request gives away the secrets in its headers, its URL and its body', async (t) => {

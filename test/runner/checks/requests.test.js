@@ -1,11 +1,12 @@
 import t from 'tap';
+import { trafficRulesOf } from '../../../dist/clouds/clouds.js';
 import { checkRequests } from '../../../dist/runner/checks/requests.js';
 import { CLUSTERS, request } from '../../support/traffic.js';
 
 const PATH = new URL(CLUSTERS).pathname;
 const post = (body) => request('POST', CLUSTERS, body);
 const READ = request('GET', CLUSTERS);
-const check = (expectations, sent) => checkRequests(expectations, sent, (text) => text);
+const check = (expectations, sent) => checkRequests(expectations, sent, (text) => text, trafficRulesOf);
 
 t.test('a body is a subset, and a failure names the path with both values', async (t) => {
   const pools = [
@@ -64,7 +65,7 @@ t.test('a long value is redacted before it is cut', async (t) => {
   const key = 'k'.repeat(2000);
   const sent = [post({ key })];
   t.match(
-    checkRequests([{ body: { key: '' } }], sent, (text) => text.replace(key, 'GONE')),
+    checkRequests([{ body: { key: '' } }], sent, (text) => text.replace(key, 'GONE'), trafficRulesOf),
     [/sent "GONE"$/],
   );
   t.ok(check([{ body: { key: '' } }], sent)[0].length < 1200);

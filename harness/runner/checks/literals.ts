@@ -1,0 +1,16 @@
+// The values that the checks of a test compare with.
+import { isImportStep, type TestStep } from '../../model/test.ts';
+
+function literalsIn(value: unknown): string[] {
+  if (value === undefined || value === null || value instanceof RegExp) return [];
+  return typeof value === 'object' ? Object.values(value).flatMap(literalsIn) : [String(value)];
+}
+
+export function checkedValuesOf(steps: readonly TestStep[]): string[] {
+  return steps.flatMap((step) => {
+    if (isImportStep(step)) return [];
+    const { expect, checks = [], expectRequests } = step;
+    const compared = checks.map((check) => ['equals' in check && check.equals, 'contains' in check && check.contains]);
+    return literalsIn([expect, compared, expectRequests]);
+  });
+}
