@@ -15,8 +15,19 @@ function linesOfFunction(file: string, name: string): string {
   return `${file}:${first + 1}-${lines.indexOf('}', first) + 1}`;
 }
 
+const OF_CHANCE = ['variation', 'bindings', 'learner', 'order', 'turns', 'shared-sets'].map(
+  (name) => `harness/cassette/match/${name}.ts`,
+);
+
 export const AREAS: Record<string, Area> = {
-  matching: { code: ['harness/cassette/match/*.ts'], tests: ['test/cassette/match'] },
+  matching: {
+    code: ['harness/cassette/match/*.ts', ...OF_CHANCE.map((file) => `!${file}`)],
+    tests: ['test/cassette/match'],
+  },
+  chance: {
+    code: OF_CHANCE,
+    tests: ['variation', 'learning', 'shared-sets', 'order'].map((name) => `test/cassette/match/${name}.test.js`),
+  },
   scrubbing: {
     code: ['harness/cassette/scrub/*.ts', 'harness/cassette/json-text.ts'],
     tests: ['test/cassette/json-text.test.js', 'test/cassette/scrub'],

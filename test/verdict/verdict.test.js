@@ -32,6 +32,10 @@ t.test('a recording is news, and blocks where it failed', async (t) => {
   t.same(judge([recorded(stale, stale, OK)]), ['failure', '!failed 1']);
 });
 
+t.test('a difference that the config ignores is worth a look', async (t) => {
+  t.same(judge([passed('A', { ignored: [DISK_CHANGE] })]), ['success', 'requests-ignored 1']);
+});
+
 t.test('no stand-in overrules a cassette from the cloud', async (t) => {
   const stale = failed('A', 'mismatch', '', from('cloud'));
   for (const source of ['emulator', 'custom']) {

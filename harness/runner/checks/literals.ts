@@ -10,7 +10,9 @@ export function checkedValuesOf(steps: readonly TestStep[]): string[] {
   return steps.flatMap((step) => {
     if (isImportStep(step)) return [];
     const { expect, checks = [], expectRequests } = step;
-    const compared = checks.map((check) => ['equals' in check && check.equals, 'contains' in check && check.contains]);
-    return literalsIn([expect, compared, expectRequests]);
+    const compared = checks.flatMap((check) =>
+      Object.entries(check).filter(([key]) => key === 'equals' || key === 'contains'),
+    );
+    return literalsIn([expect, compared.map(([, value]) => value), expectRequests]);
   });
 }
