@@ -34,9 +34,9 @@ const mayVary = (name: string, before: string, now: string): boolean =>
   Object.values(ADDRESS_PARTS).includes(name) ||
   [/^"/, /^-?\d[\d.]*$/].some((kind) => kind.test(before) && kind.test(now));
 
-/** The less has to vary, the likelier it is that the request is this one. */
+/** The fewer words have to vary, the likelier it is that the request is this one. Of equals, the earlier one is. */
 const sizeOf = ({ varying, unordered }: Lesson): number =>
-  varying.reduce((sum, { value }) => sum + value.length, unordered.length);
+  varying.reduce((sum, { value }) => sum + value.split(/[-_.]/).length, unordered.length);
 
 /** One for all verifying replays of a recording. */
 export class Learner {

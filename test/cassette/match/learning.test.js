@@ -79,6 +79,13 @@ t.test('things with random names are told apart by the rest, in any order', asyn
   t.match(answers, [{ link: /api-ffff6666$/ }, { link: /web-eeee5555$/ }]);
 });
 
+t.test('of things that differ only in their random names, the first is taken first', async (t) => {
+  const calls = (names) => names.map((name, index) => [post('/things', { name }), index]);
+  const recording = recordingOf(calls(['pn-magnificent-archimedes', 'pn-shy-bose']));
+  const learner = new Learner(recording, RULES);
+  t.strictSame(await replay(recording, requestsOf(calls(['pn-epic-turing', 'pn-calm-noether'])), { learner }), [0, 1]);
+});
+
 t.test('a value may stand in a host, a query, a header or a number, and may be short', async (t) => {
   const calls = (it) => [
     [

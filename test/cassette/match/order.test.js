@@ -114,7 +114,7 @@ t.test('held answers are given when requests have stopped, all at once or one by
     const released = [];
     const holds = [...makers, own].map((it) => turns.hold(it).then(() => released.push(it.id.at(-1))));
     await Promise.race(holds);
-    await new Promise(setImmediate);
+    await new Promise(process.nextTick);
     const atFirst = released.join('');
     await Promise.all(holds);
     return `${atFirst} ${released.join('')}`;
