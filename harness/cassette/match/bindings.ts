@@ -61,10 +61,6 @@ export class Bindings {
     return renamer.message(response);
   }
 
-  textAsSent(text: string): string {
-    return this.#toSent.text(text);
-  }
-
   bind(sent: Sent): void {
     if (sent.size === 0) return;
     for (const [value, actual] of sent) this.#bound.set(value, [...(this.#bound.get(value) ?? []), actual]);

@@ -87,7 +87,10 @@ export function explainMiss(
   const isToResource = ({ request: it }: Recorded): boolean => rulesOf(it).resourceOf(it) === resource;
 
   const sameCalls = expected.filter((entry) => isSameCall(request, compared(entry)));
-  const toResource = sameCalls.filter(isToResource);
+  // A name that may vary makes no other resource.
+  const hasOtherName = ({ path, sent = '' }: WireChange): boolean =>
+    path === ADDRESS_PARTS.path || resource.endsWith(`/${sent.replaceAll('"', '')}`);
+  const toResource = sameCalls.filter((entry) => isToResource(entry) || !compared(entry).changes.some(hasOtherName));
   // A request for another resource is replaced by this one only if it is not still to come.
   const replaceable = toResource.length > 0 ? toResource : sameCalls;
   const equal = sameKind.find((entry) => compared(entry).changes.length === 0);

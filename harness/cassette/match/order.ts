@@ -17,7 +17,7 @@ interface Write {
   entry: Recorded;
   id: string;
   resource: string;
-  /** The words of its URL and of what it sets. */
+  /** The names that may stand in its URL and in what it sets. */
   mentions: Set<string>;
   /** It commutes with others of its kind to the same resource. */
   commutes: boolean;
@@ -25,7 +25,16 @@ interface Write {
 
 const parentOf = (resource: string): string => resource.slice(0, resource.lastIndexOf('/'));
 const nameOf = (resource: string): string => resource.slice(resource.lastIndexOf('/') + 1);
-const wordsIn = (text: string): Set<string> => new Set(decodePercent(text).match(/[\w@.-]+/g));
+/** Such as `networks/a`. */
+const fullNameOf = (resource: string): string => resource.split('/').slice(-2).join('/');
+
+/** A number, or the write's own name, names another resource only after its collection. */
+function mentionsIn(text: string, ownName: string): Set<string> {
+  const plain = decodePercent(text);
+  const words = (plain.match(/[\w@.-]+/g) ?? []).filter((word) => word !== ownName && /\D/.test(word));
+  const fullNames = [...plain.matchAll(/(?<![\w@.-])(?=([\w@.-]+\/[\w@.-]+))/g)].map(([, name]) => name as string);
+  return new Set([...words, ...fullNames]);
+}
 
 /** The resource of an id, such as `networks/a` of `PATCH networks/a (2)`. */
 export const resourceInId = (id: string): string => id.split(' ')[1] ?? '';
@@ -45,11 +54,11 @@ function writesAmong(entries: readonly Recorded[], rulesOf: RulesOf): Write[] {
     // A POST to `instances/a/stop` is a write to `instances/a`.
     const isVerb = request.url.split('?')[0] === own && !addressable.has(own) && addressable.has(parentOf(own));
     const resource = isVerb ? parentOf(own) : own;
-    const label = `${request.method} ${encodeURI(resource.split('/').slice(-2).join('/'))}`;
+    const label = `${request.method} ${encodeURI(fullNameOf(resource))}`;
     const times = (timesSeen.get(`${phase} ${label}`) ?? 0) + 1;
     timesSeen.set(`${phase} ${label}`, times);
     const id = times === 1 ? label : `${label} (${times})`;
-    const mentions = wordsIn(`${request.url} ${setChanges.get(entry) ?? request.body}`);
+    const mentions = mentionsIn(`${request.url} ${setChanges.get(entry) ?? request.body}`, nameOf(resource));
     return [{ entry, id, resource, mentions, commutes: setChanges.has(entry) || rules.commutes(request) }];
   });
 }
@@ -73,21 +82,23 @@ export function withOrder(entries: readonly Recorded[], rulesOf: RulesOf): Recor
     const { entry, id, resource, mentions, commutes } = write;
     const history = histories.get(resource) ?? { mentions: new Set() };
     const isDelete = rulesOf(entry.request).isDelete(entry.request);
+    const names = [nameOf(resource), fullNameOf(resource)];
     const earlier = [
       commutes ? history.lastInOrder : history.last,
       ...[...mentions].map((word) => makersByName.get(word)),
-      ...(isDelete ? (deletesByMention.get(nameOf(resource)) ?? []) : []),
+      ...(isDelete ? names.flatMap((name) => deletesByMention.get(name) ?? []) : []),
     ];
     const after = new Set(earlier.flatMap((it) => (it?.entry.phase === entry.phase ? it.id : [])));
     ordered.set(entry, { ...entry, id, ...(after.size > 0 && { after: [...after].sort() }) });
 
     const last = history.last?.entry.request;
     const isAbsent = last === undefined || rulesOf(last).isDelete(last);
-    if (isAbsent && !isDelete && !commutes && isSuccess(entry.response)) makersByName.set(nameOf(resource), write);
+    const isMaker = isAbsent && !isDelete && !commutes && isSuccess(entry.response);
+    for (const name of isMaker ? names : []) makersByName.set(name, write);
     for (const word of mentions) history.mentions.add(word);
     for (const word of isDelete ? history.mentions : []) {
       // Only the name of something that the test made can be waited for, which keeps these lists short.
-      if (makersByName.has(word) && word !== nameOf(resource)) {
+      if (makersByName.has(word) && !names.includes(word)) {
         deletesByMention.set(word, [...(deletesByMention.get(word) ?? []), write]);
       }
     }

@@ -42,7 +42,7 @@ t.test('a change beside a varying value is a mismatch, and is the only differenc
   const creating = (...args) => failureOf(replay(cassette, [life(...args)[1][0]]));
   t.match(
     await creating('web-brandnew1', 'e2-standard-8'),
-    /:\n {2}size: recorded "e2-standard-4", sent "e2-standard-8"$/,
+    /\nIt replaces POST .*:\n {2}size: recorded "e2-standard-4", sent "e2-standard-8"$/,
   );
   for (const name of ['api-brandnew1', 'web-brandnew1-x', 'x-web-brandnew1', 'web-'])
     t.match(await creating(name), 'name: recorded');

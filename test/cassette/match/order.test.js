@@ -32,6 +32,19 @@ t.test('a write follows the one before it to its resource, and those that made w
   ]);
 });
 
+t.test('an equal name or number is no mention, unless its collection stands before it', async (t) => {
+  const [a, b] = [put('/a/1', { size: 1 }), put('/b/1', { size: 1 })];
+  t.strictSame(orderIn(recordingOf(a, b, put('/c/2', { size: 1 }), put('/d/1', { in: 'x/a/1' }))).slice(1), [
+    'PUT b/1',
+    'PUT c/2',
+    'PUT d/1 < PUT a/1',
+  ]);
+  const twin = (body) =>
+    orderIn(recordingOf(network, post('/disks', { name: 'a', ...body }), remove('/disks/a'), remove('/networks/a')));
+  t.match(twin({}), { 1: /^POST disks\/a$/, 3: /^DELETE networks\/a < POST networks\/a$/ });
+  t.match(twin({ network: 'networks/a' }), { 1: '< POST networks/a', 3: '< DELETE disks/a' });
+});
+
 t.test('a delete follows the deletes of what named its resource, in whatever step that was made', async (t) => {
   const destroy = ['/firewalls/f', '/disks/d', '/networks/a'].map((path) => entry('destroy', remove(path), 'ok'));
   t.strictSame(orderIn(recordingOf(network, firewall, post('/disks', { name: 'd' }), ...destroy)).slice(3), [
