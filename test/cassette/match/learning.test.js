@@ -1,7 +1,19 @@
 // What the verifying replays learn, and what a later replay makes of it.
 import t from 'tap';
 import { Learner } from '../../../dist/cassette/match/learner.js';
-import { API, cassetteOf, failureOf, get, learn, post, put, RULES, remove, replay } from '../../support/matching.js';
+import {
+  API,
+  cassetteOf,
+  failureOf,
+  get,
+  learn,
+  multipart,
+  post,
+  put,
+  RULES,
+  remove,
+  replay,
+} from '../../support/matching.js';
 import { entry, request } from '../../support/traffic.js';
 
 /** One thing from its first read to its delete, as requests with their answers. */
@@ -199,4 +211,90 @@ t.test('a replay that matched in a new way has to be confirmed', async (t) => {
   t.ok(learner.hasLearned);
   await replay(learner.conclude(), requestsOf(life(NAMES[2])), { learner });
   t.notOk(learner.hasLearned);
+});
+
+const withVarying = (calls, ...varying) => ({
+  ...recordingOf(calls),
+  facts: { varying: varying.map(([value, pattern]) => ({ name: 'name', value, pattern })) },
+});
+
+t.test('a bound value holds in later bodies, also beside one that is not bound yet', async (t) => {
+  const calls = (name, again = name, token = 'tttt1111') => [
+    [post('/things', { name }), 'ok'],
+    [put('/links/l', { to: `${again}/${token}` }), `${again} ${token}`],
+  ];
+  const known = withVarying(calls('aaaa1111'), ['aaaa1111', '\\w+'], ['tttt1111', '\\w+']);
+  t.strictSame(await replay(known, requestsOf(calls('bbbb2222', 'bbbb2222', 'uuuu2222'))), ['ok', 'bbbb2222 uuuu2222']);
+  const changed = requestsOf(calls('bbbb2222', 'cccc3333'));
+  t.match(await failureOf(replay(known, changed)), 'to: recorded');
+  t.match(await failureOf(learn(known, changed)), 'to: recorded');
+});
+
+t.test('a value is found behind escapes, and a short one only where it stands alone', async (t) => {
+  const timed = (at) => [[request('PUT', `${API}/at/${encodeURIComponent(at)}`, { text: `a\n${at}%41` }), 'ok']];
+  const known = await learned(timed, '2026-01-02T03:04:05.1Z', '2026-01-02T03:04:06.2Z');
+  t.match(known.facts.varying, { length: 1, 0: { name: 'text', value: '2026-01-02T03:04:05.1Z' } });
+  t.equal(await failureOf(replay(known, requestsOf(timed('2027-05-06T07:08:09.3Z')))), 'no failure');
+
+  const fits = async (value, recorded, sent) => {
+    const cassette = withVarying(oneWrite((name) => ({ name }))(recorded), [value, '\\d+'], ['1234567890123', 'x']);
+    return (await failureOf(replay(cassette, [post('/things', { name: sent })]))) === 'no failure';
+  };
+  t.ok(await fits('1234567', 'a-1234567', 'a-99'));
+  t.notOk(await fits('1234567', 'a1234567', 'a99'));
+  t.ok(await fits('12345678', 'a12345678', 'a99'));
+  t.ok(await fits('12345678', '1234567890123', 'x'), 'the longer of two values wins');
+});
+
+t.test('values that are learned in different replays, or in one request, all stay', async (t) => {
+  const pair = oneWrite(([a, b]) => ({ a, b }));
+  const known = await learned(pair, ['1767323045', 'aaaa1111'], ['1767323046', 'bbbb2222'], ['1767323046', 'cccc3333']);
+  t.match(known.facts.varying, { length: 2 });
+  const late = (token, at) => [
+    [put('/a', { at }), 'ok'],
+    [put('/b', { token }), 'ok'],
+  ];
+  const runs = [late('bbbb2222', '1767323045'), late('cccc3333', '1767323046')].map(requestsOf);
+  t.match((await learn(recordingOf(late('aaaa1111', '1767323045')), ...runs)).facts.varying, [
+    { name: 'at' },
+    { name: 'token' },
+  ]);
+  const nested = (short, long) => [
+    [put('/a', { short }), 'ok'],
+    [put('/b', { long }), 'ok'],
+  ];
+  const both = await learn(recordingOf(nested('1111', 'x1111y')), requestsOf(nested('2222', 'z3333w')));
+  t.match(both.facts.varying, { length: 2 });
+});
+
+t.test('a time may vary although the cloud gave it too, and a name is known by its field', async (t) => {
+  const stamped = (at) => [
+    [get('/now'), '1767323045'],
+    [put('/a', { at }), 'ok'],
+  ];
+  t.match((await learned(stamped, '1767323045', '1767323046')).facts.varying, [{ name: 'at' }]);
+  const inPathOnly = (name) => [[put(`/things/${name}`, { size: 1 }), 'ok']];
+  t.match((await learned(inPathOnly, 'aaaa1111', 'bbbb2222')).facts.varying, [{ name: '(path)' }]);
+  const shrinking = learned(
+    oneWrite((name) => ({ name })),
+    'aaaa1111',
+    'bbbb2222',
+    'c',
+  );
+  t.match(await shrinking.catch(({ failure }) => failure), {
+    kind: 'nondeterministic',
+    message: /Too little of it differs/,
+  });
+});
+
+t.test('a list is a set only where its order is what differs', async (t) => {
+  const listed = oneWrite((list) => ({ list }));
+  t.match((await learned(listed, ['mmmm', 'aaaa1111'], ['mmmm', 'zzzz2222'])).facts, {
+    unordered: undefined,
+    varying: { length: 1 },
+  });
+  const rules = oneWrite((order) => ({ z: order, rules: order.map((name) => ({ name, ports: [1, 2] })) }));
+  t.strictSame((await learned(rules, ['a', 'b'], ['b', 'a'])).facts.unordered, ['rules', 'z']);
+  const upload = (list) => [[multipart('b', ['x-a: 1', JSON.stringify({ list })]), 'ok']];
+  t.strictSame((await learned(upload, ['a', 'b'], ['b', 'a'])).facts.unordered, ['list']);
 });

@@ -1,3 +1,4 @@
+import { mock } from 'node:test';
 import t from 'tap';
 import { Learner } from '../../../dist/cassette/match/learner.js';
 import { Matcher } from '../../../dist/cassette/match/matcher.js';
@@ -136,11 +137,59 @@ t.test('held answers are given when requests have stopped, all at once or one by
   t.equal(await releasesOf({ quietMs: 20, release: 'all' }), 'abc abc');
   t.equal(await releasesOf({ quietMs: 20, release: 'oldest' }), 'a abc');
   t.equal(await releasesOf({ quietMs: 20, release: 'newest' }), 'c cba');
+});
 
-  const busy = new Turns(entries, { quietMs: 20, release: 'all' });
-  const started = performance.now();
-  const polling = setInterval(() => busy.noteRequest(), 1);
-  await busy.hold(makers[0]);
-  clearInterval(polling);
-  t.ok(performance.now() - started >= 20, 'a client that never falls quiet is answered in the end');
+t.test('a freed write takes over the order of its own resource, and no other', async (t) => {
+  const updates = [
+    put('/things/t', { size: 1 }),
+    put('/things/t', { size: 2, in: 'a' }),
+    put('/things/t', { size: 3 }),
+    put('/things/t', { size: 4 }),
+  ];
+  const elsewhere = [put('/others/o', { in: 't' }), ...updates.map((sent) => entry(2, sent, 'ok'))];
+  const recording = recordingOf(network, put('/things/t', { size: 0 }), ...updates, ...elsewhere);
+  const learner = new Learner(recording, RULES);
+  learner.free({ phase: 1, id: 'PUT things/t (4)' }, 'PUT things/t (3)');
+  learner.free({ phase: 1, id: 'PUT others/o' }, 'PUT things/t');
+  const { entries } = learner.conclude();
+  t.strictSame(entries[4].after, ['PUT things/t', 'PUT things/t (2)']);
+  t.notOk('after' in entries[6] || 'after' in entries[0]);
+  const others = (list) => list.filter((_, index) => index !== 4 && index !== 6);
+  t.strictSame(others(entries), others(recording.entries));
+});
+
+t.test('a POST to a collection that is also read is no write to its parent', async (t) => {
+  const inParent = (...requests) => orderIn(recordingOf(get('/things/t'), ...requests)).at(-1);
+  t.equal(inParent(post('/things/t/stop?now=1')), 'POST things/t');
+  t.equal(inParent(get('/things/t/keys'), post('/things/t/keys')), 'POST t/keys');
+  t.equal(inParent(post('/things/t', { name: 'n' })), 'POST t/n');
+  t.equal(inParent(post('/others/o/stop')), 'POST o/stop');
+});
+
+t.test('an answer is held for as long as requests keep coming, up to a limit', async (t) => {
+  mock.timers.enable({ apis: ['setTimeout'] });
+  t.teardown(() => mock.timers.reset());
+  let now = 1000;
+  t.capture(performance, 'now', () => now);
+  const [maker, later] = [
+    { phase: 1, id: 'POST things/a' },
+    { phase: 1, id: 'POST things/b' },
+  ];
+  async function heldFor(busyMs) {
+    const turns = new Turns([{ phase: 1, id: 'POST other/c', after: [maker.id, later.id] }]);
+    const started = now;
+    let releasedAt;
+    turns.hold(maker).then(() => {
+      releasedAt = now;
+    });
+    while (releasedAt === undefined) {
+      if (now - started <= busyMs) turns.noteRequest();
+      if (now - started === 50) turns.hold(later);
+      now += 10;
+      mock.timers.tick(10);
+      await new Promise(process.nextTick);
+    }
+    return releasedAt - started;
+  }
+  t.strictSame([await heldFor(0), await heldFor(250), await heldFor(5000)], [100, 350, 1000]);
 });

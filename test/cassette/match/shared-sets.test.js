@@ -139,3 +139,20 @@ t.test('services are enabled in any batches, and are not listed before they are'
   );
   t.match(await failureOf(replay(cassette, [batch('a', 'b', 'd')])), 'adds d');
 });
+
+t.test('a read in between starts from a recorded success of the same read', async (t) => {
+  const other = request('GET', `${SECRET}:getIamPolicy?version=3`);
+  const plain = recordingOf([], ['a'], ['a', 'b']).entries.map(({ id, after, ...it }) => it);
+  const failed = entry(1, read, { error: {} }, 403);
+  const cassette = cassetteOf([
+    ...plain.slice(0, 3),
+    failed,
+    ...plain.slice(3),
+    entry(1, other, policyOf([], 'other')),
+    failed,
+  ]);
+  const [, , between] = await sendAll(new Matcher(cassette, RULES), [read, write(['b']), read]);
+  t.strictSame([between.etag, membersIn(between)], ['ab', ['b']]);
+  const matcher = new Matcher(recordingOf(['a'], [], ['b']), RULES);
+  t.match(await failureOf(sendAll(matcher, [write(['a'])])), 'adds {"member":"a"');
+});
