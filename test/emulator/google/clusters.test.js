@@ -72,7 +72,7 @@ t.test('an update with nothing in it gets 400', async (t) => {
   for (const update of [undefined, {}, { desiredNodePoolId: 'np' }, { desiredLocations: [], desiredImageType: '' }]) {
     t.match(await send('PUT', CLUSTER, { update }), refusal);
   }
-  t.match(await send('PUT', POOL, { name: 'np', nodePoolId: 'np' }), refusal);
+  t.match(await send('PUT', POOL, { name: 'np', nodePoolId: 'np' }), { status: 400, message: 'At least one of [' });
 });
 
 t.test('every field of an update request in the API definition is modelled', async (t) => {
@@ -117,6 +117,10 @@ t.test('updates land where a read shows them', async (t) => {
     ],
     [{ desiredLocations: ['us-central1-a', 'us-central1-b'] }, { currentNodeCount: 2 }],
     [{ desiredLoggingConfig: { componentConfig: {} } }, { loggingService: 'none' }],
+    [
+      { desiredMasterAuthorizedNetworksConfig: { enabled: true } },
+      { masterAuthorizedNetworksConfig: { enabled: true } },
+    ],
     [
       { desiredEnablePrivateEndpoint: true },
       { endpoint: '10.128.0.2', privateClusterConfig: { enablePrivateEndpoint: true } },

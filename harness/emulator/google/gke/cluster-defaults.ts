@@ -39,7 +39,7 @@ export const STANDING_DEFAULTS: FieldTable = {
 
   'nodePoolAutoConfig.nodeKubeletConfig.insecureKubeletReadonlyPortEnabled': false,
   'nodePoolDefaults.nodeConfigDefaults.loggingConfig.variantConfig.variant': 'DEFAULT',
-  'nodePoolDefaults.nodeConfigDefaults.nodeKubeletConfig.insecureKubeletReadonlyPortEnabled': false,
+  'nodePoolDefaults.nodeConfigDefaults.nodeKubeletConfig': {},
 
   'monitoringConfig.advancedDatapathObservabilityConfig': {},
   'monitoringConfig.managedPrometheusConfig': { enabled: true },
@@ -68,6 +68,13 @@ export const ABSENT_WHEN_EMPTY = [
   'resourceUsageExportConfig',
 ];
 
+/** An older cluster has no default for the kubelet's read-only port (GKE's manual, MOD's test data). */
+export const FIRST_MINOR_WITH_SHUT_PORT = 32;
+
+export const SHUT_PORT: FieldTable = {
+  'nodePoolDefaults.nodeConfigDefaults.nodeKubeletConfig.insecureKubeletReadonlyPortEnabled': false,
+};
+
 export const RECENT_MINOR = 35;
 
 /** Defaults of clusters created at 1.RECENT_MINOR or later, or with no version asked for. From recorded traffic. */
@@ -76,29 +83,6 @@ export const RECENT_DEFAULTS: FieldTable = {
   'anonymousAuthenticationConfig.mode': 'LIMITED',
   'nodeCreationConfig.nodeCreationMode': 'VIA_KUBELET',
 };
-
-/** What Autopilot turns on, whatever the request says. From the provider's schema and its Autopilot tests. */
-export const AUTOPILOT_SETTINGS: FieldTable = {
-  'autoscaling.enableNodeAutoprovisioning': true,
-  'networkConfig.datapathProvider': 'ADVANCED_DATAPATH',
-  'networkConfig.enableIntraNodeVisibility': true,
-  'shieldedNodes.enabled': true,
-};
-
-export const autopilotDefaults = (project: string): FieldTable => ({
-  'addonsConfig.gcpFilestoreCsiDriverConfig': { enabled: true },
-  'addonsConfig.gcsFuseCsiDriverConfig': { enabled: true },
-  'autoscaling.autoscalingProfile': 'OPTIMIZE_UTILIZATION',
-  'networkConfig.dnsConfig': {
-    clusterDns: 'CLOUD_DNS',
-    clusterDnsScope: 'CLUSTER_SCOPE',
-    clusterDnsDomain: 'cluster.local',
-  },
-  'networkConfig.gatewayApiConfig.channel': 'CHANNEL_STANDARD',
-  'nodePoolDefaults.nodeConfigDefaults.gcfsConfig': { enabled: true },
-  verticalPodAutoscaling: { enabled: true },
-  'workloadIdentityConfig.workloadPool': `${project}.svc.id.goog`,
-});
 
 /** Logging and monitoring each have an old setting (`service`) and a new one (`config`). From recorded traffic. */
 export const TELEMETRY = [

@@ -2,14 +2,15 @@
 
 import type { JsonObject } from '../../../text/json.ts';
 import { invalid } from '../errors.ts';
-import { objectsAt, setAll, setAt, textAt, textsAt, valueAt } from '../fields.ts';
+import { fillIn, objectAt, objectsAt, setAll, setAt, textAt, textsAt, valueAt } from '../fields.ts';
 import { projectNumber } from '../ids.ts';
 import type { Cluster, NodePool } from '../state.ts';
 import { fieldOf, gkeApi } from './api.ts';
-import { fromOldFields, IP_ENDPOINTS } from './endpoints.ts';
+import { fromOldFields, IP_ENDPOINTS, updateEndpoints } from './endpoints.ts';
 import { subnetworkName } from './networking.ts';
 import { poolOf } from './pool.ts';
 import { updatePool } from './pool-updates.ts';
+import { checkUpdate } from './request-rules.ts';
 import { applyUpdates, merge, replace, type Update, unwrap } from './updates.ts';
 import { resolveVersion } from './versions.ts';
 
@@ -33,6 +34,18 @@ const oldPrivateConfig: Update = (fields, privateClusterConfig) => {
   setAll(fields, fromOldFields({ privateClusterConfig }));
 };
 
+/** The defaults for new pools keep the parts that are left out: since TPG 25966 the provider sends only changed ones. */
+const updateAutoscaling: Update = (fields, desired) => {
+  const path = 'autoscaling.autoprovisioningNodePoolDefaults';
+  const old = objectAt(fields, path);
+  setAt(fields, 'autoscaling', desired);
+  fillIn(fields, { [path]: old });
+  const defaults = fillIn(objectAt(fields, path), { management: old.management, upgradeSettings: old.upgradeSettings });
+  if (textAt(defaults, 'upgradeSettings.strategy') === 'BLUE_GREEN') {
+    fillIn(defaults, { 'upgradeSettings.blueGreenSettings': valueAt(old, 'upgradeSettings.blueGreenSettings') });
+  }
+};
+
 /** The update fields that need more than `replaceSameNamed`. */
 const CLUSTER_UPDATES: Record<string, Update> = {
   // Features and add-ons
@@ -40,7 +53,7 @@ const CLUSTER_UPDATES: Record<string, Update> = {
   desiredAutopilotClusterPolicyConfig: replace('autopilot.clusterPolicyConfig'),
   desiredAutopilotWorkloadPolicyConfig: replace('autopilot.workloadPolicyConfig'),
   desiredPrivilegedAdmissionConfig: replace('autopilot.privilegedAdmissionConfig'),
-  desiredClusterAutoscaling: replace('autoscaling'),
+  desiredClusterAutoscaling: updateAutoscaling,
   desiredEnterpriseConfig: merge('enterpriseConfig'),
   desiredK8sBetaApis: addTo('enableK8sBetaApis', 'enabledApis'),
   enableK8sBetaApis: addTo('enableK8sBetaApis', 'enabledApis'),
@@ -72,7 +85,7 @@ const CLUSTER_UPDATES: Record<string, Update> = {
   desiredMonitoringConfig: merge('monitoringConfig'),
 
   // The control plane's endpoints
-  desiredControlPlaneEndpointsConfig: merge('controlPlaneEndpointsConfig'),
+  desiredControlPlaneEndpointsConfig: updateEndpoints,
   desiredMasterAuthorizedNetworksConfig: replace(`${IP_ENDPOINTS}.authorizedNetworksConfig`),
   desiredEnablePrivateEndpoint: (fields, isPrivate) =>
     setAt(fields, `${IP_ENDPOINTS}.enablePublicEndpoint`, !isPrivate),
@@ -141,6 +154,7 @@ export function updateCluster(cluster: Cluster, update: JsonObject): void {
     if (field === 'desiredNodePoolAutoscaling') return (_, value) => setAt(pool().fields, 'autoscaling', value);
     return CLUSTER_UPDATES[field] ?? replaceSameNamed(field);
   };
+  checkUpdate(cluster.fields, changes);
   applyUpdates(changes, updateFor, cluster.fields, cluster);
 }
 

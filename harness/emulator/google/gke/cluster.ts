@@ -1,24 +1,26 @@
 // Makes a cluster from its request, and "settles" it after every write: fills in defaults and derived fields.
 import type { JsonObject } from '../../../text/json.ts';
 import { invalid } from '../errors.ts';
-import { fillIn, isEmptyAt, objectAt, objectsAt, setAll, setAt, textAt, textsAt, valueAt } from '../fields.ts';
-import { hexOf, now, projectNumber } from '../ids.ts';
-import { isZone, regionOf, zonesOf } from '../locations.ts';
+import { fillIn, isEmptyAt, objectAt, objectsAt, setAll, setAt, textAt, valueAt } from '../fields.ts';
+import { hexOf, now } from '../ids.ts';
+import { isZone, zonesOf } from '../locations.ts';
 import type { Cluster, GoogleCloud } from '../state.ts';
+import { AUTOPILOT_SETTINGS, autopilotDefaults, autopilotPool, isAutopilot } from './autopilot.ts';
 import {
   ABSENT_WHEN_EMPTY,
-  AUTOPILOT_SETTINGS,
-  autopilotDefaults,
+  FIRST_MINOR_WITH_SHUT_PORT,
   RECENT_DEFAULTS,
   RECENT_MINOR,
+  SHUT_PORT,
   STANDING_DEFAULTS,
-  TELEMETRY,
 } from './cluster-defaults.ts';
-import { fromOldFields } from './endpoints.ts';
+import { deriveFields } from './cluster-derived.ts';
+import { addEndpointSubnetwork, fromOldFields } from './endpoints.ts';
 import { storedPolicy } from './maintenance.ts';
 import { type ClusterAddress, checkName, clusterName } from './names.ts';
 import { connectCluster } from './networking.ts';
 import { addPool, settlePool } from './pool.ts';
+import { checkCreate } from './request-rules.ts';
 import { checkCluster } from './rules.ts';
 import { channelWith, DEFAULT_CHANNEL, minorOf, resolveVersion } from './versions.ts';
 
@@ -43,7 +45,7 @@ function issueCertificates(fields: JsonObject): void {
   });
 }
 
-function firstPools(request: JsonObject): JsonObject[] {
+function firstPools(request: JsonObject, cluster: JsonObject): JsonObject[] {
   const { initialNodeCount, nodeConfig: config = {} } = request;
   const pools = objectsAt(request, 'nodePools');
   if (pools.length > 0 && initialNodeCount) {
@@ -52,10 +54,10 @@ function firstPools(request: JsonObject): JsonObject[] {
     );
   }
   if (pools.length > 0) return pools;
-  if (!initialNodeCount && !valueAt(request, 'autopilot.enabled')) {
-    throw invalid('Cluster.initial_node_count must be greater than zero.');
-  }
-  return [{ name: 'default-pool', initialNodeCount: initialNodeCount ?? 0, config }];
+  const pool = { name: 'default-pool', initialNodeCount: initialNodeCount ?? 0, config };
+  if (isAutopilot(request)) return [setAll(pool, autopilotPool(cluster))];
+  if (!initialNodeCount) throw invalid('Cluster.initial_node_count must be greater than zero.');
+  return [pool];
 }
 
 export function newCluster(cloud: GoogleCloud, address: ClusterAddress, request: JsonObject): Cluster {
@@ -63,6 +65,7 @@ export function newCluster(cloud: GoogleCloud, address: ClusterAddress, request:
   const { project, location, name } = address;
   const cluster: Cluster = { ...address, fields, pools: [], revision: 0 };
   checkName('cluster.name', name);
+  checkCreate(request);
   setAll(fields, {
     id: hexOf(clusterName(address), 64),
     createTime: now(),
@@ -72,54 +75,28 @@ export function newCluster(cloud: GoogleCloud, address: ClusterAddress, request:
     ...fromOldFields(fields),
     locations: isZone(location) ? [location] : zonesOf(location).slice(0, 3),
   });
-  if (valueAt(fields, 'autopilot.enabled')) fillIn(fields, autopilotDefaults(project));
+  if (isAutopilot(fields)) fillIn(fields, autopilotDefaults(project));
+  // Only an update turns this driver off (TPG 16794).
+  else setAt(fields, 'addonsConfig.gcePersistentDiskCsiDriverConfig.enabled', true);
+  addEndpointSubnetwork(cluster);
   chooseVersion(fields);
   issueCertificates(fields);
   connectCluster(cloud, cluster);
   settleCluster(cloud, cluster);
-  for (const pool of firstPools(request)) addPool(cloud, cluster, pool);
+  for (const pool of firstPools(request, fields)) addPool(cloud, cluster, pool);
   return cluster;
-}
-
-function settleTelemetry(fields: JsonObject): void {
-  for (const { service, serviceName, config, components } of TELEMETRY) {
-    fillIn(fields, { [config]: { enableComponents: fields[service] === 'none' ? [] : components } });
-    fields[service] = textsAt(fields, `${config}.enableComponents`).length > 0 ? serviceName : 'none';
-  }
-  const isOn = TELEMETRY.some(({ service }) => fields[service] !== 'none');
-  fillIn(fields, { 'clusterTelemetry.type': isOn ? 'ENABLED' : 'DISABLED' });
-}
-
-/** Learned from the provider, which sends "automatic" to clear a platform and expects a scope to be added. */
-function settleAutoprovisioning(defaults: JsonObject): void {
-  if (defaults.minCpuPlatform === 'automatic') delete defaults.minCpuPlatform;
-  const scopes = textsAt(defaults, 'oauthScopes');
-  if (!scopes.some((scope) => /\/(monitoring|monitoring\.write|cloud-platform)$/.test(scope))) {
-    defaults.oauthScopes = [...scopes, 'https://www.googleapis.com/auth/monitoring.write'];
-  }
-}
-
-function settleFleet({ fields, location, name }: Cluster): void {
-  const host = textAt(fields, 'fleet.project');
-  const membership = `//gkehub.googleapis.com/projects/${projectNumber(host)}/locations/${regionOf(location)}/memberships/${name}`;
-  if (host) setAt(fields, 'fleet.membership', membership);
-  else delete fields.fleet;
 }
 
 export function settleCluster(cloud: GoogleCloud, cluster: Cluster): void {
   const { fields } = cluster;
-  if (valueAt(fields, 'autopilot.enabled')) setAll(fields, AUTOPILOT_SETTINGS);
+  if (isAutopilot(fields)) setAll(fields, AUTOPILOT_SETTINGS);
   fillIn(fields, STANDING_DEFAULTS);
-  setAll(fields, {
-    'databaseEncryption.currentState': `CURRENT_STATE_${textAt(fields, 'databaseEncryption.state')}`,
-    'enterpriseConfig.clusterTier': valueAt(fields, 'enterpriseConfig.desiredTier'),
-  });
+  if (minorOf(textAt(fields, 'initialClusterVersion')) >= FIRST_MINOR_WITH_SHUT_PORT) fillIn(fields, SHUT_PORT);
+  setAll(fields, { 'enterpriseConfig.clusterTier': valueAt(fields, 'enterpriseConfig.desiredTier') });
   for (const name of ABSENT_WHEN_EMPTY) {
     if (isEmptyAt(fields, name)) delete fields[name];
   }
-  settleAutoprovisioning(objectAt(fields, 'autoscaling.autoprovisioningNodePoolDefaults'));
-  settleTelemetry(fields);
-  settleFleet(cluster);
+  deriveFields(cluster);
   checkCluster(cluster);
   for (const pool of cluster.pools) settlePool(cloud, cluster, pool);
 }

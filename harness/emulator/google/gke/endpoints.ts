@@ -1,8 +1,10 @@
 // The control plane's endpoints. The API has an old and a new way to describe them, and GKE keeps the two in step.
 import type { JsonObject } from '../../../text/json.ts';
-import { type FieldTable, fillIn, objectAt, setAll, textAt, valueAt } from '../fields.ts';
-import { projectNumber } from '../ids.ts';
+import { type FieldTable, fillIn, objectAt, setAll, setAt, textAt, valueAt } from '../fields.ts';
+import { hexOf, projectNumber } from '../ids.ts';
+import { regionOf } from '../locations.ts';
 import type { Cluster } from '../state.ts';
+import { merge, type Update } from './updates.ts';
 
 export const IP_ENDPOINTS = 'controlPlaneEndpointsConfig.ipEndpointsConfig';
 
@@ -22,6 +24,26 @@ export function fromOldFields(message: JsonObject): FieldTable {
   };
 }
 
+/** GKE makes a subnetwork of the control plane's block, and names it (TPG 17687, MOD's test data). */
+export function addEndpointSubnetwork({ fields, project, location, name }: Cluster): void {
+  if (!textAt(fields, 'privateClusterConfig.masterIpv4CidrBlock')) return;
+  const subnetwork = `gke-${name}-${hexOf(name, 8)}-pe-subnet`;
+  const path = `projects/${project}/regions/${regionOf(location)}/subnetworks/${subnetwork}`;
+  setAt(fields, `${IP_ENDPOINTS}.privateEndpointSubnetwork`, path);
+}
+
+/** Each endpoint keeps the settings that an update leaves out (TPG 26968). */
+export const updateEndpoints: Update = (fields, desired, cluster) => {
+  for (const endpoint of ['dnsEndpointConfig', 'ipEndpointsConfig']) {
+    merge(`controlPlaneEndpointsConfig.${endpoint}`)(fields, objectAt(desired, endpoint), cluster);
+  }
+  // Without IP access, the settings for it read as off, whatever they were (TPG 28981).
+  if (valueAt(fields, `${IP_ENDPOINTS}.enabled`) !== false) return;
+  for (const name of ['enablePublicEndpoint', 'globalAccess', 'authorizedNetworksConfig']) {
+    setAt(fields, `${IP_ENDPOINTS}.${name}`, undefined);
+  }
+};
+
 /** The control plane has the address two after the start of its block. */
 function privateAddress(masterBlock: string): string {
   return (masterBlock || '10.128.0.0/20').replace(/(\d+)\/\d+$/, (_, last: string) => `${Number(last) + 2}`);
@@ -33,9 +55,13 @@ export function endpointsView({ fields, project, location }: Cluster): FieldTabl
   const dnsName = `gke-${textAt(fields, 'id').slice(0, 36)}-${projectNumber(project)}.${location}.gke.goog`;
   const ip = structuredClone(objectAt(fields, IP_ENDPOINTS));
   fillIn(ip, { enablePublicEndpoint: ip.enabled });
+  const isRestricted = valueAt(ip, 'authorizedNetworksConfig.enabled') === true;
+  // With only a private endpoint, GKE enforces the authorized networks on that one (MOD's test data).
+  const isPrivateOnly = isRestricted && !ip.enablePublicEndpoint;
   fillIn(ip, {
-    'authorizedNetworksConfig.gcpPublicCidrsAccessEnabled':
-      ip.enablePublicEndpoint && !valueAt(ip, 'authorizedNetworksConfig.enabled'),
+    authorizedNetworksConfig: {},
+    'authorizedNetworksConfig.gcpPublicCidrsAccessEnabled': ip.enablePublicEndpoint ? !isRestricted : undefined,
+    'authorizedNetworksConfig.privateEndpointEnforcementEnabled': isPrivateOnly || undefined,
     privateEndpoint: ip.enabled ? privateAddress(masterIpv4CidrBlock) : undefined,
     publicEndpoint: ip.enablePublicEndpoint ? PUBLIC_ADDRESS : undefined,
   });
@@ -55,7 +81,8 @@ export function endpointsView({ fields, project, location }: Cluster): FieldTabl
         'masterGlobalAccessConfig.enabled': ip.globalAccess,
         privateEndpoint: ip.privateEndpoint,
         privateEndpointSubnetwork: ip.privateEndpointSubnetwork,
-        publicEndpoint: ip.publicEndpoint,
+        // The old field has an address also where that endpoint is off (MOD's test data).
+        publicEndpoint: ip.enabled ? PUBLIC_ADDRESS : undefined,
       },
     ),
   };

@@ -6,7 +6,6 @@ import { DEFAULT_SCOPES } from './cluster-defaults.ts';
 /** Filled in after every write. From recorded traffic. */
 export const POOL_DEFAULTS: FieldTable = {
   'config.imageType': 'COS_CONTAINERD',
-  'config.kubeletConfig.insecureKubeletReadonlyPortEnabled': false,
   'config.machineType': 'e2-medium',
   'config.metadata.disable-legacy-endpoints': 'true',
   'config.oauthScopes': DEFAULT_SCOPES,
@@ -27,9 +26,9 @@ export function inheritedDefaults(cluster: JsonObject): FieldTable {
     maxPodsConstraint: cluster.defaultMaxPodsConstraint,
     'config.containerdConfig': ofDefaults('containerdConfig'),
     'config.gcfsConfig': ofDefaults('gcfsConfig'),
-    'config.kubeletConfig.insecureKubeletReadonlyPortEnabled': ofDefaults(
-      'nodeKubeletConfig.insecureKubeletReadonlyPortEnabled',
-    ),
+    // The port is open where the cluster has no default (TPG 20936, MOD's test data).
+    'config.kubeletConfig.insecureKubeletReadonlyPortEnabled':
+      ofDefaults('nodeKubeletConfig.insecureKubeletReadonlyPortEnabled') ?? true,
     'config.loggingConfig': textAt(logging, 'variantConfig.variant') === 'DEFAULT' ? undefined : logging,
     'config.workloadMetadataConfig.mode': textAt(cluster, 'workloadIdentityConfig.workloadPool')
       ? 'GKE_METADATA'

@@ -1,8 +1,10 @@
 // Where each field of an UpdateNodePoolRequest lands in the pool.
 import type { JsonObject } from '../../../text/json.ts';
+import { invalid } from '../errors.ts';
 import { fillIn, objectAt, setAll, setAt, valueAt } from '../fields.ts';
 import type { Cluster, NodePool } from '../state.ts';
 import { nodeVersion } from './pool.ts';
+import { snakeCase } from './proto-json.ts';
 import { applyUpdates, merge, replace, type Update, unwrap } from './updates.ts';
 
 /** Updates that each replace the field of the same name under `prefix`. `names` is separated by white space. */
@@ -40,6 +42,11 @@ const POOL_UPDATES: Record<string, Update> = {
 
 export function updatePool(cluster: Cluster, pool: NodePool, request: JsonObject): void {
   const { name, projectId, zone, clusterId, nodePoolId, etag, ...changes } = request;
+  if (Object.keys(changes).length === 0) {
+    // GKE's words in TPG 15848, with the emulator's list of fields.
+    const names = Object.keys(POOL_UPDATES).map((field) => `'${snakeCase(field)}'`);
+    throw invalid(`At least one of [${names.join(', ')}] must be specified.`);
+  }
   // An empty list cannot be sent, so a new disk without storage pools means none (the provider's acceptance tests).
   if (changes.diskType || changes.bootDisk) setAt(pool.fields, 'config.storagePools', undefined);
   applyUpdates(changes, (field) => POOL_UPDATES[field], pool.fields, cluster);

@@ -5,6 +5,7 @@ import { fillIn, numberAt, objectAt, objectsAt, setAll, textAt, valueAt } from '
 import type { Cluster, GoogleCloud, NodePool } from '../state.ts';
 import { checkName, clusterName } from './names.ts';
 import { connectPool } from './networking.ts';
+import { markNodes } from './node-marks.ts';
 import { DEFAULT_DISK_SIZE_GB, defaultDiskType, inheritedDefaults, POOL_DEFAULTS } from './pool-defaults.ts';
 import { checkPool } from './rules.ts';
 import { fitsAlias, resolveVersion } from './versions.ts';
@@ -43,27 +44,18 @@ function settleBootDisk(config: JsonObject): void {
   setAll(config, { diskType, diskSizeGb: size, 'bootDisk.diskType': diskType, 'bootDisk.sizeGb': String(size) });
 }
 
-/** Labels and taints sandbox nodes, to keep other pods off. Learned from the differences that the provider suppresses. */
-function markSandboxed(config: JsonObject): void {
-  const key = 'sandbox.gke.io/runtime';
-  const value = 'gvisor';
-  config.labels = { ...objectAt(config, 'labels'), [key]: value };
-  config.taints = [
-    ...objectsAt(config, 'taints').filter((taint) => taint.key !== key),
-    { key, value, effect: 'NO_SCHEDULE' },
-  ];
-}
-
 function settleConfig(config: JsonObject): void {
   const hasLocalSsd = config.ephemeralStorageLocalSsdConfig !== undefined;
   const isCgroupV1 = textAt(config, 'linuxNodeConfig.cgroupMode') === 'CGROUP_MODE_V1';
   settleBootDisk(config);
-  if (config.sandboxConfig) markSandboxed(config);
+  // From 1.30 on, GKE installs a driver unless told otherwise (TPG 18835).
+  for (const accelerator of objectsAt(config, 'accelerators')) {
+    fillIn(accelerator, { gpuDriverInstallationConfig: { gpuDriverVersion: 'DEFAULT' } });
+  }
   fillIn(config, { 'kubeletConfig.maxParallelImagePulls': hasLocalSsd ? 3 : 2 });
   setAll(config, {
     imageType: textAt(config, 'imageType').toUpperCase(),
     effectiveCgroupMode: isCgroupV1 ? 'EFFECTIVE_CGROUP_MODE_V1' : 'EFFECTIVE_CGROUP_MODE_V2',
-    'resourceLabels.goog-gke-node-pool-provisioning-model': config.spot ? 'spot' : 'on-demand',
   });
 }
 
@@ -71,6 +63,7 @@ export function settlePool(cloud: GoogleCloud, cluster: Cluster, pool: NodePool)
   const { fields } = pool;
   fillIn(fields, POOL_DEFAULTS);
   settleConfig(objectAt(fields, 'config'));
+  markNodes(fields);
   if (valueAt(fields, 'autoscaling.enabled')) {
     fillIn(fields, { 'autoscaling.locationPolicy': valueAt(fields, 'config.spot') ? 'ANY' : 'BALANCED' });
   }

@@ -7,6 +7,7 @@ import { operationTypeOf, updateCluster } from './cluster-updates.ts';
 import { storedPolicy } from './maintenance.ts';
 import { addPool, poolOf } from './pool.ts';
 import { updatePool } from './pool-updates.ts';
+import { checkNetworkPolicy } from './request-rules.ts';
 import { labelFingerprint } from './views.ts';
 
 interface WriteCall {
@@ -60,7 +61,10 @@ export const WRITES: Record<string, Write> = {
   'POST :setNetworkPolicy': {
     requestType: 'SetNetworkPolicyRequest',
     operationType: 'SET_NETWORK_POLICY',
-    apply: ({ cluster, request }) => setAt(cluster.fields, 'networkPolicy', request.networkPolicy),
+    apply: ({ cluster, request }) => {
+      checkNetworkPolicy(cluster.fields, request);
+      setAt(cluster.fields, 'networkPolicy', request.networkPolicy);
+    },
   },
   'POST :setResourceLabels': {
     requestType: 'SetLabelsRequest',
