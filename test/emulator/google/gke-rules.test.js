@@ -167,7 +167,6 @@ t.test('GPU nodes get a driver, a taint and a label, and queued nodes a taint', 
 t.test('a pool has one kind of autoscaling limits', async (t) => {
   const { createPool } = await clientWithCluster();
   const create = (limits) => createPool({ autoscaling: { enabled: true, ...limits } });
-  await t.rejects(create({}), /400 .* cannot be both set to zero/);
   await t.rejects(create({ maxNodeCount: 2, totalMaxNodeCount: 4 }), /400 .* both limits per zone and total limits/);
   await t.resolves(create({ totalMaxNodeCount: 4 }));
 });

@@ -115,13 +115,6 @@ const POOL_RULES: Rule<PoolSubject>[] = [
     !valueAt(pool, 'management.autoUpgrade') &&
     invalid(`Auto_upgrade cannot be false when release_channel ${textAt(fields, 'releaseChannel.channel')} is set.`),
 
-  // GKE's words in MOD 1554.
-  ({ pool }) =>
-    valueAt(pool, 'autoscaling.enabled') === true &&
-    !hasLimits(pool, 'maxNodeCount', 'totalMaxNodeCount') &&
-    invalid(
-      'Node_pool_autoscaling.max_node_count and node_pool_autoscaling.total_max_node_count cannot be both set to zero.',
-    ),
   // MOD 1562. The words are not GKE's.
   ({ pool }) =>
     hasLimits(pool, 'minNodeCount', 'maxNodeCount') &&
