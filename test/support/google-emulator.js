@@ -9,12 +9,13 @@ export function googleClient({ version = 'v1beta1', ...options } = {}) {
   const handler = createEmulator(options);
 
   /** A path that does not begin with a slash is one of GKE's. */
-  async function send(method, path, json) {
+  async function send(method, path, json, headers = {}) {
     const url = `http://127.0.0.1${path.startsWith('/') ? '' : `/${version}/`}${path}`;
     const body = Buffer.from(typeof json === 'string' ? json : (JSON.stringify(json) ?? ''));
-    const response = await handler({ method, url, headers: {}, body });
-    const answer = JSON.parse(response.body);
-    return { status: response.status, body: answer, message: answer.error?.message };
+    const response = await handler({ method, url, headers, body });
+    const isJson = response.headers['content-type']?.startsWith('application/json');
+    const answer = isJson ? JSON.parse(response.body) : response.body.toString();
+    return { status: response.status, headers: response.headers, body: answer, message: answer.error?.message };
   }
 
   async function accepted(method, path, json) {

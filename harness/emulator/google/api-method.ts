@@ -1,4 +1,5 @@
 // A method of a Google API: the pattern of its requests, and the function that answers them.
+import type { HttpRequest, HttpResponse } from '../../model/exchange.ts';
 import type { JsonObject } from '../../text/json.ts';
 import type { GoogleCloud } from './state.ts';
 
@@ -7,10 +8,21 @@ export interface Call {
   /** The value of a `{name}` in the method's pattern, or '' where the pattern has no such name. */
   param(name: string): string;
   query: URLSearchParams;
+  /** Empty for an upload, whose content is in `request`. */
   body: JsonObject;
+  request: HttpRequest;
 }
 
-export type Answer = (call: Call) => JsonObject;
+/** An answer that is not a JSON message with the status 200. */
+export class RawAnswer {
+  readonly response: HttpResponse;
+
+  constructor(response: HttpResponse) {
+    this.response = response;
+  }
+}
+
+export type Answer = (call: Call) => JsonObject | RawAnswer;
 
 export interface ApiMethod {
   /** Tested against `METHOD /path`. */

@@ -24,6 +24,7 @@ export const inUse = errorFactory(400, 'FAILED_PRECONDITION', 'resourceInUseByAn
 export const denied = errorFactory(403, 'PERMISSION_DENIED', 'forbidden');
 export const notFound = errorFactory(404, 'NOT_FOUND', 'notFound');
 export const alreadyExists = errorFactory(409, 'ALREADY_EXISTS', 'alreadyExists');
+export const conflict = errorFactory(409, 'FAILED_PRECONDITION', 'conflict');
 export const aborted = errorFactory(409, 'ABORTED', 'aborted');
 
 /** The status is 400, because the provider may retry a 501 and takes a 404 to mean that the resource is gone. */

@@ -2,13 +2,17 @@
 import { type Handler, type HttpRequest, jsonResponse } from '../../model/exchange.ts';
 import { isJsonObject, type JsonObject, parseJson } from '../../text/json.ts';
 import type { EmulatorOptions } from '../options.ts';
+import { RawAnswer } from './api-method.ts';
 import { COMPUTE_METHODS } from './compute/methods.ts';
 import { ApiError, invalid, notModelled } from './errors.ts';
 import { GKE_METHODS } from './gke/methods.ts';
+import { projectIdOf, rememberProject } from './project-ids.ts';
 import { SERVICE_METHODS } from './services/methods.ts';
 import { emptyCloud, type GoogleCloud } from './state.ts';
+import { BUCKET_METHODS } from './storage/buckets.ts';
+import { OBJECT_METHODS } from './storage/objects.ts';
 
-const METHODS = [...GKE_METHODS, ...COMPUTE_METHODS, ...SERVICE_METHODS];
+const METHODS = [...GKE_METHODS, ...COMPUTE_METHODS, ...SERVICE_METHODS, ...BUCKET_METHODS, ...OBJECT_METHODS];
 
 function bodyOf({ body }: HttpRequest): JsonObject {
   // The provider sends `null` for an empty message.
@@ -17,13 +21,20 @@ function bodyOf({ body }: HttpRequest): JsonObject {
   throw invalid('Invalid JSON payload received. Root element must be a message.');
 }
 
-function answer(cloud: GoogleCloud, request: HttpRequest): JsonObject {
+function answer(cloud: GoogleCloud, request: HttpRequest): JsonObject | RawAnswer {
   const { pathname, searchParams: query } = new URL(request.url);
-  // Only service accounts have a name that needs escaping.
+  // A service account's name may come escaped. Cloud Storage decodes the names of objects itself.
   const line = `${request.method} ${pathname.replaceAll('%40', '@')}`;
   for (const method of METHODS) {
-    const params = method.pattern.exec(line)?.groups;
-    if (params) return method.answer({ cloud, param: (name) => params[name] ?? '', query, body: bodyOf(request) });
+    const match = method.pattern.exec(line);
+    if (!match) continue;
+    const params = match.groups ?? {};
+    if (params.project) {
+      rememberProject(cloud, params.project);
+      params.project = projectIdOf(cloud, params.project);
+    }
+    const body = pathname.startsWith('/upload/') ? {} : bodyOf(request);
+    return method.answer({ cloud, param: (name) => params[name] ?? '', query, body, request });
   }
   throw notModelled(line);
 }
@@ -32,7 +43,8 @@ export function createGoogleEmulator(options: EmulatorOptions): Handler {
   const cloud = emptyCloud(options);
   return async (request) => {
     try {
-      return jsonResponse(200, answer(cloud, request));
+      const result = answer(cloud, request);
+      return result instanceof RawAnswer ? result.response : jsonResponse(200, result);
     } catch (error) {
       if (error instanceof ApiError) return error.response;
       throw error;

@@ -34,11 +34,26 @@ export interface GkeOperation {
   polledAt: number;
 }
 
+export interface StoredObject {
+  fields: JsonObject;
+  content: Buffer;
+}
+
+export interface Bucket {
+  fields: JsonObject;
+  /** Every version that is kept, oldest first. One that is no longer live has a `timeDeleted`. */
+  objects: StoredObject[];
+  uploads: number;
+}
+
 export interface GoogleCloud {
   options: Required<EmulatorOptions>;
   /** By `projects/…/zones/…/clusters/…`. */
   clusters: Map<string, Cluster>;
   gkeOperations: Map<string, GkeOperation>;
+  buckets: Map<string, Bucket>;
+  /** The id of each project that a request has named, by its number. */
+  projectIds: Map<string, string>;
   /** The resources of every other service, by relative name. */
   resources: Map<string, JsonObject>;
 }
@@ -51,6 +66,8 @@ export const emptyCloud = (options: EmulatorOptions): GoogleCloud => ({
   },
   clusters: new Map(),
   gkeOperations: new Map(),
+  buckets: new Map(),
+  projectIds: new Map(),
   resources: new Map(),
 });
 

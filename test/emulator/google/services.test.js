@@ -9,7 +9,7 @@ const PROJECT = '/v1/projects/acme';
 t.test('a call that is not modelled says so, with a status that is neither retried nor taken for gone', async (t) => {
   const { send } = googleClient();
   for (const [method, path] of [
-    ['GET', '/storage/v1/b/bucket'],
+    ['GET', '/dns/v1/projects/acme/managedZones'],
     ['POST', `/v1/${CLUSTER}:startIpRotation`],
     ['GET', '/%'],
   ]) {
@@ -52,6 +52,36 @@ t.test('a network is in use while it has a subnetwork, and that while it has a c
   await accepted('DELETE', `${SUBNETWORKS}/sub`);
   await accepted('DELETE', `${NETWORKS}/net`);
   t.equal((await send('GET', `${NETWORKS}/net`)).status, 404);
+});
+
+t.test('a router or a firewall rule is listed, and keeps its network from being deleted', async (t) => {
+  const { send, accepted, read } = googleClient();
+  const network = 'projects/acme/global/networks/net';
+  const routers = `${COMPUTE}/regions/us-central1/routers`;
+  await accepted('POST', NETWORKS, { name: 'net' });
+  for (const collection of [routers, `${COMPUTE}/global/firewalls`]) {
+    await accepted('POST', collection, { name: 'x', network });
+    await accepted('PATCH', `${collection}/x`, { description: 'New', network });
+    t.match((await read(collection)).items, [{ name: 'x', description: 'New' }]);
+    const { status, body } = await send('DELETE', `${NETWORKS}/net`);
+    t.strictSame([status, body.error.errors[0].reason], [400, 'resourceInUseByAnotherResource']);
+    await accepted('DELETE', `${collection}/x`);
+  }
+  await accepted('POST', routers, { name: 'nat', network });
+  t.match((await read(`${COMPUTE}/aggregated/routers`)).items, {
+    'regions/us-central1': { routers: [{ name: 'nat' }] },
+  });
+});
+
+t.test("a project's number names it as well as its id", async (t) => {
+  const { accepted, read, createCluster } = googleClient();
+  await createCluster();
+  const { projectNumber } = await read(PROJECT);
+  t.equal((await read(`/v1/projects/${projectNumber}`)).projectId, 'acme');
+  t.equal((await read(`/compute/v1/projects/${projectNumber}`)).name, 'acme');
+  t.equal((await read(CLUSTER.replace('acme', projectNumber))).name, 'c');
+  const key = (await accepted('POST', '/v3/tagKeys', { parent: `projects/${projectNumber}`, shortName: 'k' })).response;
+  t.hasStrict(await read(`/v3/${key.name}`), { parent: `projects/${projectNumber}`, namespacedName: 'acme/k' });
 });
 
 t.test('every project has a number, zones and a default network', async (t) => {

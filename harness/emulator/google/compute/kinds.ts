@@ -41,6 +41,7 @@ export const KINDS: Record<string, Kind> = {
     links: ['network'],
     defaults: () => ({ direction: 'INGRESS', priority: 1000, disabled: false, 'logConfig.enable': false }),
   },
+  routers: { scope: 'regions/*', links: ['network'], defaults: () => ({ encryptedInterconnectRouter: false }) },
   httpHealthChecks: { scope: 'global', defaults: () => ({}) },
   backendServices: {
     scope: 'global',

@@ -1,7 +1,7 @@
 // The part of the Compute API that clusters need, v1 and beta alike.
 import type { JsonObject } from '../../../text/json.ts';
 import { type Answer, apiMethods, type Call } from '../api-method.ts';
-import { relativeName, textAt } from '../fields.ts';
+import { lastSegment, objectsAt, textAt } from '../fields.ts';
 import { digitsOf } from '../ids.ts';
 import { LISTED_REGIONS, regionOf, zonesOf } from '../locations.ts';
 import { resourcesIn } from '../state.ts';
@@ -36,14 +36,22 @@ function named(resources: JsonObject[], name: string): JsonObject {
 const managers = ({ cloud, param }: Call): JsonObject[] =>
   instanceGroupManagers(cloud, `projects/${param('project')}/zones/${param('zone')}`);
 
-const aggregatedSubnetworks: Answer = ({ cloud, param }) => {
-  const items: Record<string, { subnetworks: JsonObject[] }> = {};
-  for (const subnetwork of resourcesIn(cloud, `projects/${param('project')}/regions/*/subnetworks`)) {
-    const region = relativeName(textAt(subnetwork, 'region')).split('/').slice(2).join('/');
-    items[region] = { subnetworks: [...(items[region]?.subnetworks ?? []), subnetwork] };
+const listInAllRegions: Answer = ({ cloud, param }) => {
+  const collection = param('collection');
+  const items: Record<string, JsonObject> = {};
+  for (const resource of resourcesIn(cloud, `projects/${param('project')}/regions/*/${collection}`)) {
+    const scope = `regions/${lastSegment(textAt(resource, 'region'))}`;
+    items[scope] = { [collection]: [...objectsAt(items[scope], collection), resource] };
   }
   return { items };
 };
+
+/** The provider asks Compute for the id of a bucket's project, of which it has only the number. */
+const getProject: Answer = ({ param }) => ({
+  kind: 'compute#project',
+  name: param('project'),
+  selfLink: computeLink(`projects/${param('project')}`),
+});
 
 /** The list is always empty, since only reservations of dense accelerator capacity have blocks. */
 const listReservationBlocks: Answer = (call) => {
@@ -54,13 +62,14 @@ const listReservationBlocks: Answer = (call) => {
 
 export const COMPUTE_METHODS = [
   ...apiMethods({
+    [`GET ${PROJECT}`]: getProject,
     [`GET ${PROJECT}/zones`]: (call) => listOf(zones(call)),
     [`GET ${PROJECT}/zones/{name}`]: (call) => named(zones(call), call.param('name')),
     [`GET ${PROJECT}/zones/{zone}/instanceGroupManagers`]: (call) => listOf(managers(call)),
     [`GET ${PROJECT}/zones/{zone}/instanceGroupManagers/{name}`]: (call) => named(managers(call), call.param('name')),
     [`GET ${PROJECT}/{scope=global|regions/*|zones/*}/{collection=operations}/{name}`]: get,
     [`GET ${PROJECT}/{scope=zones/*}/{collection=reservations}/{name}/reservationBlocks`]: listReservationBlocks,
-    [`GET ${PROJECT}/aggregated/subnetworks`]: aggregatedSubnetworks,
+    [`GET ${PROJECT}/aggregated/{collection=subnetworks|routers}`]: listInAllRegions,
     [`POST ${PROJECT}/{scope=regions/*}/{collection=subnetworks}/{name}/setPrivateIpGoogleAccess`]: patch,
   }),
   ...Object.entries(KINDS).flatMap(([name, { scope }]) => {

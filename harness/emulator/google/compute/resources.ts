@@ -84,15 +84,20 @@ export const get = (call: Call): JsonObject => existing(call.cloud, nameOf(call)
 
 export const list = (call: Call): JsonObject[] => resourcesIn(call.cloud, collectionOf(call));
 
+/** A request may name another resource by any form of link. The server keeps the full one. */
+function resolveLinks({ cloud, param }: Call, resource: JsonObject): void {
+  for (const field of KINDS[param('collection')]?.links ?? []) {
+    resource[field] = textAt(existing(cloud, relativeName(textAt(resource, field))), 'selfLink');
+  }
+}
+
 export function insert(call: Call): JsonObject {
-  const { cloud, body, param, query } = call;
+  const { cloud, body, query } = call;
   const id = textAt(body, 'name');
   if (!/^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/.test(id)) throw invalid(`Invalid value for field 'resource.name': '${id}'.`);
   const name = `${collectionOf(call)}/${id}`;
   if (find(cloud, name)) throw alreadyExists(`The resource '${name}' already exists`);
-  for (const field of KINDS[param('collection')]?.links ?? []) {
-    body[field] = textAt(existing(cloud, relativeName(textAt(body, field))), 'selfLink');
-  }
+  resolveLinks(call, body);
   cloud.resources.set(name, withServerFields(name, body, query));
   return doneOperation(call, 'insert', name);
 }
@@ -100,6 +105,7 @@ export function insert(call: Call): JsonObject {
 export function patch(call: Call): JsonObject {
   const name = nameOf(call);
   const { fingerprint: _, ...resource }: JsonObject = { ...get(call), ...call.body };
+  resolveLinks(call, resource);
   call.cloud.resources.set(name, withServerFields(name, resource));
   return doneOperation(call, 'patch', name);
 }

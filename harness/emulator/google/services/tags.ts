@@ -3,6 +3,7 @@
 import { apiMethods } from '../api-method.ts';
 import { lastSegment, textAt } from '../fields.ts';
 import { digitsOf, now, projectNumber } from '../ids.ts';
+import { projectIdOf, rememberProject } from '../project-ids.ts';
 import { create, doneOperation, read, remove } from './store.ts';
 
 const TAG = '/v3/{name=tagKeys/*|tagValues/*}';
@@ -10,7 +11,10 @@ const TAG = '/v3/{name=tagKeys/*|tagValues/*}';
 export const TAG_METHODS = apiMethods({
   'POST /v3/{collection=tagKeys|tagValues}': ({ cloud, param, body }) => {
     const given = textAt(body, 'parent');
-    const namespace = given.startsWith('tagKeys/') ? read(cloud, given).namespacedName : lastSegment(given);
+    if (given.startsWith('projects/')) rememberProject(cloud, lastSegment(given));
+    const namespace = given.startsWith('tagKeys/')
+      ? read(cloud, given).namespacedName
+      : projectIdOf(cloud, lastSegment(given));
     const namespacedName = `${namespace}/${textAt(body, 'shortName')}`;
     const name = `${param('collection')}/${digitsOf(namespacedName, 15)}`;
     const parent = given.startsWith('projects/') ? `projects/${projectNumber(lastSegment(given))}` : given;
