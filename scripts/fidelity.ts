@@ -1,16 +1,16 @@
 // Scores the emulator, and a server that only echoes, against GKE traffic that Config Connector recorded.
 // docs/emulator.md explains the figures.
-import { readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createEmulator } from '../harness/emulator/emulator.ts';
 import { codeOf, messageOf, UsageError } from '../harness/model/errors.ts';
 import { readText } from '../harness/text/file.ts';
 import { counted } from '../harness/text/markdown.ts';
+import { isFromMock, parseHttpLog } from './fidelity/cluster-calls.ts';
 import { createEchoServer } from './fidelity/echo-server.ts';
-import { isFromMock, parseHttpLog } from './fidelity/http-log.ts';
 import { emulatorDifferences, figuresTable, type ScoredLog } from './fidelity/report.ts';
 import { isSuccessfulRead, scoreCalls } from './fidelity/score.ts';
+import { findLogs } from './http-log/read.ts';
 
 const USAGE = `Usage: npx jiti scripts/fidelity.ts [--differences] PATH…
 A PATH is an _http.log of GoogleCloudPlatform/k8s-config-connector, or a folder to search for them.`;
@@ -29,22 +29,6 @@ const LEARNED_FROM = [
 ];
 
 const wasLearnedFrom = ({ file }: ScoredLog): boolean => LEARNED_FROM.includes(basename(dirname(resolve(file))));
-
-function logsAt(path: string): string[] {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new UsageError(`${path} does not exist.`);
-  if (!stats.isDirectory()) return [path];
-  const names = readdirSync(path, { recursive: true, encoding: 'utf8' });
-  const logs = names.filter((name) => basename(name) === '_http.log').map((name) => join(path, name));
-  if (logs.length === 0) throw new UsageError(`${path} holds no _http.log.`);
-  return logs.toSorted();
-}
-
-/** A log that two of the paths lead to counts once. */
-function findLogs(paths: string[]): string[] {
-  const byAbsolutePath = new Map(paths.flatMap(logsAt).map((file) => [resolve(file), file]));
-  return [...byAbsolutePath.values()];
-}
 
 function printGroup(title: string, logs: ScoredLog[]): void {
   if (logs.length > 0) console.log(`${title}: ${counted(logs.length, 'recording')}\n${figuresTable(logs)}\n`);

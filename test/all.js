@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import t from 'tap';
 
 const SLOW_FIRST =
-  /upstream|chance|false-passes|verdicts|bugs|ways|failures|bundled|exec|pull-request|recording|presubmit\.test/;
+  /upstream|secrets|leftovers|chance|false-passes|verdicts|bugs|ways|failures|bundled|exec|pull-request|recording|presubmit\.test/;
 /** They would take `npm test` close to five minutes, so `.ci/run` asks for them by name. */
-const LEFT_TO_CI = /^runner.(chance|bugs)\./;
+const LEFT_TO_CI = /^runner.(chance|bugs|leftovers|secrets)\./;
 const TIMEOUT_SECONDS = 900;
 
 const beginnings = process.argv.slice(2);

@@ -40,17 +40,45 @@ jobs:
           workload_identity_provider: ${{ vars.WORKLOAD_IDENTITY_PROVIDER }}
           service_account: ${{ vars.SERVICE_ACCOUNT }}
       - name: Record
+        id: record
         env:
           GREP: ${{ inputs.grep }}
           ALLOW: ${{ inputs.allow }}
         run: >-
-          node dist/cli/main.js run --mode record --upstream cloud --markdown "$GITHUB_STEP_SUMMARY"
+          exec node dist/cli/main.js run --mode record --upstream cloud --markdown "$GITHUB_STEP_SUMMARY"
           --grep "$GREP" ${ALLOW:+--allow "$ALLOW"}
-      - name: Look for what was left running
-        if: always() && steps.auth.outcome == 'success'
-        run: node dist/cli/main.js sweep
       - if: always() && steps.auth.outcome == 'success'
         uses: actions/upload-artifact@v4
         with:
           name: cassettes
-          path: cassettes
+          include-hidden-files: true
+          path: |
+            cassettes
+            .tfvcr/unverified
+      # A cancelled step is killed within 10 s, long before a destroy could end.
+      - name: Delete what was left running
+        if: always() && steps.auth.outcome == 'success' && steps.record.outcome != 'success'
+        run: node dist/cli/main.js sweep --delete --older-than 0
+
+  # The job above is ended five minutes after it is cancelled, and its machine can be lost.
+  sweep:
+    needs: record
+    if: always() && needs.record.result != 'success'
+    runs-on: ubuntu-latest
+    environment: recording
+    env:
+      GOOGLE_PROJECT: ${{ vars.GOOGLE_PROJECT }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: npm ci
+      - uses: google-github-actions/auth@v2
+        with:
+          project_id: ${{ vars.GOOGLE_PROJECT }}
+          workload_identity_provider: ${{ vars.WORKLOAD_IDENTITY_PROVIDER }}
+          service_account: ${{ vars.SERVICE_ACCOUNT }}
+      - run: node dist/cli/main.js sweep --delete --older-than 0

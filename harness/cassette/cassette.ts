@@ -31,6 +31,9 @@ export interface Varying {
   pattern: string;
 }
 
+/** By the label of their stand-in, the secrets that a test sent. Where a list is empty, any value passes. */
+export type Fingerprints = Record<string, string[]>;
+
 export interface CassetteFacts {
   source: CassetteSource;
   recordedAt: string;
@@ -48,6 +51,9 @@ export interface CassetteFacts {
   varying?: Varying[];
   /** The lists that came in another order in a replay of the same test. */
   unordered?: PartPattern[];
+  secrets?: Fingerprints;
+  /** Only in a recording that is not verified yet: the values that the test's checks compared with. */
+  checked?: string[];
   /** The state of `random`, `time` and `tls` resources after each step that changed them. */
   generated?: Record<string, JsonObject[]>;
   /** For `exec`, which cannot reach the state: what those providers answered, in base64, by the request's digest. */

@@ -42,6 +42,8 @@ const harShape = z.object({
       command: z.string().optional(),
       varying: z.array(varying).optional(),
       unordered: z.array(z.string()).optional(),
+      secrets: z.record(z.string(), z.array(z.string())).optional(),
+      checked: z.array(z.string()).optional(),
       applies: z.record(z.string(), z.array(z.base64())).optional(),
       generated: z.record(z.string(), z.array(z.record(z.string(), z.json()))).optional(),
     }),

@@ -44,3 +44,26 @@ export function forEachJsonString(text: string, visit: (value: string, path: rea
     },
   });
 }
+
+/** A string, an empty object or list, or a mark between values. */
+const LAYOUT_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g;
+const DEEPEST_INDENT = 50;
+
+/** Parsing and writing it again would drop a key that stands twice, and round a long number. The text must be JSON. */
+export function indentJsonText(text: string): string {
+  let depth = 0;
+  const newLine = (): string => `\n${'  '.repeat(Math.min(depth, DEEPEST_INDENT))}`;
+  return text.replace(LAYOUT_TOKEN, (token) => {
+    if (token.startsWith('"')) return JSON.stringify(JSON.parse(token));
+    if (token === '{' || token === '[') {
+      depth += 1;
+      return token + newLine();
+    }
+    if (token === '}' || token === ']') {
+      depth -= 1;
+      return newLine() + token;
+    }
+    if (token === ',') return token + newLine();
+    return token === ':' ? ': ' : token.replace(/\s/g, '');
+  });
+}

@@ -6,7 +6,7 @@ import { dirname, join, posix } from 'node:path';
 import { CASSETTE_SOURCES, type CassetteSource } from '../model/result.ts';
 import { fileNameOf, type TestId } from '../model/test-id.ts';
 import { readText } from '../text/file.ts';
-import { pathFrom } from '../text/paths.ts';
+import { makeWorkFolder, pathFrom, WORK_FOLDER } from '../text/paths.ts';
 import { formatHar, parseHar, UnreadableCassette } from './har.ts';
 
 type Persister = InstanceType<typeof import('@pollyjs/persister').default>;
@@ -15,7 +15,7 @@ type Persister = InstanceType<typeof import('@pollyjs/persister').default>;
  * A Polly persister, whose recording ids are those of `recordingIdOf`. `onFindRecording` throws an UnreadableCassette
  * for one that is damaged, and `onSaveRecording` is all or nothing. The rest is what a run asks before it reads any.
  */
-export interface CassetteStore extends Pick<Persister, 'onFindRecording' | 'onSaveRecording'> {
+export interface CassetteStore extends Pick<Persister, 'onFindRecording' | 'onSaveRecording' | 'onDeleteRecording'> {
   /** For people and for results. */
   pathOf(test: TestId): string;
   /** In bytes. Undefined where the test has no cassette. */
@@ -77,6 +77,7 @@ export function folderStore(folder: string, root: string): CassetteStore {
       return text === undefined ? null : parseHar(text);
     },
     onSaveRecording: async (recordingId, har) => writeCassetteFile(fileOf(recordingId), formatHar(har)),
+    onDeleteRecording: (recordingId) => rm(fileOf(recordingId), { force: true }),
     pathOf: (test) => pathFrom(root, cassetteFileOf(folder, test)),
     sizeOf: async (test) => statSync(cassetteFileOf(folder, test), { throwIfNoEntry: false })?.size,
     async sourceOf(test) {
@@ -84,5 +85,17 @@ export function folderStore(folder: string, root: string): CassetteStore {
       return CASSETTE_SOURCES.find((source) => source === claimed);
     },
     mayBeFromCloud: async (test) => SIGN_OF_CLOUD.test(textOrNothing(test)),
+  };
+}
+
+/** For recordings that have passed upstream, and not yet in a replay. */
+export function unverifiedStore(root: string): CassetteStore {
+  const store = folderStore(join(root, WORK_FOLDER, 'unverified'), root);
+  return {
+    ...store,
+    async onSaveRecording(recordingId, har) {
+      makeWorkFolder(root);
+      await store.onSaveRecording(recordingId, har);
+    },
   };
 }

@@ -2,7 +2,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { ExecOptions } from '../commands/exec/exec.ts';
 import { currentCaller } from './caller.ts';
-import { addTrafficFlags } from './run-flags.ts';
+import { addTrafficFlags, resumeOption } from './run-flags.ts';
 
 function parseCassetteName(text: string): ExecOptions['cassette'] {
   const [, service = 'exec', name] = /^(?:(\w[^/\\]*)\/)?(\w[^/\\]*?)(?:\.har)?$/.exec(text) ?? [];
@@ -17,6 +17,7 @@ export function registerExec(program: Command): void {
     .usage('--cassette <name> [options] -- <command...>')
     .argument('<command...>')
     .requiredOption('--cassette <name>', 'the cassette, cassettes/exec/NAME.har', parseCassetteName)
+    .addOption(resumeOption())
     .passThroughOptions();
   addTrafficFlags(command).action(async (words: string[], flags: ExecOptions) => {
     const { exec } = await import('../commands/exec/exec.ts');

@@ -44,6 +44,9 @@ export const addTrafficFlags = (command: Command): Command =>
       .option('--replace-cloud-cassettes', 'let the emulator or a URL record over a cassette from the cloud'),
   );
 
+export const resumeOption = (): Option =>
+  new Option('--resume', 'verify and save a recording that was kept when its replay failed, with no cloud');
+
 export const addSelectionFlags = (command: Command): Command =>
   command
     .argument('[file...]', 'suites, Go test files, or folders of them (default: suites/)')

@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import type { RunCommandOptions } from '../commands/run.ts';
 import { currentCaller } from './caller.ts';
-import { addResultFlags, addRunFlags } from './run-flags.ts';
+import { addResultFlags, addRunFlags, resumeOption } from './run-flags.ts';
 import { exitBy, failOnOption } from './verdict.ts';
 
 export function registerRun(program: Command): void {
@@ -11,6 +11,7 @@ export function registerRun(program: Command): void {
     .description('replay tests from their cassettes, record them, or run them live');
   addResultFlags(addRunFlags(command))
     .option('--only-failing', 'record only the tests whose cassette is missing or no longer replays')
+    .addOption(resumeOption())
     .option('--markdown <file>', 'also write the results as a Markdown report')
     .addOption(failOnOption(['partial'], []))
     .action(async (files: string[], flags: RunCommandOptions) => {

@@ -11,7 +11,7 @@ export const CLOUDS: readonly Cloud[] = [google, azure];
 export const cloudOfProvider = (provider: string): Cloud | undefined =>
   CLOUDS.find((cloud) => cloud.providers.includes(provider));
 
-export function cloudOfRequest(request: HttpRequest): Cloud | undefined {
+export function cloudOfRequest(request: Pick<HttpRequest, 'url'>): Cloud | undefined {
   const { hostname } = new URL(request.url);
   return CLOUDS.find((cloud) => cloud.ownsHost(hostname));
 }

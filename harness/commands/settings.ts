@@ -1,7 +1,7 @@
 // From the options of a command, the variables and the config to the settings of a run.
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { folderStore } from '../cassette/store.ts';
+import { folderStore, unverifiedStore } from '../cassette/store.ts';
 import type { Environment } from '../model/environment.ts';
 import { UsageError } from '../model/errors.ts';
 import type { Mode, Shard } from '../model/result.ts';
@@ -23,6 +23,7 @@ export interface TrafficOptions extends ProgramOptions {
   mode?: Mode;
   upstream?: string;
   replaceCloudCassettes?: boolean;
+  resume?: boolean;
 }
 
 export interface RunOptions extends TrafficOptions {
@@ -40,9 +41,10 @@ const MOST_WORKERS_BY_DEFAULT = 8;
 
 const vcrModeOf = (env: Environment): string => env.VCR_MODE?.trim().toUpperCase() || 'REPLAYING';
 
-function modeOf({ mode, onlyFailing }: RunOptions, env: Environment): Mode {
+function modeOf({ mode, onlyFailing, resume }: RunOptions, env: Environment): Mode {
+  if (resume && (mode ?? 'record') !== 'record') throw new UsageError('--resume goes with --mode record.');
   if (mode) return mode;
-  if (onlyFailing || vcrModeOf(env) === 'RECORDING') return 'record';
+  if (onlyFailing || resume || vcrModeOf(env) === 'RECORDING') return 'record';
   if (vcrModeOf(env) === 'REPLAYING') return 'replay';
   throw new UsageError(`VCR_MODE is "${env.VCR_MODE?.trim()}", but it takes REPLAYING or RECORDING.`);
 }
@@ -54,12 +56,16 @@ function splitProviderOption(option: string): [name: string, choice: string] {
   return [option.slice(0, at), option.slice(at + 1)];
 }
 
-const repeatedFlagsOf = ({ provider = [], terraform, route, cold, timeout }: RunOptions): string[] => [
+const programFlagsOf = ({ provider = [], terraform, route }: ProgramOptions): string[] => [
   ...provider.flatMap((it) => ['--provider', it]),
   ...(terraform ? ['--terraform', terraform] : []),
   ...(route ? ['--route', route] : []),
-  ...(cold ? ['--cold'] : []),
-  ...(timeout ? ['--timeout', String(timeout)] : []),
+];
+
+const repeatedFlagsOf = (options: RunOptions): string[] => [
+  ...programFlagsOf(options),
+  ...(options.cold ? ['--cold'] : []),
+  ...(options.timeout ? ['--timeout', String(options.timeout)] : []),
 ];
 
 export async function settingsOf(options: RunOptions, caller: Caller): Promise<RunSettings> {
@@ -80,6 +86,8 @@ export async function settingsOf(options: RunOptions, caller: Caller): Promise<R
     upstream,
     onlyFailing: options.onlyFailing ?? false,
     replacesCloudCassettes: options.replaceCloudCassettes ?? false,
+    resumes: options.resume ?? false,
+    unverified: unverifiedStore(root),
     allow: options.allow ?? [],
     programs: createPrograms({ env, root, progress: (line) => console.error(line) }),
     terraform: options.terraform ?? config.terraform,
@@ -90,6 +98,7 @@ export async function settingsOf(options: RunOptions, caller: Caller): Promise<R
     concurrency: options.concurrency ?? Math.min(availableParallelism(), MOST_WORKERS_BY_DEFAULT),
     timeoutSeconds: options.timeout,
     shard: options.shard,
+    programFlags: programFlagsOf(options),
     repeatedFlags: repeatedFlagsOf(options),
     recordsByDefault: vcrModeOf(env) !== 'REPLAYING',
   };

@@ -24,6 +24,7 @@ const LABEL_COUNTS: Record<string, number> = {
   provider: 1,
   variable: 1,
   module: 1,
+  output: 1,
 };
 
 function expressionOf(value: Json): HclExpression {
@@ -46,11 +47,12 @@ function blocksInJson(type: string, value: Json | undefined, labels: string[] = 
   return [{ type, labels, line: 1, blocks, attributes: expressionOf(value).objects?.[0] ?? new Map() }];
 }
 
-async function blocksOf(text: string): Promise<HclBlock[] | undefined> {
+/** Of a file in HCL or JSON. Undefined where it does not parse. */
+export async function rootOf(text: string): Promise<HclBlock | undefined> {
   const json = parseJson(text);
-  if (json !== undefined) return blocksInJson('', json)[0]?.blocks;
+  if (json !== undefined) return blocksInJson('', json)[0];
   try {
-    return (await parseHcl(text)).blocks;
+    return await parseHcl(text);
   } catch (error) {
     if (error instanceof HclSyntaxError) return undefined;
     throw error;
@@ -64,8 +66,8 @@ function localProviderOf({ type, labels: [label = ''], attributes }: HclBlock): 
 }
 
 export async function outlineOf(texts: readonly string[]): Promise<Outline> {
-  const files = await Promise.all(texts.map(blocksOf));
-  const topLevel = files.flatMap((file) => file ?? []);
+  const files = await Promise.all(texts.map(rootOf));
+  const topLevel = files.flatMap((file) => file?.blocks ?? []);
   const blocks = [...topLevel, ...topLevel.flatMap((block) => (block.type === 'check' ? block.blocks : []))];
   const ofType = (type: string): HclBlock[] => blocks.filter((block) => block.type === type);
   const settings = ofType('terraform').flatMap((block) => block.blocks);

@@ -1,6 +1,7 @@
 // What differs from one cloud to the next. clouds/ has one of these for each; no other folder names a cloud.
 import type { Environment } from './environment.ts';
 import type { Exchange, HttpRequest, HttpResponse } from './exchange.ts';
+import type { OwnershipRules } from './ownership.ts';
 import type { SweepRules } from './sweep.ts';
 import type { TrafficRules } from './traffic.ts';
 
@@ -10,6 +11,17 @@ export interface Secret {
   replacement?: string;
   /** No secret, but it ties a cassette to an account. Messages still show it. */
   isId?: boolean;
+  /** Set where a test may send it as a part of a resource, so that a change to it should be noticed. */
+  label?: string;
+}
+
+/** A value that Terraform treats as sensitive. */
+export interface MarkedValue {
+  /** Of its attribute, variable or output. */
+  name: string;
+  value: string;
+  /** It is sensitive only because it was made from a value that is. */
+  isDerived: boolean;
 }
 
 /** What to keep out of cassettes, beside the tokens and keys that look the same everywhere. */
@@ -43,8 +55,10 @@ export interface Cloud {
   projectVariable: string;
   /** The names of all variables that its providers read. */
   variables: RegExp;
-  /** Where replay and the embedded emulator run. Cassettes hold this project in place of the real one. */
+  /** Where a replay runs. Cassettes hold this project in place of the real one. */
   placeholder: Place;
+  /** The project in the embedded emulator. It is not the placeholder, so that every recording has one to replace. */
+  emulatedProject: string;
   /** Undefined where the user's variables name no project. */
   placeOf(env: Environment): Place | undefined;
   /** The provider's variables: with the user's credentials where `env` is given, otherwise with made-up ones. */
@@ -56,19 +70,18 @@ export interface Cloud {
   ownsHost(host: string): boolean;
   traffic: TrafficRules;
   secrets: SecretRules;
-  /** The projects that a write touches, or the organization or folder; empty where the request names none. */
-  ownersOf(request: HttpRequest): string[];
-  /** Another name of a project that an answer reveals, such as its number. */
-  aliasIn?(exchange: Exchange): { project: string; alias: string } | undefined;
+  ownership: OwnershipRules;
   /** Token and identity traffic: answered by `answerTokenRequest` in replay, passed through in record, never stored. */
   isTokenRequest(request: HttpRequest): boolean;
   answerTokenRequest(request: HttpRequest): HttpResponse;
+  /** More addresses of token traffic, which the user's credential files name. */
+  tokenUrlsIn?(env: Environment): string[];
   /** What an unfinished poll waits for, such as `CREATE_CLUSTER tf-test-a`. */
   describeWait(exchange: Exchange): string | undefined;
   /** The URL that reads what this write makes, where that is a resource that a destroy must remove. */
   createdBy(request: HttpRequest): string | undefined;
-  /** Whether the answer to a read of that URL says that the resource is no more. */
-  isGone(response: HttpResponse): boolean;
+  /** Whether the API itself says, to a read of that URL, that the resource is no more. A gateway's 404 does not. */
+  isGone(response: HttpResponse, after: { isDeleteAccepted: boolean }): boolean;
   /** Attributes that its provider cannot know in an import. */
   ignoredOnImport: readonly string[];
   /** Absent where `tfvcr sweep` cannot clean this cloud. */

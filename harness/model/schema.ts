@@ -32,6 +32,9 @@ export interface ResourceSchema {
 /** By name: `TYPE` for a resource, `data.TYPE`, `ephemeral.TYPE`, and `provider.NAME` for the provider block. */
 export type Schema = Map<string, ResourceSchema>;
 
+/** The paths of the fields that are sensitive or write-only, by the same names. */
+export type SensitivePaths = ReadonlyMap<string, readonly string[]>;
+
 export type BlockKind = 'resource' | 'data' | 'ephemeral' | 'provider';
 
 export const resourceName = (kind: string, type: string): string => (kind === 'resource' ? type : `${kind}.${type}`);

@@ -12,6 +12,8 @@ export interface Leftover {
   location: string;
   /** A GET of this reads it, and a DELETE deletes it. */
   url: string;
+  /** The name of the resource that cannot be deleted before this one, such as its network. */
+  blocks?: string;
   /** RFC 3339, and never earlier than its real creation. Absent where the cloud does not say. */
   createdAt?: string;
 }
@@ -33,6 +35,8 @@ export interface SweepRules {
   probe: string;
   /** In the order of deletion: a kind comes before those that it uses. */
   kinds: readonly LeftoverKind[];
+  /** The URLs of what must go before this resource can, such as a bucket's objects. */
+  contentsOf?(url: string, read: ReadJson): Promise<string[]>;
   /** Reads a successful answer to a DELETE, or to a GET of the last `pollUrl`. */
   deletionIn(exchange: Exchange): Deletion;
 }

@@ -23,6 +23,7 @@ export async function createAuthority(): Promise<Authority> {
     notAfter: new Date(Date.now() + 30 * DAY_MS),
     signingAlgorithm: ALGORITHM,
   };
+  // Python from 3.13 on refuses certificates without key identifiers.
   const root = await x509.X509CertificateGenerator.createSelfSigned({
     ...terms,
     name: 'CN=tfvcr throwaway CA',
@@ -30,6 +31,7 @@ export async function createAuthority(): Promise<Authority> {
     extensions: [
       new x509.BasicConstraintsExtension(true, 0, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign, true),
+      await x509.SubjectKeyIdentifierExtension.create(keys.publicKey),
     ],
   });
   const hostKey = KeyObject.from(hostKeys.privateKey).export({ type: 'pkcs8', format: 'pem' });
@@ -41,9 +43,14 @@ export async function createAuthority(): Promise<Authority> {
       issuer: root.subject,
       publicKey: hostKeys.publicKey,
       signingKey: keys.privateKey,
-      extensions: [new x509.SubjectAlternativeNameExtension([{ type: isIP(host) ? 'ip' : 'dns', value: host }])],
+      extensions: [
+        new x509.SubjectAlternativeNameExtension([{ type: isIP(host) ? 'ip' : 'dns', value: host }]),
+        await x509.SubjectKeyIdentifierExtension.create(hostKeys.publicKey),
+        await x509.AuthorityKeyIdentifierExtension.create(keys.publicKey),
+      ],
     });
-    return createSecureContext({ key: hostKey, cert: certificate.toString('pem') });
+    // Without a session id, OpenSSL fails a resumed connection where the server asks for client certificates.
+    return createSecureContext({ key: hostKey, cert: certificate.toString('pem'), sessionIdContext: 'tfvcr' });
   }
 
   const issued = new Map<string, Promise<SecureContext>>();

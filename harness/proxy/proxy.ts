@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { Socket } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
 import { type SecureContext, TLSSocket } from 'node:tls';
+import { TestFailure } from '../model/errors.ts';
 import { errorResponse, type Handler } from '../model/exchange.ts';
 import type { Authority } from './authority.ts';
 import { answer, listenOnLoopback } from './serve.ts';
@@ -30,6 +31,14 @@ export interface LoopbackProxy {
 const FORBIDDEN = 'HTTP/1.1 403 Forbidden\r\n\r\n';
 const PASSWORD_REQUIRED = 'HTTP/1.1 407 Proxy Authentication Required\r\n\r\n';
 const CONNECTED = 'HTTP/1.1 200 Connection Established\r\n\r\n';
+
+const unsupported = (origin: string, protocol: string): TestFailure =>
+  new TestFailure('refused', `a request to ${origin} uses ${protocol}, which tfvcr can neither record nor replay`);
+
+/** Google's hosts for it are known by their name, whether or not the client has found its certificate. */
+const usesMutualTls = ({ socket }: IncomingMessage, url: string): boolean =>
+  /^https:\/\/[^/]+\.mtls\./.test(url) ||
+  (socket instanceof TLSSocket && socket.getPeerX509Certificate() !== undefined);
 
 function isSameSecret(given: string | undefined, expected: string): boolean {
   const givenBytes = Buffer.from(given ?? '');
@@ -61,6 +70,10 @@ export async function startProxy(authority: (() => Promise<Authority>) | undefin
     const url = urlOf(incoming);
     if (url === undefined || client === undefined) {
       sendResponse(out, errorResponse(403, 'This proxy serves only the test that tfvcr is running.'));
+    } else if (usesMutualTls(incoming, url)) {
+      const refusal = unsupported(new URL(url).origin, 'mutual TLS');
+      client.onError(refusal);
+      sendResponse(out, errorResponse(400, refusal.message));
     } else {
       void answer(incoming, out, url, client.handle, client.onError);
     }
@@ -89,7 +102,14 @@ export async function startProxy(authority: (() => Promise<Authority>) | undefin
   /** Answers TLS as the host would, and hands the decrypted connection back to the HTTP server. */
   function decrypt(socket: Duplex, origin: string, secureContext: SecureContext): void {
     socket.write(CONNECTED);
-    const decrypted = new TLSSocket(socket as Socket, { isServer: true, secureContext });
+    const ALPNCallback = ({ protocols }: { protocols: string[] }): string | undefined => {
+      if (protocols.includes('http/1.1')) return 'http/1.1';
+      client?.onError(unsupported(origin, 'gRPC, or other HTTP/2 without HTTP/1.1'));
+      return undefined;
+    };
+    // A certificate is asked for only in order to notice a client that has one.
+    const options = { isServer: true, secureContext, ALPNCallback, requestCert: true, rejectUnauthorized: false };
+    const decrypted = new TLSSocket(socket as Socket, options);
     decryptedOrigins.set(decrypted, origin);
     server.emit('connection', decrypted);
   }

@@ -5,11 +5,11 @@ import { failureOf } from '../model/errors.ts';
 import type { Failure } from '../model/result.ts';
 import { isGoTest, type TestCase } from '../model/test.ts';
 import { fileNameOf } from '../model/test-id.ts';
+import type { Attempt } from '../session/body.ts';
 import type { Recorder } from '../session/recorder.ts';
 import type { Session } from '../session/session.ts';
-import type { Attempt } from '../session/with-cassette.ts';
 import { checkedValuesOf } from './checks/literals.ts';
-import { keepState } from './keep-state.ts';
+import { leakAdvice } from './leak-advice.ts';
 import { contextFor } from './names.ts';
 import type { RunSettings } from './settings.ts';
 import { Stage } from './stage.ts';
@@ -45,15 +45,16 @@ export async function attemptTest(
   function openStage(name: string, stageRecorder: Recorder): Stage {
     const workspace = new Workspace(join(folder, name), test, session, stageRecorder, settings, worker);
     const keptAs = `${fileNameOf(test)}-${session.seed}-${basename(workspace.home)}`;
-    const canSweep = session.accounts.some(({ cloud }) => cloud.sweep);
-    const keep = (): string => keepState(workspace, keptAs, settings, canSweep);
-    return new Stage(workspace, stageRecorder, judge, session.recorded, keep);
+    return new Stage(workspace, stageRecorder, judge, session, leakAdvice(workspace, keptAs, settings));
   }
   const main = openStage('test', recorder);
   const fixture = test.fixture && unrecorded && !session.hasFixture ? openStage('fixture', unrecorded) : undefined;
   const stages = fixture ? [main, fixture] : [main];
 
-  const adviceIfAbandoned = (): string[] => stages.map((it) => `${test.name} was not destroyed. ${it.keepState()}`);
+  const adviceIfAbandoned = (): string[] => [
+    `${test.name} was not destroyed.`,
+    ...stages.flatMap((it) => it.abandon()),
+  ];
   const forget = isRemote ? worker.interruption.track(adviceIfAbandoned) : undefined;
   const seconds = settings.timeoutSeconds ?? test.timeoutSeconds ?? TEST_LIMIT_SECONDS[isRemote ? 'remote' : 'local'];
   const stepFailure = await withinLimit(seconds, 'the test', recorder, worker.interruption.signal, (signal) =>

@@ -3,8 +3,10 @@ import { CLOUDS, cloudOfProvider } from '../clouds/clouds.ts';
 import { outlineOf } from '../hcl/outline.ts';
 import { configStepsOf, textsOfStep } from '../hcl/step-files.ts';
 import type { Cloud } from '../model/cloud.ts';
+import type { SensitivePaths } from '../model/schema.ts';
 import type { ConfigStep, ImportStep, TestCase } from '../model/test.ts';
 import { DEFAULT_PROVIDERS, type ProviderProgram } from '../terraform/install/programs.ts';
+import { readSensitivePaths } from '../terraform/sensitive.ts';
 import type { Toolchain } from './settings.ts';
 
 export interface ProviderChoice {
@@ -66,6 +68,13 @@ export async function programFor(
 ): Promise<ChosenProgram> {
   const program = await programs.provider(name, choice);
   return { ...program, label: program.name, name: typeOf(address), sourceAddress: `registry.terraform.io/${address}` };
+}
+
+export async function sensitivePathsOf(
+  providers: readonly ProviderProgram[],
+  { programs, terraform, env }: Toolchain,
+): Promise<SensitivePaths> {
+  return readSensitivePaths(programs, await programs.terraform(terraform), providers, env);
 }
 
 /** The providers of a test that can be known before it runs. A child module may name more. */

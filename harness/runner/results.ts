@@ -29,7 +29,7 @@ export function skippedResult(inspected: InspectedTest, reason: string, settings
 
 export function finishedResult(
   inspected: InspectedTest,
-  { failure, notes = [], unproven = [], cassette, upstream, changes, ignored }: Outcome,
+  { failure, notes = [], unproven = [], cassette, upstream, changes, ignored, canResume }: Outcome,
   durationMs: number,
   settings: RunSettings,
 ): TestResult {
@@ -58,10 +58,11 @@ export function finishedResult(
   // The same command would be refused again, and without its upstream it would go to the cloud unasked.
   const cannotRepeat = mode === 'record' && needsCloudToRecord(facts, settings);
   const again = cannotRepeat ? undefined : commandFor(inspected, mode, settings);
+  const firstChoice = isMissing ? recordCommand : again;
   return {
     ...failed,
     notes: unlessEmpty([...notes, ...advice, ...prerequisites]),
-    command: isMissing ? recordCommand : again,
+    command: again && canResume ? `${again} --resume` : firstChoice,
     recordCommand,
   };
 }

@@ -5,7 +5,7 @@ import { failureOf } from '../model/errors.ts';
 import type { RunListener, RunResult, TestResult } from '../model/result.ts';
 import type { TestCase } from '../model/test.ts';
 import type { Outcome } from '../session/outcome.ts';
-import { type CassetteMode, openMode, withCassette } from '../session/with-cassette.ts';
+import { type CassetteMode, closeMode, openMode, withCassette } from '../session/with-cassette.ts';
 import { DEFAULT_PROVIDERS } from '../terraform/install/programs.ts';
 import { Janitor } from '../terraform/janitor.ts';
 import { whyNotRun } from '../verdict/can-run.ts';
@@ -133,6 +133,6 @@ async function workThrough(
   const workerCount = Math.min(settings.concurrency, queue.length);
   // The janitor kills every child, so it must wait for the last worker's destroy even where another has thrown.
   const endings = await Promise.allSettled(Array.from({ length: workerCount }, (_, number) => work(number)));
-  await Promise.all([janitor.close(), mode.upstream?.close()]);
+  await Promise.all([janitor.close(), closeMode(mode)]);
   return endings.flatMap((ending) => (ending.status === 'rejected' ? [ending.reason] : []));
 }

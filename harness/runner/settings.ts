@@ -32,6 +32,8 @@ export interface RunSettings extends Toolchain, ModeChoice {
   concurrency: number;
   timeoutSeconds?: number;
   shard?: Shard;
+  /** The flags that choose the programs and the route, for a printed `exec` or `sweep`. */
+  programFlags: readonly string[];
   /** The flags that a printed command must repeat, in any mode, to run a test in the same way. */
   repeatedFlags: readonly string[];
   /** Whether VCR_MODE makes a command without `--mode` record. */

@@ -1,11 +1,16 @@
 // One state with its steps and its own destroy: the test's, or its fixture's.
 import type { CassetteFacts } from '../cassette/cassette.ts';
-import { TestFailure } from '../model/errors.ts';
+import { isBug, TestFailure } from '../model/errors.ts';
 import { type ConfigStep, isImportStep, type TestStep } from '../model/test.ts';
 import type { Recorder } from '../session/recorder.ts';
+import type { Session } from '../session/session.ts';
+import { suspectsAmong } from '../session/suspects.ts';
 import { TerraformRejection } from '../terraform/errors.ts';
 import { entriesByAddress, managedInstances, type State } from '../terraform/state.ts';
+import type { Terraform } from '../terraform/terraform.ts';
 import { generatedBetween, secretsAmong, withGenerated } from './generated.ts';
+import type { LeakAdvice } from './leak-advice.ts';
+import { Marks } from './marks.ts';
 import { interceptsOf } from './steps/intercepts.ts';
 import type { Judge } from './steps/judge.ts';
 import { withReplacement } from './steps/miss.ts';
@@ -21,29 +26,29 @@ export class Stage {
   /** The `random`, `time` and `tls` resources that each step made or changed, for the cassette. */
   readonly generated: NonNullable<CassetteFacts['generated']> = {};
   readonly stepsTaken: TestStep[] = [];
-  /** Copies the state out of the temporary folder, and says how to finish the destroy by hand. */
-  readonly keepState: () => string;
+  readonly #advice: LeakAdvice;
   readonly #recorder: Recorder;
   readonly #judge: Judge;
+  readonly #marks: Marks;
   readonly #recorded: CassetteFacts | undefined;
   /** The last config that the state belongs to. One that Terraform rejected could not destroy anything. */
   #applied: ConfigStep | undefined;
   #lastConfig: ConfigStep | undefined;
   #hasTestedSomething = false;
 
-  /** `recorded` is given in a replay. */
   constructor(
     workspace: Workspace,
     recorder: Recorder,
     judge: Judge,
-    recorded: CassetteFacts | undefined,
-    keepState: () => string,
+    session: Pick<Session, 'recorded' | 'seed' | 'place'>,
+    advice: LeakAdvice,
   ) {
     this.workspace = workspace;
     this.#recorder = recorder;
     this.#judge = judge;
-    this.#recorded = recorded;
-    this.keepState = keepState;
+    this.#recorded = session.recorded;
+    this.#marks = new Marks(recorder, session);
+    this.#advice = advice;
   }
 
   async takeStep(step: TestStep, number: number, signal: AbortSignal): Promise<void> {
@@ -61,6 +66,7 @@ export class Stage {
         terraform,
         recorder: this.#recorder,
         judge: this.#judge,
+        marks: this.#marks,
         load: () => this.#load(step, signal),
         restoreGenerated: generated && ((state) => withGenerated(state, generated, workspace.registryHost)),
       });
@@ -68,7 +74,9 @@ export class Stage {
       intercepts.requireFired();
       if (!isImportStep(step) && !step.expectError && !step.planOnly) this.#applied = step;
     } catch (error) {
-      throw await withReplacement(error, terraform, () => this.#recorder.enter(number));
+      const failure = await withReplacement(error, terraform, () => this.#recorder.enter(number));
+      await this.#learnMarksForMessage(terraform);
+      throw failure;
     } finally {
       this.#takeStock(step, number, before, terraform.state());
     }
@@ -104,19 +112,37 @@ export class Stage {
     return withinLimit(seconds, 'the destroy', recorder, undefined, (signal) => {
       const applied = this.#applied;
       const load = applied && (() => workspace.load(applied, signal));
-      const teardown = { terraform: workspace.terraform(signal), load, recorder, signal, hasFailed };
-      return this.#recorded ? destroyInReplay(teardown) : destroyUpstream(teardown, this.keepState);
+      const { failsOnProtection } = this.#judge;
+      const teardown = { terraform: workspace.terraform(signal), load, recorder, signal, hasFailed, failsOnProtection };
+      return this.#recorded ? destroyInReplay(teardown) : destroyUpstream(teardown, this.#advice);
     });
+  }
+
+  /** In place of the destroy: keeps the state, and says how to finish by hand. What was being made is in no state yet. */
+  abandon(): string[] {
+    return [...this.#advice.toDelete(suspectsAmong(this.#recorder.calls).toReversed()), this.#advice.keepState()];
   }
 
   async #load(step: TestStep, signal: AbortSignal): Promise<void> {
     const { workspace } = this;
     if (!isImportStep(step)) await workspace.load(step, signal);
     else if (this.#applied) await workspace.loadForImport(this.#applied, step, signal);
+    if (this.#recorder.scrubber.scrubsMarked) this.#marks.learnConfig(...(await workspace.readMarked()));
 
     const unused = Object.keys(step.providers ?? {}).find((name) => !workspace.usesProvider(name));
     if (unused && !this.#judge.allowsUnusedProviders) {
       throw new TestFailure('check', `providers has "${unused}", but the config uses no such provider`);
+    }
+  }
+
+  /** A replay that needs no marks for matching reads them only once it has failed, since the failure may show a value. */
+  async #learnMarksForMessage(terraform: Terraform): Promise<void> {
+    try {
+      if (!this.#recorder.scrubber.scrubsMarked) this.#marks.learnConfig(...(await this.workspace.readMarked()));
+      if (this.#marks.needsPlan) await this.#marks.learnPlan(terraform);
+    } catch (error) {
+      // The step's own failure is the one to show, such as a config that cannot be loaded, or an interrupt.
+      if (isBug(error)) throw error;
     }
   }
 
@@ -126,6 +152,7 @@ export class Stage {
     const generated = generatedBetween(before, after);
     if (generated.length > 0) this.generated[number] = generated;
     for (const secret of secretsAmong(after)) this.#recorder.scrubber.addSecret(secret);
+    this.#marks.learnState(after);
 
     const hasContent = entriesByAddress(after).size > 0 || (after.check_results ?? []).length > 0;
     const demandsSomething =

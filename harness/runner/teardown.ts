@@ -1,11 +1,14 @@
 // Ends a test: destroys what it made, and verifies that it is gone.
 import { failureOf, TestFailure } from '../model/errors.ts';
 import type { Recorder } from '../session/recorder.ts';
-import { findSurvivors, removeStray, type Survivor } from '../session/survivors.ts';
+import { findSurvivors, removeStrays, type Survivor } from '../session/survivors.ts';
+import { notesOnNameless } from '../session/suspects.ts';
 import { TerraformRejection } from '../terraform/errors.ts';
 import { managedInstances, type State } from '../terraform/state.ts';
 import type { Terraform } from '../terraform/terraform.ts';
 import { withoutSleeps } from './generated.ts';
+import type { LeakAdvice } from './leak-advice.ts';
+import { PROTECTION, withoutProtection } from './protection.ts';
 
 export interface Teardown {
   terraform: Terraform;
@@ -15,71 +18,99 @@ export interface Teardown {
   signal: AbortSignal;
   /** Whether the test has failed already. */
   hasFailed: boolean;
+  /** Whether a resource that is protected from deletion fails the test, as it does in Go. */
+  failsOnProtection: boolean;
 }
 
-async function destroy({ terraform, load }: Teardown, adjust?: (state: State) => State): Promise<void> {
-  if (load === undefined || managedInstances(terraform.state()).length === 0) return;
+/** Gives the rejection of a first try that only a protection from deletion had stopped. */
+async function destroy(
+  { terraform, load }: Teardown,
+  adjust?: (state: State) => State,
+): Promise<TerraformRejection | undefined> {
+  if (load === undefined || managedInstances(terraform.state()).length === 0) return undefined;
   await load();
   if (adjust) terraform.replaceState(adjust(terraform.state()));
   try {
     await terraform.destroy({ refresh: false });
+    return undefined;
   } catch (error) {
     if (!(error instanceof TerraformRejection)) throw error;
+    terraform.replaceState(withoutProtection(terraform.state()));
     // The state may be behind, as when a delete went through but its answer was lost.
     await terraform.destroy();
+    return PROTECTION.test(error.message) ? error : undefined;
   }
+}
+
+function notesOnProtection(rejection: TerraformRejection | undefined, teardown: Teardown): string[] {
+  if (rejection === undefined) return [];
+  const note = 'A resource was protected from deletion, so tfvcr lifted that in the state and destroyed it.';
+  if (teardown.failsOnProtection && !teardown.hasFailed)
+    throw new TestFailure('terraform', `${rejection.message}\n${note}`);
+  return [note];
+}
+
+/** A replay makes nothing that could be left. Its destroy shows that the provider sends the deletes that it sent before. */
+export async function destroyInReplay(teardown: Teardown): Promise<string[]> {
+  if (teardown.hasFailed) {
+    // The cassette cannot answer the destroy of a replay that went astray, but a `local_file` must still go.
+    await destroy(teardown, withoutSleeps).catch(() => {});
+    return [];
+  }
+  const protection = await destroy(teardown, withoutSleeps);
+  teardown.recorder.checkPhase();
+  return notesOnProtection(protection, teardown);
 }
 
 const leakOf = (cause: string, left: readonly string[], advice: readonly string[]): TestFailure =>
   new TestFailure('leak', [cause, 'Left behind:', ...left.map((line) => `  ${line}`), ...advice].join('\n'));
 
 const describeSurvivor = ({ name, status }: Survivor): string =>
-  status < 300 ? `${name} still exists` : `${name} may still exist: reading it gave ${status}, not 404`;
+  status < 300
+    ? `${name} still exists`
+    : `${name} may still exist: reading it gave ${status}, not the API's "not found"`;
 
-const NOT_ALL_GONE = 'terraform destroy succeeded, but not everything is gone.';
+const describeRemoved = ({ name }: Survivor): string => `The destroy left ${name} behind, so tfvcr deleted it.`;
 
-/** A replay makes nothing that could be left. Its destroy shows that the provider sends the deletes that it sent before. */
-export async function destroyInReplay(teardown: Teardown): Promise<string[]> {
-  const { recorder, hasFailed } = teardown;
-  if (hasFailed) {
-    // The cassette cannot answer the destroy of a replay that went astray, but a `local_file` must still go.
-    await destroy(teardown, withoutSleeps).catch(() => {});
-    return [];
-  }
-  await destroy(teardown, withoutSleeps);
-  const survivors = await findSurvivors(recorder.calls, recorder);
-  recorder.checkPhase();
-  if (survivors.length > 0) throw leakOf(NOT_ALL_GONE, survivors.map(describeSurvivor), []);
-  return [];
+/** Deletes by itself what it can. That may be all that stood in the destroy's way, so it then destroys again. */
+async function afterFailedDestroy(error: unknown, teardown: Teardown, advice: LeakAdvice): Promise<TestFailure> {
+  const { terraform, recorder, signal } = teardown;
+  const { removed, remaining } = await removeStrays(await findSurvivors(recorder), recorder, signal);
+  if (removed.length > 0) await terraform.destroy().catch(() => {});
+  const cause = [failureOf(error).message, ...removed.map(describeRemoved)].join('\n');
+  const inState = managedInstances(terraform.state()).map(({ address, id }) => `${address} (${id})`);
+  const survivors = removed.length > 0 ? (await findSurvivors(recorder)).toReversed() : remaining;
+  if (inState.length + survivors.length === 0) return new TestFailure('leak', `${cause}\nNothing is left.`);
+  const lines = [...advice.toDelete(survivors), ...(inState.length > 0 ? [advice.keepState()] : [])];
+  return leakOf(cause, [...inState, ...survivors.map(describeSurvivor)], lines);
 }
 
 /** Throws a `leak` where something is or may be left. Otherwise it gives what the user should be told. */
-export async function destroyUpstream(teardown: Teardown, keepState: () => string): Promise<string[]> {
+export async function destroyUpstream(teardown: Teardown, advice: LeakAdvice): Promise<string[]> {
   const { terraform, recorder, signal, hasFailed } = teardown;
   const before = terraform.state();
-  try {
-    await destroy(teardown);
-  } catch (error) {
-    const left = managedInstances(terraform.state()).map(({ address, id }) => `${address} (${id})`);
-    throw leakOf(failureOf(error).message, left, [keepState()]);
-  }
+  const protection = await destroy(teardown).catch(async (error: unknown) => {
+    throw await afterFailedDestroy(error, teardown, advice);
+  });
 
-  const removed: Survivor[] = [];
-  const remaining: Survivor[] = [];
-  // The last that was made goes first, since it may use the others.
-  for (const survivor of (await findSurvivors(recorder.calls, recorder)).toReversed()) {
-    const isRemoved = survivor.isStray && survivor.status < 300 && (await removeStray(recorder, survivor, signal));
-    if (isRemoved) removed.push(survivor);
-    else remaining.unshift(survivor);
-  }
+  const { removed, remaining } = await removeStrays(await findSurvivors(recorder), recorder, signal);
   if (remaining.length > 0) {
-    // The destroy has emptied the state, and finishing by hand needs it as it was.
-    terraform.replaceState(before);
-    throw leakOf(NOT_ALL_GONE, remaining.map(describeSurvivor), [keepState()]);
+    const lines = advice.toDelete(remaining);
+    if (lines.length === 0) {
+      // The destroy has emptied the state, and only the provider can delete in this cloud.
+      terraform.replaceState(before);
+      lines.push(advice.keepState());
+    }
+    throw leakOf('terraform destroy succeeded, but not everything is gone.', remaining.map(describeSurvivor), lines);
   }
 
-  const notes = removed.map(({ name }) => `The destroy left ${name} behind, so tfvcr deleted it.`);
-  if (!hasFailed && notes.length > 0) throw new TestFailure('leak', notes.join('\n'));
+  const deletions = removed.map(describeRemoved);
+  if (!hasFailed && deletions.length > 0) throw new TestFailure('leak', deletions.join('\n'));
   const made = managedInstances(before).map(({ address }) => address);
-  return hasFailed && made.length > 0 ? [`Destroyed what the test had made: ${made.join(', ')}.`, ...notes] : notes;
+  return [
+    ...(hasFailed && made.length > 0 ? [`Destroyed what the test had made: ${made.join(', ')}.`] : []),
+    ...deletions,
+    ...notesOnNameless(recorder.calls),
+    ...notesOnProtection(protection, teardown),
+  ];
 }

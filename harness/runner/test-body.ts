@@ -1,7 +1,7 @@
 // A test as the body of `withCassette`, which decides how often it runs and what answers it.
 import { configStepsOf, textsOfStep } from '../hcl/step-files.ts';
 import { SAMPLE_CONTEXT, type TestCase } from '../model/test.ts';
-import type { Body } from '../session/with-cassette.ts';
+import type { Body } from '../session/body.ts';
 import { stringifyExactJson } from '../text/exact-json.ts';
 import { attemptTest } from './attempt.ts';
 import type { InspectedTest } from './inspect.ts';

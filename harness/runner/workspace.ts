@@ -1,9 +1,11 @@
 // One state's folder: its files, and the providers that serve it, warm or cold.
 import { cloudOfProvider } from '../clouds/clouds.ts';
+import { type Marked, markedIn } from '../hcl/marked.ts';
 import { type Outline, outlineOf } from '../hcl/outline.ts';
-import { textsOfModule, textsOfStep } from '../hcl/step-files.ts';
+import { textsOfModule, textsOfStep, variablesOfStep } from '../hcl/step-files.ts';
 import type { Environment } from '../model/environment.ts';
 import { TestFailure } from '../model/errors.ts';
+import type { SensitivePaths } from '../model/schema.ts';
 import type { ConfigStep, ImportStep, TestCase } from '../model/test.ts';
 import type { Recorder } from '../session/recorder.ts';
 import type { Session } from '../session/session.ts';
@@ -21,6 +23,7 @@ import {
   chooseProvider,
   configForImport,
   programFor,
+  sensitivePathsOf,
   typeOf,
   versionOf,
 } from './providers.ts';
@@ -66,6 +69,8 @@ export class Workspace {
   readonly #words = new Set<string>();
   #programs: ChosenProgram[] = [];
   #isWarm = false;
+  /** The files of the last step that was placed, and of its child modules. */
+  #placed: { step: ConfigStep; texts: string[] } | undefined;
   /** All that the last `init` depended on. */
   #initializedFor: string | undefined;
 
@@ -113,6 +118,13 @@ export class Workspace {
     return this.#words.has(word);
   }
 
+  /** What the last step's files show to be sensitive, and the schemas' part in that. */
+  async readMarked(): Promise<[Marked, SensitivePaths]> {
+    const paths = await sensitivePathsOf(this.#programs, this.#toolchain);
+    const { step, texts = [] } = this.#placed ?? {};
+    return [await markedIn(texts, paths, await variablesOfStep(step, this.#test)), paths];
+  }
+
   loadForImport(applied: ConfigStep, step: ImportStep, signal: AbortSignal): Promise<void> {
     return this.load(configForImport(applied, step, this.#toolchain), signal);
   }
@@ -148,11 +160,8 @@ export class Workspace {
 
     this.#layout.place(step, this.#test, texts);
     const children = root.hasModules ? await this.#installChildModules(signal) : [];
-    for (const [word] of [texts, ...children]
-      .flat()
-      .join('\n')
-      .matchAll(/[\w-]+/g))
-      this.#words.add(word);
+    this.#placed = { step, texts: [texts, ...children].flat() };
+    for (const [word] of this.#placed.texts.join('\n').matchAll(/[\w-]+/g)) this.#words.add(word);
     const modules: Modules = [root, ...(await Promise.all(children.map(outlineOf)))];
     this.#layout.complete(root, modules);
     return modules;

@@ -4,7 +4,6 @@ import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
 import { UsageError } from '../model/errors.ts';
 import type { CassetteSource } from '../model/result.ts';
-import { isEmbedded } from './upstream.ts';
 
 export interface Account {
   cloud: Cloud;
@@ -18,7 +17,8 @@ export const isAllowed = (project: string, { allowedProjects = [] }: Config): bo
 
 /** A UsageError where the upstream is real and the project is not one that the config allows. */
 export function accountFor(cloud: Cloud, source: CassetteSource, config: Config, env: Environment): Account {
-  if (isEmbedded(source)) return { cloud, place: cloud.placeholder };
+  if (source === 'imported') return { cloud, place: cloud.placeholder };
+  if (source === 'emulator') return { cloud, place: { ...cloud.placeholder, project: cloud.emulatedProject } };
   const place = cloud.placeOf(env);
   if (place === undefined) {
     throw new UsageError(
@@ -32,4 +32,11 @@ export function accountFor(cloud: Cloud, source: CassetteSource, config: Config,
   }
   const needsNoCredentials = source === 'custom' && cloud.hasCredentials?.(env) === false;
   return { cloud, place, env: needsNoCredentials ? undefined : env };
+}
+
+/** In the embedded emulator a test may also write to that emulator's project, and to the placeholder if it spells it out. */
+export function configForGuard(config: Config, source: CassetteSource, clouds: readonly Cloud[]): Config {
+  if (source !== 'emulator') return config;
+  const emulated = clouds.flatMap(({ emulatedProject, placeholder }) => [emulatedProject, placeholder.project]);
+  return { ...config, allowedProjects: [...emulated, ...(config.allowedProjects ?? [])] };
 }

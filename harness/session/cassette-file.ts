@@ -1,38 +1,54 @@
 // From a session to its cassette, and between a cassette and its store.
-import type { Cassette, CassetteFacts } from '../cassette/cassette.ts';
+import type { Cassette, CassetteFacts, Fingerprints } from '../cassette/cassette.ts';
 import { cassetteOf, harOf, UnreadableCassette } from '../cassette/har.ts';
 import { requestToKeep, responseToKeep } from '../cassette/headers.ts';
 import { withOrder } from '../cassette/match/order.ts';
 import { prune } from '../cassette/match/prune.ts';
+import type { Scrubber } from '../cassette/scrub/scrubber.ts';
 import { type CassetteStore, recordingIdOf } from '../cassette/store.ts';
 import { messageOf, TestFailure } from '../model/errors.ts';
 import type { CassetteSource } from '../model/result.ts';
 import type { TestId } from '../model/test-id.ts';
+import type { Recorder } from './recorder.ts';
 import type { Session } from './session.ts';
 
 type GivenFacts = Omit<CassetteFacts, 'recordedAt' | 'seed' | 'place'>;
 
-/** Scrubbed, and without its waiting. It has not been verified. */
-export function recordingOf({ recorder, seed, place }: Session, given: GivenFacts): Cassette {
-  const { scrubber, rulesOf } = recorder;
-  const scrubbed = recorder.traffic.map(({ phase, request, response }) => ({
-    phase,
-    request: scrubber.scrubRequest(requestToKeep(request, rulesOf(request))),
-    response: scrubber.scrubResponse(responseToKeep(response)),
+/** Throws where a known secret is still there afterwards. */
+export function scrubbed({ facts, entries }: Cassette, scrubber: Scrubber): Cassette {
+  const clean = entries.map(({ request, response, ...entry }) => ({
+    ...entry,
+    request: scrubber.scrubRequest(request),
+    response: scrubber.scrubResponse(response),
   }));
-  const unscrubbed: CassetteFacts = { ...given, recordedAt: new Date().toISOString(), seed, place };
-  const factsText = scrubber.scrubBody(Buffer.from(JSON.stringify(unscrubbed))).toString();
-  const entries = withOrder(prune(scrubbed, rulesOf), rulesOf);
-
-  const holder = entries.find(({ request, response }) => {
-    const texts = [request, response].flatMap(({ headers, body }) => [...Object.values(headers), body]);
-    return scrubber.holdsKnownSecret([request.url, ...texts].join('\n'));
+  // The labels of secrets, such as `password`, would make secrets of their fingerprints.
+  const { secrets, ...others } = facts;
+  const factsText = scrubber.scrubBody(Buffer.from(JSON.stringify(others))).toString();
+  const holder = clean.find(({ request, response }) => {
+    const texts = [request, response].flatMap(({ headers, body }) => [Object.values(headers).join('\n'), body]);
+    return [request.url, ...texts].some((text) => scrubber.holdsKnownSecret(text));
   });
   if (holder || scrubber.holdsKnownSecret(factsText)) {
     const where = holder ? `, in ${holder.request.method} ${holder.request.url}` : '';
     throw new TestFailure('refused', `the cassette was not saved: it still holds a known credential${where}`);
   }
-  return { facts: JSON.parse(factsText) as CassetteFacts, entries };
+  return { facts: { ...(JSON.parse(factsText) as CassetteFacts), secrets }, entries: clean };
+}
+
+export const fingerprintsOf = ({ scrubber, calls }: Recorder): Fingerprints | undefined =>
+  scrubber.sent.fingerprintsIn(calls.map(({ request }) => request));
+
+/** Scrubbed, and without its waiting. It has not been verified. */
+export function recordingOf({ recorder, seed, place }: Session, given: GivenFacts): Cassette {
+  const { scrubber, rulesOf } = recorder;
+  const entries = recorder.traffic.map(({ phase, request, response }) => ({
+    phase,
+    request: requestToKeep(request, rulesOf(request)),
+    response: responseToKeep(response),
+  }));
+  const facts = { ...given, recordedAt: new Date().toISOString(), seed, place, secrets: fingerprintsOf(recorder) };
+  const clean = scrubbed({ facts, entries }, scrubber);
+  return { ...clean, entries: withOrder(prune(clean.entries, rulesOf), rulesOf) };
 }
 
 /** Throws a `missing-cassette` failure where the test has none that can be read. */

@@ -9,19 +9,23 @@ import type { Responder } from './responder.ts';
 import { type Upstream, UpstreamError } from './upstream.ts';
 
 /** A provider sleeps 10 s after an unfinished poll. Holding the poll and asking again sooner saves most of that. */
-const POLL_PAUSES_MS = [50, 100, 200, 400, 800, 1500, 3000, 5000, 5000, 5000];
-/** An operation that has taken this long is unlikely to end in the next moment. */
-const SLOW_OPERATION_MS = 60_000;
-const SLOW_POLL_PAUSE_MS = 5000;
+const FIRST_POLL_PAUSE_MS = 50;
+const LONGEST_POLL_PAUSE_MS = 3000;
+/** A held poll is sent with the token that it came with, and Go's oauth2 renews one only 10 s before it expires. */
+const LONGEST_HOLD_MS = 7000;
 
 export interface Forwarding {
   upstream: Upstream;
-  send: Handler;
-  /** Absent for an embedded upstream, where no write can do harm. */
+  /** What `answering` gives. */
+  ask: Handler;
+  /** Absent for imported traffic, whose projects are those of somebody else's recording. */
   guard: ProjectGuard | undefined;
   scrubber: Scrubber;
   onWait(activity: string): void;
 }
+
+/** A request was sent, or may have been, and no answer to it could be read. */
+export class UnansweredFailure extends TestFailure {}
 
 function describeDuration(ms: number): string {
   const seconds = Math.floor(ms / 1000);
@@ -30,36 +34,44 @@ function describeDuration(ms: number): string {
 
 const ownError = (status: number, message: string): HttpResponse => asOwnError(errorResponse(status, message));
 
-export function forwardTo({ upstream, send, guard, scrubber, onWait }: Forwarding): Responder {
-  const firstPolledAt = new Map<string, number>();
-  let waiting = new AbortController();
-
-  async function ask(request: HttpRequest): Promise<HttpResponse> {
+/** Turns the errors of the network into a 503 where asking again may help, and otherwise into an UnansweredFailure. */
+export const answering =
+  (send: Handler): Handler =>
+  async (request) => {
     try {
       return await send(request);
     } catch (error) {
       if (!(error instanceof UpstreamError)) throw error;
       // The provider retries a 503, as it would have retried the broken connection.
       if (error.isTransient) return ownError(503, `tfvcr: ${error.message}`);
-      throw new TestFailure('terraform', error.message);
+      throw error.mayHaveArrived
+        ? new UnansweredFailure('terraform', error.message)
+        : new TestFailure('terraform', error.message);
     }
-  }
+  };
+
+export function forwardTo({ upstream, ask, guard, scrubber, onWait }: Forwarding): Responder {
+  const firstPolledAt = new Map<string, number>();
+  let waiting = new AbortController();
 
   async function askUntilDone(request: HttpRequest): Promise<HttpResponse> {
     const { signal } = waiting;
-    for (let polls = 0; ; polls++) {
-      const response = await ask(request);
+    const holdUntil = Date.now() + LONGEST_HOLD_MS;
+    let response = await ask(request);
+    for (let pause = FIRST_POLL_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_POLL_PAUSE_MS)) {
       // An interrupted provider goes on retrying, and would be killed before Terraform has saved its state.
       if (signal.aborted && response.status === 429) return ownError(400, 'tfvcr stopped waiting');
       const operation = cloudOfRequest(request)?.describeWait({ request, response });
-      const pause = POLL_PAUSES_MS[polls];
-      if (operation === undefined || pause === undefined) return response;
+      if (operation === undefined || Date.now() + pause > holdUntil) return response;
       const since = firstPolledAt.get(request.url) ?? Date.now();
       firstPolledAt.set(request.url, since);
-      const waitedMs = Date.now() - since;
-      onWait(`waiting ${describeDuration(waitedMs)} for ${operation}`);
-      await sleep(waitedMs > SLOW_OPERATION_MS ? SLOW_POLL_PAUSE_MS : pause, undefined, { signal }).catch(() => {});
+      onWait(`waiting ${describeDuration(Date.now() - since)} for ${operation}`);
+      await sleep(pause, undefined, { signal }).catch(() => {});
       if (signal.aborted) return ownError(400, `tfvcr stopped waiting for ${operation}`);
+      const next = await ask(request);
+      // The token has ended early. The provider polls again with a new one.
+      if (next.status === 401) return response;
+      response = next;
     }
   }
 
@@ -76,7 +88,7 @@ export function forwardTo({ upstream, send, guard, scrubber, onWait }: Forwardin
   return {
     isRemote: upstream.source !== 'emulator',
     async answer(request) {
-      const objection = guard?.objectionTo(request);
+      const objection = await guard?.objectionTo(request);
       if (objection) throw new TestFailure('refused', objection);
       const response = await askUntilDone(request);
       guard?.observe({ request, response });

@@ -1,61 +1,115 @@
-// Lets a write through only where it lands in an allowed project.
-import { cloudOfRequest, trafficRulesOf } from '../clouds/clouds.ts';
+// Lets a write through only where it lands in an allowed project, or in what the test itself has made.
+import { cloudOfRequest } from '../clouds/clouds.ts';
 import { configuredRules } from '../clouds/configured.ts';
 import type { Cloud } from '../model/cloud.ts';
 import type { Config } from '../model/config.ts';
-import { describeRequest, type Exchange, type HttpRequest, isSuccess } from '../model/exchange.ts';
-import { TEST_NAME_PREFIX } from '../model/test.ts';
+import { describeRequest, type Exchange, type Handler, type HttpRequest, isSuccess } from '../model/exchange.ts';
+import type { Target } from '../model/ownership.ts';
 import { isAllowed } from './accounts.ts';
+import { readBeside } from './own-requests.ts';
 
-/** A name with its collection, such as `"name": "tagKeys/123"`. */
-const RESOURCE_NAME = /"name":\s*"([^"]+\/[^"]+)"/g;
+/** A tag binding's value has a key, which has a project. */
+const MOST_PARENTS = 3;
 
 export class ProjectGuard {
   readonly #config: Config;
   readonly #clouds: readonly Cloud[];
-  /** Other names of allowed projects, such as their numbers. */
-  readonly #aliases = new Set<string>();
-  /** The names of the resources that allowed writes made. A later write to one of them may name no project. */
-  readonly #madeNames = new Set<string>();
+  readonly #ask: Handler;
+  /** The numbers of allowed projects, by their ids. */
+  readonly #numbers = new Map<string, string>();
+  /** The names of what allowed writes have made, and of what has been found to lie in an allowed project. */
+  readonly #ownNames = new Set<string>();
 
-  /** `clouds` are those of the test. They also judge hosts that no cloud owns, such as a custom endpoint. */
-  constructor(config: Config, clouds: readonly Cloud[]) {
+  /**
+   * `clouds` are those of the test. They also judge hosts that no cloud owns, such as a custom endpoint.
+   * `ask` sends the reads that find out whose a resource is.
+   */
+  constructor(config: Config, clouds: readonly Cloud[], ask: Handler) {
     this.#config = config;
     this.#clouds = clouds;
+    this.#ask = ask;
   }
 
   /** Why the request may not be sent; undefined where it may. */
-  objectionTo(request: HttpRequest): string | undefined {
+  async objectionTo(request: HttpRequest): Promise<string | undefined> {
     const cloud = cloudOfRequest(request);
     // A rule in the config that calls a cloud's write a read must not lift the guard.
     const rules = cloud?.traffic ?? configuredRules(this.#config)(request);
     if (rules.isRead(request)) return undefined;
-    const refusal = `${describeRequest(request)} was not sent`;
-    const owners = (cloud ? [cloud] : this.#clouds).flatMap((it) => it.ownersOf(request));
-    const foreign = owners.find((owner) => !isAllowed(owner, this.#config) && !this.#aliases.has(owner));
-    if (foreign !== undefined) return `${refusal}: it writes to ${foreign}, which is not in allowedProjects`;
-    // A host that no cloud owns, such as a cluster's own API, has no projects to name.
-    const lacksOwner = cloud !== undefined && owners.length === 0;
-    if (lacksOwner && !this.#isMadeByTest(request)) {
-      return `${refusal}: it names no project, and nothing shows that this test made the resource`;
+    const reason = await (cloud ? this.#judge(request, cloud) : this.#judgeOtherHost(request));
+    return reason && `${describeRequest(request)} was not sent: ${reason}`;
+  }
+
+  /** Learns the names of what the test has made. */
+  observe(exchange: Exchange): void {
+    const { request, response } = exchange;
+    const cloud = cloudOfRequest(request);
+    if (cloud === undefined || !isSuccess(response)) return;
+    const { traffic, ownership } = cloud;
+    const isOwnPoll = traffic.isPoll(request) && ownership.targetsOf(request).some(({ name }) => this.#isOwn(name));
+    if (traffic.isRead(request) && !isOwnPoll) return;
+    for (const name of ownership.namesMadeIn?.(exchange) ?? []) this.#ownNames.add(name);
+  }
+
+  async #judge(request: HttpRequest, cloud: Cloud): Promise<string | undefined> {
+    const targets = cloud.ownership.targetsOf(request);
+    if (targets.length === 0) return 'it names no project';
+    return this.#firstObjection(targets, request, cloud);
+  }
+
+  /** Such a host, as a cluster's own API, need not name a project. */
+  async #judgeOtherHost(request: HttpRequest): Promise<string | undefined> {
+    for (const cloud of this.#clouds) {
+      const named = cloud.ownership.targetsOf(request).filter(({ ownerUrl }) => ownerUrl === undefined);
+      const objection = await this.#firstObjection(named, request, cloud);
+      if (objection) return objection;
     }
     return undefined;
   }
 
-  /** Learns from an answer the other names of allowed projects, and the names of what the test has made. */
-  observe(exchange: Exchange): void {
-    const { request, response } = exchange;
-    if (!isSuccess(response)) return;
-    const revealed = cloudOfRequest(request)?.aliasIn?.(exchange);
-    if (revealed && isAllowed(revealed.project, this.#config)) this.#aliases.add(revealed.alias);
-    const rules = trafficRulesOf(request);
-    const reportsOnWrite = !rules.isRead(request) || rules.isPoll(request);
-    if (!reportsOnWrite) return;
-    for (const [, name = ''] of response.body.toString().matchAll(RESOURCE_NAME)) this.#madeNames.add(name);
+  async #firstObjection(targets: readonly Target[], request: HttpRequest, cloud: Cloud): Promise<string | undefined> {
+    for (const target of targets) {
+      const foreign = await this.#foreignOwnerOf(target, request, cloud, MOST_PARENTS);
+      if (foreign === undefined) continue;
+      if (foreign.ownerUrl) return `it writes to ${target.owner}, and nothing shows that this is in an allowed project`;
+      const by = foreign === target ? '' : `${target.owner} of `;
+      return `it writes to ${by}${foreign.owner}, which is not in allowedProjects`;
+    }
+    return undefined;
   }
 
-  #isMadeByTest(request: HttpRequest): boolean {
-    const path = new URL(trafficRulesOf(request).resourceOf(request)).pathname;
-    return path.includes(`/${TEST_NAME_PREFIX}`) || [...this.#madeNames].some((name) => path.endsWith(`/${name}`));
+  /** Undefined where the target may be written to. */
+  async #foreignOwnerOf(target: Target, write: HttpRequest, cloud: Cloud, depth: number): Promise<Target | undefined> {
+    const { name, owner, ownerUrl } = target;
+    if (isAllowed(owner, this.#config) || this.#isOwn(name) || this.#isOwn(`projects/${owner}`)) return undefined;
+    if (ownerUrl === undefined) return (await this.#isAllowedNumber(owner, write, cloud)) ? undefined : target;
+
+    const request = readBeside(write, ownerUrl);
+    const response = await this.#ask(request);
+    const deletesNothing = write.method === 'DELETE' && cloud.isGone(response, { isDeleteAccepted: false });
+    if (deletesNothing) return undefined;
+    const parent = isSuccess(response) ? cloud.ownership.parentIn?.({ request, response }) : undefined;
+    if (parent === undefined || depth === 0) return target;
+    const foreign = await this.#foreignOwnerOf(parent, write, cloud, depth - 1);
+    if (foreign === undefined) this.#ownNames.add(owner);
+    return foreign;
+  }
+
+  #isOwn(name: string): boolean {
+    return [...this.#ownNames].some((own) => name === own || name.startsWith(`${own}/`) || name.startsWith(`${own}:`));
+  }
+
+  async #isAllowedNumber(owner: string, write: HttpRequest, { ownership }: Cloud): Promise<boolean> {
+    const { projectNumbers } = ownership;
+    if (projectNumbers === undefined || !/^\d+$/.test(owner)) return false;
+    for (const project of this.#config.allowedProjects ?? []) {
+      const url = projectNumbers.urlFor(project);
+      if (url !== undefined && !this.#numbers.has(project)) {
+        const number = projectNumbers.numberIn(await this.#ask(readBeside(write, url)));
+        if (number !== undefined) this.#numbers.set(project, number);
+      }
+      if (this.#numbers.get(project) === owner) return true;
+    }
+    return false;
   }
 }

@@ -17,6 +17,7 @@ import { type Upstream, UpstreamError } from './upstream.ts';
 const BROKEN_CONNECTION =
   /^(ECONNRESET|EPIPE|ETIMEDOUT|EAI_AGAIN|UND_ERR_(SOCKET|.*_TIMEOUT|RES_CONTENT_LENGTH_MISMATCH))$/;
 const NO_CONNECTION = /^(ECONNREFUSED|ENOTFOUND|ENETUNREACH|EHOSTUNREACH)$/;
+const NOT_SENT = new RegExp(`${NO_CONNECTION.source}|CERT`);
 /** The way to the cloud comes back sooner or later. A server of the user's own that stays down this long has ended. */
 const RESTART_PATIENCE_MS = 20_000;
 const REQUEST_TIMEOUT_MS = 110_000;
@@ -75,7 +76,11 @@ export function openNetwork(base: URL | undefined, env: Environment): Upstream {
       const code = String(codeOf(error));
       const mayComeBack = answeredAt !== undefined && (!base || Date.now() - answeredAt < RESTART_PATIENCE_MS);
       const isTransient = BROKEN_CONNECTION.test(code) || (mayComeBack && NO_CONNECTION.test(code));
-      throw new UpstreamError(`the request to ${target} failed: ${messageOf(error) || code}`, isTransient);
+      throw new UpstreamError(
+        `the request to ${target} failed: ${messageOf(error) || code}`,
+        isTransient,
+        !NOT_SENT.test(code),
+      );
     }
   };
 

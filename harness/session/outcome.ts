@@ -1,14 +1,19 @@
 // What became of a test or a command, once its traffic has been taken and kept.
 import type { Scrubber } from '../cassette/scrub/scrubber.ts';
+import { failureOf } from '../model/errors.ts';
 import type { TestResult, WireChange } from '../model/result.ts';
 
 export interface Outcome
   extends Pick<TestResult, 'failure' | 'notes' | 'cassette' | 'upstream' | 'changes' | 'ignored'> {
   /** The user stopped it, so its failure says nothing about the test. */
   wasInterrupted?: boolean;
+  /** Its recording was kept, and can be verified again without its upstream. */
+  canResume?: boolean;
   /** Checks that passed without comparing anything. A pass with any of them is `partial`. */
   unproven?: string[];
 }
+
+export const asOutcome = (error: unknown): Outcome => ({ failure: failureOf(error) });
 
 export function redactOutcome(outcome: Outcome, scrubber: Scrubber): Outcome {
   const redact = (text: string): string => scrubber.redact(text);
@@ -17,8 +22,9 @@ export function redactOutcome(outcome: Outcome, scrubber: Scrubber): Outcome {
     recorded: recorded && redact(recorded),
     sent: sent && redact(sent),
   });
-  const { failure, changes, ignored, notes, unproven, cassette, wasInterrupted } = outcome;
+  const { failure, changes, ignored, notes, unproven, cassette, wasInterrupted, canResume } = outcome;
   return {
+    canResume,
     cassette,
     wasInterrupted,
     failure: failure && { ...failure, message: redact(failure.message), changes: failure.changes?.map(redactValues) },

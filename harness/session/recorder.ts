@@ -3,7 +3,6 @@ import type { Duplex } from 'node:stream';
 import type { Phase, Recorded } from '../cassette/cassette.ts';
 import { type InterceptRoute, withRoutes } from '../cassette/polly.ts';
 import type { Scrubber } from '../cassette/scrub/scrubber.ts';
-import { CLOUDS } from '../clouds/clouds.ts';
 import type { Cloud } from '../model/cloud.ts';
 import { codeOf, failureOf, TestFailure } from '../model/errors.ts';
 import {
@@ -18,13 +17,18 @@ import type { RulesOf } from '../model/traffic.ts';
 import type { ProxyClient } from '../proxy/proxy.ts';
 import { BodyTooLargeError } from '../proxy/wire.ts';
 import { parseJson, stringAt } from '../text/json.ts';
+import { UnansweredFailure } from './forwarding.ts';
 import type { Responder } from './responder.ts';
+import { type TokenCloudOf, tokenTrafficOf } from './token-traffic.ts';
 
 export interface Call {
   phase: Phase;
   request: HttpRequest;
   /** Absent until the answer has come. */
   response?: HttpResponse;
+  answeredAt?: number;
+  /** The upstream's answer could not be read, and `response` is tfvcr's own. */
+  isAnswerUnreadable?: boolean;
   /** The step answered it, so neither the upstream nor the cassette has seen it. */
   isIntercepted?: boolean;
 }
@@ -33,8 +37,6 @@ export interface Call {
 /** The answer to the request that is a phase's fault. Terraform repeats it with the address of the resource. */
 export const FAULT_ANSWER = 'tfvcr did not answer this request. Its own report says why.';
 const LATER_FAULT_ANSWER = 'tfvcr did not answer another request, nor this one.';
-
-const tokenCloudOf = (request: HttpRequest): Cloud | undefined => CLOUDS.find((cloud) => cloud.isTokenRequest(request));
 
 function asFault(error: unknown): TestFailure {
   if (error instanceof TestFailure) return error;
@@ -55,11 +57,14 @@ export class Recorder implements ProxyClient {
   /** The messages of the errors that tfvcr made up in this phase, because it could not do its job. */
   ownErrors: string[] = [];
   readonly #answered: (Recorded & { at: number })[] = [];
+  readonly #tokenCloudOf: TokenCloudOf;
+  readonly #unanswered = new Set<Promise<HttpResponse>>();
   #clock = 0;
   #phase: Phase = 1;
   #answer: Handler = (request) => this.#answerAndKeep(request);
 
-  constructor(responder: Responder, scrubber: Scrubber, rulesOf: RulesOf) {
+  constructor(responder: Responder, scrubber: Scrubber, rulesOf: RulesOf, tokenCloudOf = tokenTrafficOf([])) {
+    this.#tokenCloudOf = tokenCloudOf;
     this.responder = responder;
     this.rulesOf = rulesOf;
     this.scrubber = scrubber;
@@ -72,6 +77,15 @@ export class Recorder implements ProxyClient {
 
   get requestsOfPhase(): HttpRequest[] {
     return this.calls.filter(({ phase }) => phase === this.#phase).map(({ request }) => request);
+  }
+
+  isTokenRequest(request: HttpRequest): boolean {
+    return this.#tokenCloudOf(request) !== undefined;
+  }
+
+  /** Waits for the writes that are still on their way, as after a command that was killed. */
+  async settle(): Promise<void> {
+    await Promise.allSettled(this.#unanswered);
   }
 
   /** `routes` answer requests of this phase in place of the responder. */
@@ -98,7 +112,7 @@ export class Recorder implements ProxyClient {
 
   readonly handle = async (request: HttpRequest): Promise<HttpResponse> => {
     this.scrubber.learnRequest(request);
-    const tokenCloud = tokenCloudOf(request);
+    const tokenCloud = this.#tokenCloudOf(request);
     const response = await (tokenCloud ? this.#answerToken(request, tokenCloud) : this.#answer(request));
     const ownError = response.headers[OWN_ERROR_HEADER] && stringAt(parseJson(response.body), 'error', 'message');
     if (ownError) this.ownErrors.push(ownError);
@@ -114,7 +128,7 @@ export class Recorder implements ProxyClient {
 
   readonly tunnel = async (host: string, port: number): Promise<Duplex | undefined> => {
     const request = { method: 'POST', url: `https://${host}/`, headers: {}, body: Buffer.alloc(0) };
-    if (tokenCloudOf(request)) return this.responder.tunnel?.(host, port);
+    if (this.isTokenRequest(request)) return this.responder.tunnel?.(host, port);
     const cause = `the provider asked for ${host}, for which the endpoint route has no override`;
     this.onError(new TestFailure('refused', `${cause}. Run this test on Linux, with --route proxy.`));
     return undefined;
@@ -138,14 +152,20 @@ export class Recorder implements ProxyClient {
     const call: Call = { phase: this.#phase, request };
     this.calls.push(call);
     const askedAt = this.#tick();
-    try {
-      call.response = await this.responder.answer(request);
-    } catch (error) {
-      call.response = errorResponse(400, this.fault ? LATER_FAULT_ANSWER : FAULT_ANSWER);
-      this.onError(error);
-      return call.response;
-    }
     const rules = this.rulesOf(request);
+    const answer = this.responder.answer(request);
+    if (!rules.isRead(request)) this.#unanswered.add(answer);
+    try {
+      call.response = await answer;
+    } catch (error) {
+      call.isAnswerUnreadable = error instanceof UnansweredFailure;
+      call.response = errorResponse(400, this.fault ? LATER_FAULT_ANSWER : FAULT_ANSWER);
+      if (call.phase === this.#phase) this.onError(error);
+      return call.response;
+    } finally {
+      call.answeredAt = Date.now();
+      this.#unanswered.delete(answer);
+    }
     const at = rules.isRead(request) && !rules.isPoll(request) ? askedAt : this.#tick();
     // An answer that outlived its step belongs to a command that was cut short.
     if (call.phase === this.#phase) this.#answered.push({ ...call, response: call.response, at });

@@ -4,18 +4,23 @@ import { requestToKeep } from '../cassette/headers.ts';
 import { Matcher, type Verifying } from '../cassette/match/matcher.ts';
 import { startPlayer } from '../cassette/polly.ts';
 import type { Scrubber } from '../cassette/scrub/scrubber.ts';
+import { TestFailure } from '../model/errors.ts';
+import { describeRequest, type HttpRequest } from '../model/exchange.ts';
 import type { RulesOf } from '../model/traffic.ts';
-import { formIn } from '../text/form.ts';
 import type { Responder } from './responder.ts';
 
-/** Format 1 was scrubbed without a look at the fields of a form or the parts of an upload, as a request is now. */
+/** Format 1 was scrubbed by fewer rules than a request is now. */
 function scrubbedAsNow(cassette: Cassette, scrubber: Scrubber): Cassette {
-  const entries = cassette.entries.map((entry) => {
-    const hasParts = formIn(entry.request) || entry.request.headers['content-type']?.startsWith('multipart/');
-    return hasParts ? { ...entry, request: scrubber.scrubRequest(entry.request) } : entry;
-  });
+  for (const { request } of cassette.entries) scrubber.learnRequest(request);
+  const entries = cassette.entries.map((entry) => ({ ...entry, request: scrubber.scrubRequest(entry.request) }));
   return { ...cassette, entries };
 }
+
+const changedSecret = (request: HttpRequest, label: string): TestFailure =>
+  new TestFailure(
+    'mismatch',
+    `${describeRequest(request)} has another secret in ${label} than was recorded. If a replay is meant to have another, name its variable in the config, as scrub: [{ env: "NAME" }], and record again.`,
+  );
 
 export function replayFrom(cassette: Cassette, scrubber: Scrubber, rulesOf: RulesOf, verifying?: Verifying): Responder {
   const matcher = new Matcher(cassette.isFormat1 ? scrubbedAsNow(cassette, scrubber) : cassette, rulesOf, verifying);
@@ -23,10 +28,14 @@ export function replayFrom(cassette: Cassette, scrubber: Scrubber, rulesOf: Rule
   return {
     isRemote: false,
     async answer(request) {
+      const { secrets } = cassette.facts;
+      const changed = secrets && !verifying ? scrubber.sent.changedIn(request, secrets) : undefined;
+      if (changed !== undefined) throw changedSecret(request, changed);
       const scrubbed = scrubber.scrubRequest(requestToKeep(request, rulesOf(request)));
       const response = await player.play(scrubbed);
-      if (!scrubbed.body.equals(request.body)) scrubber.rememberSent(request);
-      return scrubber.restoreSent(response);
+      const resource = rulesOf(request).resourceOf(request);
+      if (!scrubbed.body.equals(request.body)) scrubber.rememberSent(request, resource);
+      return scrubber.restoreSent(response, resource);
     },
     answerToken: async (request, cloud) => cloud.answerTokenRequest(request),
     enter: (phase) => matcher.enter(phase),

@@ -2,7 +2,7 @@
 import { randomInt } from 'node:crypto';
 import type { Cassette, CassetteFacts } from '../cassette/cassette.ts';
 import type { Verifying } from '../cassette/match/matcher.ts';
-import { Scrubber } from '../cassette/scrub/scrubber.ts';
+import { Scrubber, type ScrubberOptions } from '../cassette/scrub/scrubber.ts';
 import { compileRules, labelledStandIn } from '../cassette/scrub/secret-rules.ts';
 import { CLOUDS } from '../clouds/clouds.ts';
 import { configuredRules } from '../clouds/configured.ts';
@@ -13,11 +13,13 @@ import { restoreMetadata } from '../model/metadata.ts';
 import { SAMPLE_CONTEXT } from '../model/test.ts';
 import type { TestId } from '../model/test-id.ts';
 import { REDACTED } from '../text/redacted.ts';
-import { type Account, accountFor } from './accounts.ts';
-import { forwardTo } from './forwarding.ts';
+import { type Account, accountFor, configForGuard } from './accounts.ts';
+import { answering, forwardTo } from './forwarding.ts';
 import { ProjectGuard } from './guard.ts';
+import { withRetries } from './own-requests.ts';
 import { Recorder } from './recorder.ts';
 import { replayFrom } from './replaying.ts';
+import { tokenTrafficOf } from './token-traffic.ts';
 import { isEmbedded, type Upstream } from './upstream.ts';
 
 export interface Session {
@@ -40,6 +42,7 @@ export interface Session {
 }
 
 export interface SessionInputs {
+  id: TestId;
   clouds: readonly Cloud[];
   config: Config;
   env: Environment;
@@ -56,13 +59,13 @@ export function createScrubber(
   config: Config,
   env: Environment,
   accounts: readonly Account[] = [],
-  ownText = '',
+  { ownText = '', ...options }: ScrubberOptions & { ownText?: string } = {},
 ): Scrubber {
   const rules = compileRules(
     CLOUDS.map(({ secrets }) => secrets),
     config.scrub,
   );
-  const scrubber = new Scrubber(rules);
+  const scrubber = new Scrubber(rules, options);
   scrubber.keepIdsIn(ownText);
   for (const rule of config.scrub ?? []) {
     const value = 'env' in rule && env[rule.env];
@@ -83,12 +86,12 @@ function variablesFor(accounts: readonly Account[], config: Config, env?: Enviro
 
 export function startReplay(
   cassette: Cassette,
-  { clouds, config, env }: SessionInputs,
+  { id, clouds, config, env }: SessionInputs,
   verifying?: Verifying,
 ): Session {
   const { seed, place } = cassette.facts;
   const accounts = clouds.map((cloud, index) => ({ cloud, place: index === 0 ? place : cloud.placeholder }));
-  const scrubber = createScrubber(config, env);
+  const scrubber = createScrubber(config, env, [], { salt: id.name, recorded: cassette.facts });
   const rulesOf = configuredRules(config);
   const recorder = new Recorder(replayFrom(cassette, scrubber, rulesOf, verifying), scrubber, rulesOf);
   return {
@@ -112,7 +115,6 @@ function newSeed(): string {
 }
 
 export interface UpstreamInputs extends SessionInputs {
-  id: TestId;
   /** The test's own text, with the names of a seed. A project that is spelt out there cannot become a placeholder. */
   ownText?(seed: string): string;
   /** Is told what a slow operation is waiting for. */
@@ -123,13 +125,22 @@ export function startUpstream(upstream: Upstream, inputs: UpstreamInputs, usesCa
   const { clouds, config, env, ownText, onWait = () => {} } = inputs;
   const accounts = clouds.map((cloud) => accountFor(cloud, upstream.source, config, env));
   const seed = newSeed();
-  const scrubber = createScrubber(config, env, accounts, ownText?.(seed));
+  const scrubber = createScrubber(config, env, accounts, { salt: inputs.id.name, ownText: ownText?.(seed) });
   for (const { cloud, place } of accounts) scrubber.addIdentifier(place.project, cloud.placeholder.project);
-  const guard = isEmbedded(upstream.source) ? undefined : new ProjectGuard(config, clouds);
-  const forwarding = { upstream, send: upstream.open(inputs.id), guard, scrubber, onWait };
+  const ask = answering(upstream.open(inputs.id));
+  const guardConfig = configForGuard(config, upstream.source, CLOUDS);
+  const guard = upstream.source === 'imported' ? undefined : new ProjectGuard(guardConfig, clouds, withRetries(ask));
+  const tokenCloudOf = tokenTrafficOf(accounts);
+  const newRecorder = (): Recorder =>
+    new Recorder(
+      forwardTo({ upstream, ask, guard, scrubber, onWait }),
+      scrubber,
+      configuredRules(config),
+      tokenCloudOf,
+    );
   return {
-    recorder: new Recorder(forwardTo(forwarding), scrubber, configuredRules(config)),
-    unrecorded: new Recorder(forwardTo(forwarding), scrubber, configuredRules(config)),
+    recorder: newRecorder(),
+    unrecorded: newRecorder(),
     hasFixture: upstream.source === 'imported',
     usesCassette,
     seed,

@@ -1,88 +1,126 @@
-// Verifies a destroy on the wire: reads each resource that the test made or deleted, and expects it to be gone.
+// Verifies a destroy on the wire: reads each resource that the test may have left, and expects it to be gone.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cloudOfRequest, trafficRulesOf } from '../clouds/clouds.ts';
-import { type HttpRequest, type HttpResponse, isSuccess } from '../model/exchange.ts';
-import { TEST_NAME_PREFIX } from '../model/test.ts';
-import type { Call, Recorder } from './recorder.ts';
+import { TestFailure } from '../model/errors.ts';
+import { errorResponse, type HttpRequest, type HttpResponse, isSuccess } from '../model/exchange.ts';
+import { credentialsOf } from './own-requests.ts';
+import type { Recorder } from './recorder.ts';
+import { type Suspect, suspectsAmong } from './suspects.ts';
 
-/** A real cloud may show a deleted resource a little longer, or be busy. */
-const RECHECK_PAUSES_MS = [250, 500, 1000, 2000];
-const LONGEST_RECHECK_MS = 30_000;
-const LONGEST_PAUSE_MS = 10_000;
+/** How long a real cloud gets to agree with itself. */
+const PATIENCE_MS = {
+  /** A deleted resource can be read for a while, and a busy API gives no answer. */
+  untilGone: 60_000,
+  /** A create whose answer was lost may still be on its way. */
+  untilMade: 10_000,
+  untilOtherAnswer: 3000,
+};
+const FIRST_PAUSE_MS = 100;
+const LONGEST_PAUSE_MS = 5000;
 
 /** A resource that is not known to be gone after the destroy. */
-export interface Survivor {
+export interface Survivor extends Suspect {
   /** Its path, such as `/v1/projects/p/locations/l/clusters/tf-test-a`. */
   name: string;
   /** Of the read. Anything but a success means that it is not known whether the resource exists. */
   status: number;
-  read: HttpRequest;
-  /** Made by this test under a test name, and never deleted by the provider. */
-  isStray: boolean;
 }
 
-const isGone = (read: HttpRequest, response: HttpResponse): boolean =>
-  cloudOfRequest(read)?.isGone(response) ?? [404, 410].includes(response.status);
+/** With the newest credentials that the provider has sent to that cloud, since a token may last only minutes. */
+function requestFor({ calls }: Recorder, method: string, url: string): HttpRequest {
+  const request = { method, url, headers: {}, body: Buffer.alloc(0) };
+  const cloud = cloudOfRequest(request);
+  const latest = calls.findLast((call) =>
+    cloud ? cloudOfRequest(call.request) === cloud : new URL(call.request.url).host === new URL(url).host,
+  )?.request;
+  // Which headers sign in to an API that tfvcr has no rules for is not known, so all are sent again.
+  return { ...request, headers: latest && cloud ? credentialsOf(latest) : (latest?.headers ?? {}) };
+}
 
-/** Such as `…:getIamPolicy` or `…?tagging`, which read something beside the resource itself. */
-const OTHER_ASPECT = /:[a-zA-Z]+(\?|$)|\?[a-zA-Z]+=?$/;
-/** Such a signature holds for one request, so tfvcr cannot make a read of its own. */
-const SIGNED = /^AWS4-/;
-
-const canAskAgain = ({ method, url, headers }: HttpRequest): boolean =>
-  method === 'GET' && !OTHER_ASPECT.test(url) && !SIGNED.test(headers.authorization ?? '');
-
-/** The resources that the calls made or deleted, in the order in which they were made. */
-function suspectsAmong(calls: readonly Call[]): Omit<Survivor, 'status'>[] {
-  const resourceOf = (request: HttpRequest): string => trafficRulesOf(request).resourceOf(request);
-  const gets = calls.filter(({ request }) => canAskAgain(request));
-  const lastReads = new Map(gets.map(({ request }) => [resourceOf(request), request.url]));
-  const lastHeaders = new Map(calls.map(({ request }) => [new URL(request.url).host, request.headers]));
-  const suspects = new Map<string, Omit<Survivor, 'status'>>();
-  for (const { request, response } of calls.filter(({ isIntercepted }) => !isIntercepted)) {
-    // A write without a clear answer may have taken effect.
-    if (response && response.status >= 300 && response.status < 500) continue;
-    const resource = resourceOf(request);
-    const created = cloudOfRequest(request)?.createdBy(request);
-    const isTestResource = created !== undefined && resource.split('/').at(-1)?.startsWith(TEST_NAME_PREFIX) === true;
-    const url = lastReads.get(resource) ?? (isTestResource ? created : undefined);
-    if (url === undefined || (created === undefined && request.method !== 'DELETE')) continue;
-    const { host, pathname } = new URL(url);
-    const read = { method: 'GET', url, headers: lastHeaders.get(host) ?? {}, body: Buffer.alloc(0) };
-    suspects.set(resource, { name: pathname, read, isStray: isTestResource });
+/** Past the recorder, since a replay makes nothing that it would have to look for. */
+async function send({ responder }: Recorder, request: HttpRequest): Promise<HttpResponse> {
+  try {
+    return await responder.answer(request);
+  } catch (error) {
+    if (!(error instanceof TestFailure)) throw error;
+    return errorResponse(400, error.message);
   }
-  return [...suspects.values()];
 }
 
-/** `calls` are those of the test. `recorder` sends the reads. */
-export async function findSurvivors(calls: readonly Call[], recorder: Recorder): Promise<Survivor[]> {
-  const pauses = recorder.responder.isRemote ? RECHECK_PAUSES_MS : [];
-  const deadline = Date.now() + LONGEST_RECHECK_MS;
-  const found = suspectsAmong(calls).map(async (suspect): Promise<Survivor[]> => {
-    for (let attempt = 0; ; attempt++) {
-      const response = await recorder.handle(suspect.read);
-      if (isGone(suspect.read, response)) return [];
-      if (attempt === pauses.length || Date.now() > deadline) return [{ ...suspect, status: response.status }];
-      await sleep(pauses[attempt]);
+const isGone = (read: HttpRequest, response: HttpResponse, suspect: Pick<Suspect, 'isDeleteAccepted'>): boolean =>
+  cloudOfRequest(read)?.isGone(response, suspect) ?? [404, 410].includes(response.status);
+
+const isBusy = (request: HttpRequest, response: HttpResponse): boolean =>
+  !isSuccess(response) && trafficRulesOf(request).isTransient({ request, response });
+
+/** Until when another read may still give another answer than this one. */
+function patienceEnd(suspect: Suspect, read: HttpRequest, response: HttpResponse, startedAt: number): number {
+  if (isGone(read, response, suspect)) return (suspect.unclearAt ?? 0) + PATIENCE_MS.untilMade;
+  if (isBusy(read, response)) return startedAt + PATIENCE_MS.untilGone;
+  if (!isSuccess(response)) return startedAt + PATIENCE_MS.untilOtherAnswer;
+  // Of an API that tfvcr has no rules for, it is not known that a DELETE removes what a GET reads.
+  const patience = cloudOfRequest(read) ? PATIENCE_MS.untilGone : PATIENCE_MS.untilOtherAnswer;
+  return suspect.isDeleteAccepted ? startedAt + patience : startedAt;
+}
+
+async function check(suspect: Suspect, recorder: Recorder): Promise<Survivor[]> {
+  const read = requestFor(recorder, 'GET', suspect.url);
+  const startedAt = Date.now();
+  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+    const response = await send(recorder, read);
+    const timeLeft = recorder.responder.isRemote ? patienceEnd(suspect, read, response, startedAt) - Date.now() : 0;
+    if (timeLeft <= 0) {
+      const survivor = { ...suspect, name: new URL(suspect.url).pathname, status: response.status };
+      return isGone(read, response, suspect) ? [] : [survivor];
     }
-  });
-  return (await Promise.all(found)).flat();
+    await sleep(Math.min(pause, timeLeft));
+  }
+}
+
+/** In the order in which they were made. */
+export async function findSurvivors(recorder: Recorder): Promise<Survivor[]> {
+  await recorder.settle();
+  const found = await Promise.all(suspectsAmong(recorder.calls).map((suspect) => check(suspect, recorder)));
+  return found.flat();
 }
 
 /** Deletes what Terraform lost track of, and waits until it is gone. False where that did not work. */
-export async function removeStray(recorder: Recorder, { read }: Survivor, signal: AbortSignal): Promise<boolean> {
+async function remove({ url }: Survivor, recorder: Recorder, signal: AbortSignal): Promise<boolean> {
+  const read = requestFor(recorder, 'GET', url);
   const request = { ...read, method: 'DELETE' };
-  let isAccepted = false;
-  for (let pause = 100; !signal.aborted; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
-    const answer = await recorder.handle(read);
-    if (isGone(read, answer)) return true;
-    if (!isSuccess(answer) && !trafficRulesOf(read).isTransient({ request: read, response: answer })) return false;
-    if (!isAccepted) {
-      const response = await recorder.handle(request);
-      isAccepted = isSuccess(response) || response.status === 404;
-      if (!isAccepted && !trafficRulesOf(request).isTransient({ request, response })) return false;
+  let acceptedAt: number | undefined;
+  for (let pause = FIRST_PAUSE_MS; !signal.aborted; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+    const answer = await send(recorder, read);
+    if (isGone(read, answer, { isDeleteAccepted: acceptedAt !== undefined })) return true;
+    if (!isSuccess(answer) && !isBusy(read, answer)) return false;
+    const isSettled = !trafficRulesOf(read).isTransient({ request: read, response: answer });
+    // The cloud took the delete, and nothing has come of it.
+    if (acceptedAt !== undefined && isSettled && Date.now() > acceptedAt + PATIENCE_MS.untilGone) return false;
+    if (acceptedAt === undefined) {
+      const response = await send(recorder, request);
+      // A network that is in use is refused as a busy cluster is, but waiting would not free it.
+      const isInUse = /InUseBy/i.test(response.body.toString());
+      if (isSuccess(response) || isGone(read, response, { isDeleteAccepted: false })) acceptedAt = Date.now();
+      else if (isInUse || !isBusy(request, response)) return false;
     }
     await sleep(pause, undefined, { signal }).catch(() => {});
   }
   return false;
+}
+
+/** Deletes the survivors that the test made under a test name. Any other may have been there before the test. */
+export async function removeStrays(
+  survivors: readonly Survivor[],
+  recorder: Recorder,
+  signal: AbortSignal,
+): Promise<{ removed: Survivor[]; remaining: Survivor[] }> {
+  const removed: Survivor[] = [];
+  const remaining: Survivor[] = [];
+  // The last that was made goes first, since it may use the others.
+  for (const survivor of survivors.toReversed()) {
+    const isStray = survivor.isTestResource && survivor.status < 300 && !survivor.isDeleteAccepted;
+    const isRemoved = isStray && (await remove(survivor, recorder, signal));
+    (isRemoved ? removed : remaining).push(survivor);
+  }
+  return { removed, remaining };
 }

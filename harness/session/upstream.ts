@@ -21,10 +21,13 @@ export interface Upstream {
 /** The upstream could not be asked. Unless it is transient, asking again would not help. */
 export class UpstreamError extends Error {
   readonly isTransient: boolean;
+  /** Whether the request may have taken effect all the same. */
+  readonly mayHaveArrived: boolean;
 
-  constructor(message: string, isTransient: boolean) {
+  constructor(message: string, isTransient: boolean, mayHaveArrived = false) {
     super(message);
     this.isTransient = isTransient;
+    this.mayHaveArrived = mayHaveArrived;
   }
 }
 

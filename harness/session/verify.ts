@@ -21,8 +21,6 @@ const CLOCK_TICK_MS = 1000;
 export interface Verification {
   recording: Cassette;
   rulesOf: RulesOf;
-  /** The values that the test's checks compare with. */
-  checkedValues: readonly string[];
   replay(cassette: Cassette, verifying: Verifying): Promise<Outcome>;
   /** Gives the same cassette in the terms of the one that it replaces. */
   steady?(cassette: Cassette): Cassette;
@@ -44,8 +42,8 @@ function cleanReplaysFor(cassette: Cassette, rulesOf: RulesOf): number {
 }
 
 /** A replay answers with what was sent, so a check on a varying value would hold whatever the cloud made of it. */
-function requireUnchecked({ facts }: Cassette, checkedValues: readonly string[]): void {
-  const checked = facts.varying?.find(({ value }) => checkedValues.some((text) => occursIn(text, value)));
+function requireUnchecked({ facts }: Cassette): void {
+  const checked = facts.varying?.find(({ value }) => facts.checked?.some((text) => occursIn(text, value)));
   if (checked)
     throw refusal(
       checked.name,
@@ -57,14 +55,22 @@ const NAMES_A_SECRET =
   /(passw(or)?d|passphrase|secret(_?(string|value|data|key))?|credentials?|(api|private)_?key)\W*$/i;
 
 /** A cassette lists its varying values, and a new password looks like any other. */
+export class VaryingSecret extends TestFailure {
+  readonly rule: { field: string };
+
+  constructor(name: string) {
+    const field = name.replace(/\[\d+\]|^.*: /g, '');
+    super(
+      'refused',
+      `the cassette was not saved: ${name} differs from run to run, and seems to be a secret. Keep it out with scrub: [{ field: ${JSON.stringify(field)} }] in the config.`,
+    );
+    this.rule = { field };
+  }
+}
+
 function requireNoSecret({ facts }: Cassette): void {
   const secret = facts.varying?.find(({ name }) => NAMES_A_SECRET.test(name));
-  if (secret === undefined) return;
-  const field = secret.name.replace(/\[\d+\]|^.*: /g, '');
-  throw new TestFailure(
-    'refused',
-    `the cassette was not saved: ${secret.name} differs from run to run, and seems to be a secret. Keep it out with scrub: [{ field: ${JSON.stringify(field)} }] in the config.`,
-  );
+  if (secret) throw new VaryingSecret(secret.name);
 }
 
 function asNondeterministic({ kind, message, ...details }: Failure): TestFailure {
@@ -76,7 +82,7 @@ function asNondeterministic({ kind, message, ...details }: Failure): TestFailure
 }
 
 /** Gives the cassette to save, or throws why there is none. */
-export async function verify({ recording, rulesOf, checkedValues, replay, steady }: Verification): Promise<Cassette> {
+export async function verify({ recording, rulesOf, replay, steady }: Verification): Promise<Cassette> {
   const clockTicksAt = performance.now() + CLOCK_TICK_MS;
   let replayCount = 0;
   async function replayWith(cassette: Cassette, learner: Learner): Promise<Failure | undefined> {
@@ -108,7 +114,7 @@ export async function verify({ recording, rulesOf, checkedValues, replay, steady
     if (failure) throw asNondeterministic(failure);
     cleanCount = learner.hasLearned ? 0 : cleanCount + 1;
     cassette = learner.conclude();
-    requireUnchecked(cassette, checkedValues);
+    requireUnchecked(cassette);
     requireNoSecret(cassette);
   }
   return cassette;

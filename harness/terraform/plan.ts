@@ -1,4 +1,5 @@
 // What a plan would do, from the lines of `plan -json` or from the whole of `show -json`.
+import { resourceName } from '../model/schema.ts';
 import type { PlannedAction } from '../model/test.ts';
 import { parseExactJson } from '../text/exact-json.ts';
 import { type Json, stringAt } from '../text/json.ts';
@@ -20,6 +21,8 @@ export interface PlanEntry {
   /** An output's is `output.NAME`. */
   address: string;
   isOutput: boolean;
+  /** Of a resource: its name in a schema, such as `data.TYPE`. */
+  schemaName?: string;
   action: PlannedAction;
   before?: Json;
   after?: Json;
@@ -39,7 +42,7 @@ export interface WholePlan {
 type ChangeJson = Omit<PlanEntry, 'address' | 'isOutput' | 'action'> & { actions: string[] };
 
 interface PlanJson {
-  resource_changes?: { address: string; change: ChangeJson }[];
+  resource_changes?: { address: string; mode: string; type: string; change: ChangeJson }[];
   output_changes?: Record<string, ChangeJson>;
   checks?: {
     address: { kind: string; to_display: string };
@@ -79,7 +82,10 @@ export function parsePlan(json: string): WholePlan {
   const failed = checks.filter(({ address, status }) => address.kind === 'check' && hasCheckFailed(status));
   return {
     entries: [
-      ...resource_changes.map(({ address, change }) => entryOf(address, false, change)),
+      ...resource_changes.map(({ address, mode, type, change }) => ({
+        ...entryOf(address, false, change),
+        schemaName: resourceName(mode === 'data' ? mode : 'resource', type),
+      })),
       ...Object.entries(output_changes).map(([name, change]) => entryOf(`output.${name}`, true, change)),
     ],
     failedCheckBlocks: failed.map(({ address, instances = [] }) => {

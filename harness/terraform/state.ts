@@ -21,7 +21,7 @@ export type Resource = JsonObject & {
 export interface State {
   version: number;
   serial: number;
-  outputs?: Record<string, { value: Json; type: ValueType }>;
+  outputs?: Record<string, { value: Json; type: ValueType; sensitive?: boolean }>;
   resources: Resource[];
   /** Of `check` blocks, of pre- and postconditions, and of the validation of variables. */
   check_results?:

@@ -20,22 +20,44 @@ lU+5MjBkOEVnVnGO
 
 const encode = (text: string, encoding: BufferEncoding = 'base64'): string => Buffer.from(text).toString(encoding);
 
-const REDACTED_JWT = ['{"alg":"none"}', `{"sub":"${REDACTED}"}`, REDACTED]
-  .map((part) => encode(part, 'base64url'))
-  .join('.');
+const jwtOf = (text: string): string =>
+  ['{"alg":"none"}', `{"sub":"${text}"}`, REDACTED].map((part) => encode(part, 'base64url')).join('.');
 
-/** A stand-in is its own stand-in, so scrubbing twice changes nothing. */
-export function standInFor(secret: string): string {
+/** From the range that is set aside for documentation. */
+const REDACTED_ADDRESS = '192.0.2.1';
+
+const isBase64 = (text: string): boolean => text.length % 4 === 0 && /^[A-Za-z0-9+/]+={0,2}$/.test(text);
+
+/** A stand-in is its own stand-in, so scrubbing twice changes nothing. A `label` tells it from other stand-ins. */
+export function standInFor(secret: string, label?: string): string {
+  const text = label === undefined ? REDACTED : `${REDACTED}-${label}`;
   const pemLabel = /^\s*-----BEGIN ([A-Z ]+)-----/.exec(secret)?.[1];
   if (pemLabel === 'CERTIFICATE') return REDACTED_CERTIFICATE;
-  if (pemLabel) return `-----BEGIN ${pemLabel}-----\n${encode(REDACTED)}\n-----END ${pemLabel}-----\n`;
-  if (/^eyJ[\w-]+\.[\w-]+\.[\w-]*$/.test(secret)) return REDACTED_JWT;
-  if (/^[^\s@]+@[^\s@]+\.[a-z]+$/i.test(secret)) return CALLER_EMAIL;
-  if (secret.startsWith('{')) return `{"redacted":"${REDACTED}"}`;
-  const isBase64 = secret.length % 4 === 0 && /^[A-Za-z0-9+/]+={0,2}$/.test(secret);
-  if (isBase64) {
-    const bytes = Buffer.from(secret, 'base64');
-    return encode(isUtf8(bytes) ? standInFor(bytes.toString()) : REDACTED);
-  }
-  return REDACTED;
+  if (pemLabel) return `-----BEGIN ${pemLabel}-----\n${encode(text)}\n-----END ${pemLabel}-----\n`;
+  if (/^eyJ[\w-]+\.[\w-]+\.[\w-]*$/.test(secret)) return jwtOf(text);
+  if (/^[^\s@]+@[^\s@]+\.[a-z]+$/i.test(secret)) return label === undefined ? CALLER_EMAIL : `${text}@example.com`;
+  if (secret.startsWith('{')) return `{"redacted":"${text}"}`;
+  if (label !== undefined && /^\d+(\.\d+){3}$/.test(secret)) return REDACTED_ADDRESS;
+  const scheme = /^[a-z][a-z\d+]*:\/\//.exec(secret)?.[0];
+  if (label !== undefined && scheme) return `${scheme}${text}.example.com`;
+  if (!isBase64(secret)) return text;
+  const bytes = Buffer.from(secret, 'base64');
+  return encode(isUtf8(bytes) ? standInFor(bytes.toString(), label) : text);
+}
+
+const LABEL = new RegExp(`${REDACTED}(?:-([\\w-]+))?`);
+const MOST_BASE64_LAYERS = 3;
+
+function labelAnywhereIn(text: string, layers: number): string | undefined {
+  const found = LABEL.exec(text);
+  if (found || layers === 0) return found ? (found[1] ?? '') : undefined;
+  const encoded = /^-----BEGIN.*\n(.*)|^eyJ[\w-]+\.([\w-]+)/.exec(text)?.slice(1).join('') ?? text;
+  return labelAnywhereIn(Buffer.from(encoded, 'base64').toString(), layers - 1);
+}
+
+/** The label of a text that is a stand-in and nothing else; '' for one without a label. Undefined for any other text. */
+export function labelOfStandIn(text: string): string | undefined {
+  if (text === standInFor(text) || text === REDACTED_ADDRESS) return '';
+  const label = labelAnywhereIn(text, MOST_BASE64_LAYERS);
+  return label && text === standInFor(text, label) ? label : undefined;
 }

@@ -66,7 +66,10 @@ export function replayRequests(count: number): Promise<number> {
     place: google.placeholder,
   } as const;
   return secondsFor(async () => {
-    const { recorder } = startReplay({ facts, entries }, { clouds: [google], config: {}, env: {} });
+    const { recorder } = startReplay(
+      { facts, entries },
+      { id: { service: 'bench', name: 'requests' }, clouds: [google], config: {}, env: {} },
+    );
     for (const { request } of entries) await recorder.handle(request);
     recorder.checkPhase();
     await recorder.responder.close?.();

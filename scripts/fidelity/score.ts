@@ -1,8 +1,8 @@
 // Sends recorded calls to a server in their order, and compares what it answers with what GKE answered.
 import type { Handler } from '../../harness/model/exchange.ts';
 import { isJsonObject, type JsonObject, parseJson, stringAt } from '../../harness/text/json.ts';
+import type { RecordedCall } from './cluster-calls.ts';
 import { compareBodies, type FieldResult } from './compare.ts';
-import type { RecordedCall } from './http-log.ts';
 
 export interface CallResult {
   call: RecordedCall;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { formatCassette } from '../../dist/cassette/har.js';
 import { jsonResponse } from '../../dist/model/exchange.js';
@@ -104,6 +105,45 @@ t.test('--show indents bodies, and passes on what it cannot read', async (t) => 
   });
   t.match(await show('b.har'), { exitCode: 0, stdout: '<<<<<<< HEAD', stderr: /merge conflict at line 1/ });
   t.match(await show('c.har'), { exitCode: 2, stderr: /no such file/ });
+});
+
+t.test('--show hides no part of a body', async (t) => {
+  const answers = {
+    zipped: gzipSync('in gzip'),
+    binary: Buffer.from('\0\xffin binary', 'latin1'),
+    twice: Buffer.from('{"a":"first of two","a":"second","n":12345678901234567890}'),
+  };
+  const files = await Promise.all(
+    Object.entries(answers).map(async ([name, answer]) => [name, await cassette({ answer })]),
+  );
+  const applies = { digest: [Buffer.from('\x01made by random').toString('base64')] };
+  const cwd = makeFolder(t, { ...Object.fromEntries(files), made: await cassette({ applies }) });
+  const shown = async (file) => (await tfvcr(['cassettes', '--show', file], { cwd })).stdout;
+  t.match(await shown('zipped'), /compressed\)\nin gzip$/);
+  t.match(await shown('binary'), /\\x00\\xffin binary$/);
+  t.match(await shown('twice'), /"first of two",\n.*"second",\n.*12345678901234567890\n/);
+  t.match(await shown('made'), /made by random/);
+});
+
+t.test('it finds what a name gives away, and what Terraform marks in the test', async (t) => {
+  const config = `
+    variable "licence" { sensitive = true }
+    resource "google_compute_backend_bucket_signed_url_key" "k" { key_value = "MARK-by-schema" }`;
+  const names = ['Schema', 'Variable', 'Clean'];
+  const tests = names.map((name) => ({ name, steps: [{ config, variables: { licence: 'MARK-in-a-variable' } }] }));
+  const cwd = makeFolder(t, {
+    'suites/a.suite.js': `export default { service: 's', tests: ${JSON.stringify(tests)}.map((it) => ({ ...it, steps: () => it.steps })) };`,
+    'cassettes/s/Schema.har': await cassette({ answer: { a: 'MARK-by-schema' } }),
+    'cassettes/s/Variable.har': await cassette({ answer: { b: gzipSync('MARK-in-a-variable').toString('base64') } }),
+    'cassettes/s/Clean.har': await cassette({ answer: { rootPassword: 'tfvcr-redacted-root_password' } }),
+    'cassettes/s/Name.har': await cassette({ command: 'c', answer: { rootPassword: 'MARK-by-name' } }),
+    'cassettes/s/Pair.har': await cassette({ command: 'c', answer: { name: 'DB_PASS', value: 'MARK-in-a-pair' } }),
+  });
+  const { problems, stdout } = await problemsIn(cwd);
+  t.same(Object.keys(problems), ['Name.har secret', 'Pair.har secret', 'Schema.har secret', 'Variable.har secret']);
+  t.notMatch(stdout, 'MARK');
+  const withoutProvider = await tfvcr(['cassettes', '--provider', 'google=./absent'], { cwd });
+  t.match(withoutProvider, { exitCode: 1, stderr: /what google marks as sensitive was not looked for/ });
 });
 
 t.test('a VCR_PATH that names no folder is no clean result', async (t) => {

@@ -99,6 +99,6 @@ t.test('each kind of check fails with both values', async (t) => {
     /np: replace/,
     /node_config.0.preemptible: "true" -> "false" \(forces replacement\)/,
   );
-  failsWith(t, tests.protected, 'leak', /deletion_protection/, /google_container_cluster.main \(projects/);
+  t.match(tests.protected, { status: 'passed', notes: [/protected from deletion, so tfvcr lifted that/] });
   t.notOk(existsSync(join(folder, 'cassettes')), 'a live run writes no cassette');
 });

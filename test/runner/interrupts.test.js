@@ -62,7 +62,7 @@ t.test('a second interrupt stops at once, keeps the state and says how to finish
   const { exitCode, stderr } = await run();
   t.equal(exitCode, 1);
   const [, kept] =
-    /a was not destroyed. The state is kept in (\S+)\. To finish: tfvcr exec .* --upstream http.* destroy.\n.*tfvcr sweep --upstream/.exec(
+    /a was not destroyed.\n.*tfvcr sweep --delete --upstream http.*tf-test-a-\w+\nThe state is kept in (\S+)\. To finish: tfvcr exec .* --upstream http/.exec(
       stderr,
     );
   t.ok(existsSync(join(cwd, kept, 'main.tf')));

@@ -1,4 +1,5 @@
 // Wherever a provider runs without the user's credentials, it must not find the machine's metadata server.
+import { randomUUID } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
@@ -15,16 +16,21 @@ const folder = makeFolder(t, {
 });
 const PROVIDER = './terraform-provider-random';
 const log = join(folder, 'variables');
-writeFileSync(
-  join(folder, PROVIDER),
-  `#!/bin/sh
+
+/** A new file each time, since the schema of a known one is not read again. */
+const writeProvider = () =>
+  writeFileSync(
+    join(folder, PROVIDER),
+    `#!/bin/sh
+# ${randomUUID()}
 echo "$GCE_METADATA_HOST $AWS_EC2_METADATA_DISABLED" >> ${shellCommand([log])}
 exec ${shellCommand([random.path])}`,
-  { mode: 0o755 },
-);
+    { mode: 0o755 },
+  );
 
 /** What the provider was told, a line for each time that it was started. */
 async function variablesUnder(t, args) {
+  writeProvider();
   rmSync(log, { force: true });
   const env = { ...CREDENTIALS, GCE_METADATA_HOST: 'localhost:1', AWS_EC2_METADATA_DISABLED: 'false' };
   t.match(await tfvcr(args, { cwd: folder, env }), { exitCode: 0 });
@@ -44,5 +50,7 @@ for (const args of [
 }
 
 t.test("against the cloud the user's own settings hold, since the machine may be their credentials", async (t) => {
-  t.equal(await variablesUnder(t, run('--mode', 'live')), 'localhost:1 false\n');
+  const [forSchema, forTest] = (await variablesUnder(t, run('--mode', 'live'))).trim().split('\n').sort();
+  t.match(forSchema, /^127\.0\.0\.1:\d+\S* true$/);
+  t.equal(forTest, 'localhost:1 false');
 });

@@ -102,7 +102,7 @@ t.test('a provider serves test after test, and is stopped once a test does witho
   );
   const flags = ['--mode', 'live', '--upstream', 'emulator', '--concurrency', '1', '--provider', 'random=.'];
   t.match(await tfvcr(['run', ...flags], { cwd: project }), { exitCode: 0 });
-  t.equal(readFileSync(starts, 'utf8'), 'started\nstarted\n');
+  t.equal(readFileSync(starts, 'utf8'), 'started\n'.repeat(3), 'once for its schema, once for a and b, and once for d');
 });
 
 t.test('a module runs as it is, and random and time give their recorded values', async (t) => {

@@ -1,12 +1,12 @@
 // Recording, verifying and replaying as a whole, with a function in the place of Terraform and another as the cloud.
 import { randomBytes, randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { folderStore } from '../../dist/cassette/store.js';
+import { folderStore, unverifiedStore } from '../../dist/cassette/store.js';
 import { failureOf } from '../../dist/model/errors.js';
 import { jsonResponse } from '../../dist/model/exchange.js';
-import { withCassette } from '../../dist/session/with-cassette.js';
+import { openMode, withCassette } from '../../dist/session/with-cassette.js';
 import { makeFolder } from '../support/cli.js';
 import { get, post, put } from '../support/matching.js';
 import { FACTS } from '../support/traffic.js';
@@ -33,6 +33,9 @@ function cloudWith(defaults = {}) {
 function projectWith(t) {
   const folder = makeFolder(t);
   const store = folderStore(folder, folder);
+  const keptFile = join(folder, '.tfvcr/unverified/s/a.har');
+  const choice = { mode: 'record', upstream: 'emulator', unverified: unverifiedStore(folder) };
+  const modeFor = (more) => openMode({ ...choice, ...more }, [], { config: {}, env: {} });
   let runs = 0;
   function take(mode, script, more) {
     async function run({ recorder, seed }) {
@@ -50,8 +53,11 @@ function projectWith(t) {
     return withCassette(mode, store, { id: { service: 's', name: 'a' }, clouds: [], config: {}, env: {}, run });
   }
   return {
-    record: (script, defaults, more) =>
-      take({ name: 'record', upstream: { source: 'custom', open: () => cloudWith(defaults) } }, script, more),
+    record: async (script, defaults, more) =>
+      take({ ...(await modeFor({})), upstream: { source: 'custom', open: () => cloudWith(defaults) } }, script, more),
+    resume: async (script) => take(await modeFor({ resumes: true }), script),
+    isKept: () => existsSync(keptFile),
+    kept: () => readFileSync(keptFile, 'utf8'),
     replay: (script) => take({ name: 'replay' }, script),
     lines: () => readFileSync(join(folder, 's/a.har'), 'utf8').split('\n'),
   };
@@ -127,8 +133,51 @@ t.test('a value that a check compares with, or that seems to be a secret, may no
   const named = (field) => (send) => send(put('/things/a', { [field]: values[values.push(randomUUID()) - 1] }));
   const checked = await projectWith(t).record(named('label'), {}, { checkedValues: values });
   t.match(checked.failure, { kind: 'nondeterministic', message: /hide what the test checks: label\nA check compares/ });
-  const secret = await projectWith(t).record(named('rootPassword'));
-  t.match(secret.failure, { kind: 'refused', message: 'scrub: [{ field: "rootPassword" }]' });
+  const project = projectWith(t);
+  values.length = 0;
+  const secret = await project.record(named('dbCredential'));
+  t.match(secret.failure, { kind: 'refused', message: 'scrub: [{ field: "dbCredential" }]' });
+  t.notMatch(project.kept(), values[0], 'nor is it in the recording that is kept');
+});
+
+t.test('a password that is new in each run is kept out, and one that was changed is a mismatch', async (t) => {
+  const sending = (password) => (send) => send(put('/things/a', { rootPassword: password() }));
+  const random = projectWith(t);
+  t.match(await random.record(sending(randomUUID)), { failure: undefined });
+  t.match(await random.replay(sending(randomUUID)), { failure: undefined });
+
+  const fixed = projectWith(t);
+  await fixed.record(sending(() => 'MARK-first-Zq81xw'));
+  t.notMatch(fixed.lines().join(), 'MARK');
+  t.match(await fixed.replay(sending(() => 'MARK-first-Zq81xw')), { failure: undefined });
+  const { failure } = await fixed.replay(sending(() => 'MARK-other-Zq81xw'));
+  t.match(failure, { kind: 'mismatch', message: /rootPassword/ });
+  t.notMatch(failure.message, 'MARK');
+
+  const weak = projectWith(t);
+  await weak.record(sending(() => 'hunter2000'));
+  t.match(weak.lines().join(), '"guessable"', 'a weak one leaves nothing to try guesses against');
+});
+
+t.test('a recording whose replay failed is kept, and saved by a second try that needs no cloud', async (t) => {
+  const project = projectWith(t);
+  const write = (send) => send(put('/things/a', { size: 4 }));
+  t.match((await project.resume(write)).failure, { kind: 'missing-cassette', message: /none to resume/ });
+  let isFirst = true;
+  const onlyOnce = async (send) => {
+    if (isFirst) await write(send);
+    isFirst = false;
+  };
+  t.match(await project.record(onlyOnce), {
+    canResume: true,
+    failure: { message: /The run against the upstream passed. Its traffic is kept in .tfvcr.unverified.s.a.har/ },
+  });
+  t.match((await project.replay(write)).failure, { kind: 'missing-cassette' });
+  t.match((await project.resume(onlyOnce)).failure, { kind: 'nondeterministic' });
+  t.ok(project.isKept());
+  t.match(await project.resume(write), { failure: undefined, cassette: { source: 'custom' } });
+  t.notOk(project.isKept());
+  t.match(await project.replay(write), { failure: undefined });
 });
 
 t.test('writes that only happened to come in order are freed, and those that wait are not', async (t) => {

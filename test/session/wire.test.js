@@ -5,7 +5,10 @@ import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
+import { connect as connectTls } from 'node:tls';
 import { gzipSync } from 'node:zlib';
+import 'reflect-metadata';
+import { AuthorityKeyIdentifierExtension, SubjectKeyIdentifierExtension, X509Certificate } from '@peculiar/x509';
 import t from 'tap';
 import { ProxyAgent, request as send } from 'undici';
 import { formatCassette, parseCassette } from '../../dist/cassette/har.js';
@@ -24,6 +27,7 @@ import { CREDENTIALS, PROJECT, TOKEN } from '../support/upstream.js';
 const API = 'https://container.googleapis.com';
 const BYTES = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
 const options = {
+  id: { service: 's', name: 'a' },
   clouds: [google],
   config: { allowedProjects: [PROJECT] },
   env: CREDENTIALS,
@@ -57,7 +61,7 @@ async function clientOf(t, { recorder }) {
     });
     return { status: statusCode, body: Buffer.from(await body.arrayBuffer()) };
   };
-  return { call, proxy: route.proxy };
+  return { call, proxy: route.proxy, ca: readFileSync(SSL_CERT_FILE) };
 }
 
 t.test(
@@ -188,8 +192,9 @@ t.test('a write is forwarded only where every project that it names is allowed',
   const url = await serve(
     t,
     createServer((incoming, out) => {
-      forwarded.push(incoming.url);
-      out.end(JSON.stringify({ name: 'tagKeys/77', projectId: PROJECT, projectNumber: '482910375561' }));
+      const isLookup = incoming.url === `/v1/projects/${PROJECT}`;
+      if (incoming.method !== 'GET') forwarded.push(incoming.url);
+      out.end(JSON.stringify(isLookup ? { projectNumber: '482910375561' } : { name: 'tagKeys/77' }));
     }),
   );
   const { recorder } = await sessionFor(t, url);
@@ -208,12 +213,64 @@ t.test('a write is forwarded only where every project that it names is allowed',
   t.notOk(await isForwarded('POST', '/v1/organizations/1:setIamPolicy'));
   t.notOk(await isForwarded('POST', '/v1/projects/prod/x', {}, 'https://private.invalid'));
   t.notOk(await isForwarded('DELETE', '/v3/tagKeys/77'));
-  t.notOk(await isForwarded('POST', '/v1/projects/482910375561/x'));
-  t.ok(await isForwarded('GET', '/v1/projects/prod/x'));
+  t.notOk(await isForwarded('POST', '/v1/projects/482910375562/x'));
   t.ok(await isForwarded('POST', '/v3/tagKeys', { parent: `projects/${PROJECT}` }));
   t.ok(await isForwarded('DELETE', '/v3/tagKeys/77'));
-  t.ok(await isForwarded('GET', `/v1/projects/${PROJECT}`, undefined, 'https://cloudresourcemanager.googleapis.com'));
   t.ok(await isForwarded('POST', '/v1/projects/482910375561/x'));
+});
+
+/** A TLS connection to the API through the proxy. */
+async function connectThrough({ proxy, ca }, options) {
+  const { port, password } = new URL(proxy.url);
+  const socket = connect(Number(port), '127.0.0.1');
+  socket.write(
+    `CONNECT container.googleapis.com:443 HTTP/1.1\r\nproxy-authorization: Basic ${btoa(`tfvcr:${password}`)}\r\n\r\n`,
+  );
+  await once(socket, 'data');
+  return connectTls({ socket, ca, servername: 'container.googleapis.com', ...options });
+}
+
+t.test('certificates carry the key identifiers that Python demands from 3.13 on', async (t) => {
+  const client = await clientOf(t, await sessionFor(t, await serve(t, createServer())));
+  const socket = await connectThrough(client);
+  await once(socket, 'secureConnect');
+  const [leaf, root] = [socket.getPeerCertificate().raw, String(client.ca)].map((it) => new X509Certificate(it));
+  socket.destroy();
+  const { keyId } = root.getExtension(SubjectKeyIdentifierExtension);
+  t.match(keyId, /^[\da-f]{40}$/);
+  t.equal(leaf.getExtension(AuthorityKeyIdentifierExtension).keyId, keyId);
+  t.ok(leaf.getExtension(SubjectKeyIdentifierExtension));
+});
+
+t.test('gRPC and mutual TLS are refused in plain words', async (t) => {
+  const session = await sessionFor(t, await serve(t, createServer()));
+  const { recorder } = session;
+  const client = await clientOf(t, session);
+  await once(await connectThrough(client, { ALPNProtocols: ['h2'] }), 'error');
+  t.match(recorder.fault.failure, { kind: 'refused', message: /container.googleapis.com uses gRPC/ });
+
+  recorder.enter(2);
+  const { contextFor } = await createAuthority();
+  const socket = await connectThrough(client, { secureContext: await contextFor('client'), rejectUnauthorized: false });
+  socket.write('GET / HTTP/1.1\r\nhost: a\r\n\r\n');
+  await once(socket, 'data');
+  socket.destroy();
+  t.match(recorder.fault.failure, { kind: 'refused', message: /uses mutual TLS/ });
+
+  recorder.enter(3);
+  t.equal((await client.call('https://container.mtls.googleapis.com/v1/x')).status, 400);
+  t.match(recorder.fault.failure, { kind: 'refused', message: /uses mutual TLS/ });
+});
+
+t.test('a poll whose token has ended is given back to the provider, which has a new one', async (t) => {
+  let polls = 0;
+  const server = createServer((_incoming, out) => {
+    polls += 1;
+    out.writeHead(polls < 3 ? 200 : 401).end(JSON.stringify({ name: 'op', status: 'RUNNING' }));
+  });
+  const { recorder } = await sessionFor(t, await serve(t, server));
+  const { status, body } = await recorder.handle(request('GET', `${API}/v1/projects/p/locations/l/operations/op`));
+  t.same([polls, status, JSON.parse(body).status], [3, 200, 'RUNNING']);
 });
 
 t.test('a step that is cut short stops being told to try again', async (t) => {

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import { shellCommand } from '../../dist/text/shell.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(ROOT, 'dist/cli/main.js');
@@ -40,4 +41,10 @@ export async function runTests(folder, args = [], env = {}) {
   const run = await tfvcr(['run', ...args, ...COLD, '--json', file], { cwd: folder, env });
   const tests = run.exitCode === 2 ? [] : JSON.parse(readFileSync(file, 'utf8')).tests;
   return { ...run, tests: Object.fromEntries(tests.map((test) => [test.name, test])) };
+}
+
+/** Runs a command that tfvcr has printed, in a shell that finds `tfvcr`. */
+export function runAdvice(command, options) {
+  const definition = `tfvcr() { ${shellCommand(['env', ...PLAIN_NODE, CLI])} "$@"; }`;
+  return execa('sh', ['-c', `${definition}; ${command}`], { reject: false, all: true, ...options });
 }

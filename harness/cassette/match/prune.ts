@@ -1,5 +1,6 @@
 // Drops from a recording what would only make a replay wait, or what a replay can never be asked for.
 import { isDeepStrictEqual } from 'node:util';
+import { isSuccess } from '../../model/exchange.ts';
 import type { RulesOf, TrafficRules } from '../../model/traffic.ts';
 import type { Recorded } from '../cassette.ts';
 import { keyOf } from './identity.ts';
@@ -11,11 +12,37 @@ interface Keyed {
   rules: TrafficRules;
 }
 
+const stepAndKey = ({ entry, key }: Keyed): string => `${entry.phase} ${key}`;
+
 /** Drops unfinished polls and refusals after which the provider asked again. If a step ended on one, that one stays. */
 function withoutWaiting(calls: readonly Keyed[]): Keyed[] {
-  const stepAndKey = ({ entry, key }: Keyed): string => `${entry.phase} ${key}`;
   const lastAsked = new Map(calls.map((call) => [stepAndKey(call), call]));
   return calls.filter((call) => !call.rules.isTransient(call.entry) || lastAsked.get(stepAndKey(call)) === call);
+}
+
+/**
+ * Drops the answers that show a resource busy by itself, as a cluster is now and then, after the step has seen it at rest.
+ * A replay would give such an answer to the read that waits for rest, for ever.
+ */
+function withoutRestlessness(calls: readonly Keyed[]): Keyed[] {
+  /** By step and key: the resources that were seen at rest, and have had no write since. */
+  const atRest = new Map<string, string>();
+  const kept: Keyed[] = [];
+  for (const call of calls) {
+    const { entry, rules } = call;
+    const resource = rules.resourceOf(entry.request);
+    if (!rules.isRead(entry.request)) {
+      for (const [read, rested] of atRest) {
+        if (`${resource}/`.startsWith(`${rested}/`)) atRest.delete(read);
+      }
+    } else if (!rules.isTransient(entry)) {
+      atRest.set(stepAndKey(call), resource);
+    } else if (isSuccess(entry.response) && atRest.has(stepAndKey(call))) {
+      continue;
+    }
+    kept.push(call);
+  }
+  return kept;
 }
 
 /** Drops the polls of an operation that was seen finished before. Its write took effect where that was first seen. */
@@ -66,5 +93,5 @@ export function prune(entries: readonly Recorded[], rulesOf: RulesOf): Recorded[
     const set = rules.isRead(entry.request) ? undefined : sharedSetOf(entry.request, rulesOf);
     return { entry, key: set?.name ?? keyOf(entry.request, rules), rules };
   });
-  return withReadsSorted(withoutRepeatedReads(withoutLatePolls(withoutWaiting(calls))), rulesOf);
+  return withReadsSorted(withoutRepeatedReads(withoutLatePolls(withoutWaiting(withoutRestlessness(calls)))), rulesOf);
 }

@@ -11,8 +11,10 @@ const jsonEscaped = (value: string): string => JSON.stringify(value).slice(1, -1
 const strictlyUrlEncoded = (value: string): string =>
   urlEncoded(value).replace(/[!'()*]/g, (character) => `%${hexOf(character).toUpperCase()}`);
 
+const XML_ESCAPES: Record<string, string> = { '"': '&#34;', "'": '&#39;', '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+
 /** Each writes a value in the same way wherever it stands. Go's are those of providers, `jsonencode` and `urlencode`. */
-const SPELLINGS: Record<string, (value: string) => string> = {
+const SPELLINGS = {
   plain: (value) => value,
   json: jsonEscaped,
   form: (value) => new URLSearchParams({ v: value }).toString().slice('v='.length),
@@ -22,14 +24,22 @@ const SPELLINGS: Record<string, (value: string) => string> = {
   goJson: (value) => jsonEscaped(value).replace(/[<>&\u2028\u2029]/g, (it) => `\\u${hexOf(it).padStart(4, '0')}`),
   goQuery: (value) => strictlyUrlEncoded(value).replaceAll('%20', '+'),
   goPath: (value) => strictlyUrlEncoded(value).replace(/%(24|26|2B|3A|3D|40)/g, (code) => decodeURIComponent(code)),
-};
+  goXml: (value) => value.replace(/["'&<>]/g, (it) => XML_ESCAPES[it] ?? it),
+} satisfies Record<string, (value: string) => string>;
+
+const NESTING = [SPELLINGS.json, SPELLINGS.goJson, SPELLINGS.goQuery];
+/** Such as `urlencode(jsonencode(…))`. */
+const NESTED = NESTING.flatMap((outer) => NESTING.map((inner) => (value: string) => outer(inner(value))));
 
 /** Binary data and decoded base64 are searched as Latin-1, in which each byte of UTF-8 is a character. */
 const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
 
 /** What to search for to find a value, each with the same spelling of its replacement. The plain one is first. */
 export function spellingsOf(value: string, replacement: string): [value: string, replacement: string][] {
-  const inText = Object.values(SPELLINGS).map((spell): [string, string] => [spell(value), spell(replacement)]);
+  const inText = [...Object.values(SPELLINGS), ...NESTED].map((spell): [string, string] => [
+    spell(value),
+    spell(replacement),
+  ]);
   return [...inText, ...inText.map(([from, to]): [string, string] => [asBytes(from), asBytes(to)])];
 }
 

@@ -42,6 +42,10 @@ export class Replacer {
     this.#patterns = patterns;
   }
 
+  get isEmpty(): boolean {
+    return this.#replacements.size === 0;
+  }
+
   has(value: string): boolean {
     return this.#replacements.has(value);
   }
@@ -66,13 +70,14 @@ export class Replacer {
 
   /** `depth` is how many levels of base64 to look into. */
   replace(text: string, depth = BASE64_DEPTH): string {
+    if (this.isEmpty && this.#patterns.length === 0) return text;
     let result = this.#replaceValues(text);
     for (const { pattern, replace } of this.#patterns) result = result.replace(pattern, (match) => replace(match));
     return depth === 0 ? result : editInsideBase64(result, (decoded) => this.replace(decoded, depth - 1));
   }
 
   #replaceValues(text: string): string {
-    if (this.#replacements.size === 0) return text;
+    if (this.isEmpty) return text;
     this.#index ??= indexOf([...this.#replacements.keys()]);
     const { prefixes, longestFirst } = this.#index;
     let result = '';

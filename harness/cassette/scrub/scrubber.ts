@@ -1,52 +1,89 @@
 // Learns the secrets of one test from its environment and traffic, and takes them out of whatever is kept or shown.
 import { isUtf8 } from 'node:buffer';
-import type { Secret } from '../../model/cloud.ts';
+import type { MarkedValue, Secret } from '../../model/cloud.ts';
+import type { ScrubRule } from '../../model/config.ts';
 import type { Exchange, Headers, HttpRequest, HttpResponse } from '../../model/exchange.ts';
 import { formIn } from '../../text/form.ts';
 import { parseJson } from '../../text/json.ts';
-import { REDACTED, standInFor } from '../../text/redacted.ts';
+import { standInFor } from '../../text/redacted.ts';
+import type { Fingerprints } from '../cassette.ts';
 import { editJsonText, forEachJsonString } from '../json-text.ts';
 import { fieldOf, type Message, readParts, withParts } from '../multipart.ts';
 import { secretsInBody, secretsInHeaders, secretsInText, secretsInTokenTraffic } from './find-secrets.ts';
-import { Replacer } from './replacer.ts';
+import { holdsStandIn, KnownSecrets, SHORTEST_SECRET } from './known-secrets.ts';
+import type { Replacer } from './replacer.ts';
 import { type Rules, standInByField, standInByFormField } from './secret-rules.ts';
+import { SentSecrets } from './sent-secrets.ts';
 
-/** A shorter value is replaced only in the field that gave it away: everywhere, it would mangle ordinary words. */
-const SHORTEST_SECRET = 8;
 /** A header of such a name is never stored, whatever its value. */
 const MAY_HOLD_A_SECRET = /authorization|-auth\b|cookie|token|key$|secret|passw|credential|session|signature/;
 const MAX_MULTIPART_DEPTH = 5;
 
+/** Two secrets may share a stand-in, as all in gzip do. */
+const placeOf = (standIn: string, resource: string, path: readonly string[]): string =>
+  `${resource} ${path.at(-1)} ${standIn}`;
+
+export interface ScrubberOptions {
+  /** Makes the fingerprints of one test differ from those of any other. */
+  salt?: string;
+  /** In a replay: what the cassette says of the secrets that its test sent. */
+  recorded?: { secrets?: Fingerprints };
+}
+
 export class Scrubber {
+  readonly sent: SentSecrets;
+  /**
+   * Whether what Terraform marks is taken out of requests. It is not in the replay of a cassette that lists no secret:
+   * that either has none, or is from a release that kept them.
+   */
+  readonly scrubsMarked: boolean;
   readonly #rules: Rules;
-  /** Replaces known secrets, patterns and account ids. */
+  readonly #known: KnownSecrets;
   readonly #forCassettes: Replacer;
-  /** Replaces known secrets and patterns. */
-  readonly #forMessages: Replacer;
-  /** Replaces known secrets only. */
-  readonly #knownSecrets = new Replacer();
-  /** For each stand-in, the secret that the provider last sent in its place. */
-  readonly #sentSecrets = new Map<string, string>();
+  /** The secret that the provider last sent in place of a stand-in: anywhere, and in one field of one resource. */
+  readonly #lastSent = new Map<string, string>();
   /** How many ids each of the rules' patterns has found, so that each id gets a placeholder of its own. */
   readonly #idCounts = new Map<RegExp, number>();
   /** The configs of the test. */
   #testText = '';
 
-  constructor(rules: Rules) {
+  constructor(rules: Rules, { salt = '', recorded }: ScrubberOptions = {}) {
+    this.sent = new SentSecrets(salt);
+    this.scrubsMarked = recorded === undefined || recorded.secrets !== undefined;
     this.#rules = rules;
-    this.#forCassettes = new Replacer(rules.patterns);
-    this.#forMessages = new Replacer(rules.patterns);
+    this.#known = new KnownSecrets(rules.patterns, Object.keys(recorded?.secrets ?? {}));
+    this.#forCassettes = this.#known.forCassettes;
   }
 
-  addSecret({ value, replacement = standInFor(value), isId }: Secret): void {
-    const isStandIn = value === replacement || value.startsWith(REDACTED);
-    if (value.length < SHORTEST_SECRET || isStandIn) return;
+  /** The rules of the config that have matched something. */
+  get usedRules(): ReadonlySet<ScrubRule> {
+    return this.#rules.used;
+  }
+
+  get secretCount(): number {
+    return this.#known.count;
+  }
+
+  addSecret(secret: Secret): void {
+    const { value, replacement = standInFor(value), isId, label } = secret;
     if (isId) {
-      this.addIdentifier(value, replacement);
-      return;
+      if (value.length >= SHORTEST_SECRET && value !== replacement) this.addIdentifier(value, replacement);
+    } else if (this.#known.add(secret) && label !== undefined) {
+      this.sent.add(value, label);
     }
-    for (const replacer of [this.#forCassettes, this.#forMessages, this.#knownSecrets])
-      replacer.add(value, replacement);
+  }
+
+  /** A value that is only made from secrets is left as it is where those can be replaced, so that the rest of it still counts. */
+  addMarked(values: readonly MarkedValue[]): void {
+    const { forMessages } = this.#known;
+    const options = { onlyForMessages: !this.scrubsMarked };
+    for (const { name, value, isDerived } of values.toSorted((a, b) => Number(a.isDerived) - Number(b.isDerived))) {
+      const replaced = forMessages.replace(value);
+      const holdsSecret = replaced !== value || this.#known.hides(value) || holdsStandIn(value);
+      if (isDerived && holdsSecret) continue;
+      const label = this.#known.addMarked(value, name, options);
+      if (label !== undefined) this.sent.add(value, label);
+    }
   }
 
   /** Ids that stand in the test's own text are sent as they are in every replay, so they are stored as they are. */
@@ -62,14 +99,20 @@ export class Scrubber {
     else this.#forCassettes.add(id, placeholder);
   }
 
+  learnMessage(message: HttpRequest | HttpResponse): void {
+    this.#addSecrets(secretsInHeaders(message.headers));
+    this.#addSecrets(secretsInBody(message, this.#rules));
+    this.#addSecrets(this.#rules.encodedIn(message));
+  }
+
   learnRequest(request: HttpRequest): void {
     this.#addSecrets(secretsInText(request.url, this.#rules));
-    this.#learnMessage(request);
+    this.learnMessage(request);
   }
 
   /** Learns the answer's secrets and the account's ids. The request's secrets are for `learnRequest`. */
   learnExchange({ request, response }: Exchange): void {
-    this.#learnMessage(response);
+    this.learnMessage(response);
     this.#learnIdentifiers([request.url, ...Object.values(response.headers), response.body].join('\n'));
   }
 
@@ -78,7 +121,7 @@ export class Scrubber {
   }
 
   scrubRequest(request: HttpRequest): HttpRequest {
-    return { method: request.method, url: this.#forCassettes.replace(request.url), ...this.#scrubMessage(request) };
+    return { method: request.method, url: this.#scrubUrl(request.url), ...this.#scrubMessage(request) };
   }
 
   scrubResponse(response: HttpResponse): HttpResponse {
@@ -89,33 +132,64 @@ export class Scrubber {
     // Latin-1 has a character for every byte, so binary data comes back as it was.
     const encoding = isUtf8(body) ? 'utf8' : 'latin1';
     const text = body.toString(encoding);
-    const scrubbed = parseJson(text) === undefined ? this.#forCassettes.replace(text) : this.#scrubJson(text);
-    return Buffer.from(scrubbed, encoding);
+    if (parseJson(text) !== undefined) return Buffer.from(this.#scrubJson(text), encoding);
+    const scrubbed = Buffer.from(this.#cleanWords(text, this.#forCassettes), encoding);
+    // Such as a file that is uploaded in gzip.
+    return this.#known.hides(scrubbed) ? Buffer.from(standInFor('', 'encoded')) : scrubbed;
   }
 
   /** Notes the secrets that a config sends, since the provider expects to read the same ones back. */
-  rememberSent({ body }: HttpRequest): void {
+  rememberSent({ body }: HttpRequest, resource = ''): void {
     if (parseJson(body) === undefined) return;
     forEachJsonString(body.toString(), (value, path) => {
-      const standIn = standInByField(value, path, this.#rules) ?? this.#forMessages.replace(value);
-      if (standIn !== value) this.#sentSecrets.set(standIn, value);
+      const standIn = this.#scrubString(value, path, this.#known.forMessages);
+      if (standIn === value) return;
+      this.#lastSent.set(standIn, value);
+      this.#lastSent.set(placeOf(standIn, resource, path), value);
     });
   }
 
-  /** Puts the secrets that `rememberSent` noted into a recorded answer, in place of their stand-ins. */
-  restoreSent(response: HttpResponse): HttpResponse {
-    if (this.#sentSecrets.size === 0 || parseJson(response.body) === undefined) return response;
-    const text = editJsonText(response.body.toString(), { string: (value) => this.#sentSecrets.get(value) ?? value });
-    return { ...response, body: Buffer.from(text) };
+  /** Puts the secrets that the test has into a recorded answer, in place of their stand-ins. */
+  restoreSent(response: HttpResponse, resource = ''): HttpResponse {
+    const { restorer } = this.#known;
+    if ((this.#lastSent.size === 0 && restorer.isEmpty) || !isUtf8(response.body)) return response;
+    const text = response.body.toString();
+    const restore = (value: string, path: readonly string[] = []): string =>
+      this.#lastSent.get(placeOf(value, resource, path)) ?? this.#lastSent.get(value) ?? restorer.replace(value);
+    const restored =
+      parseJson(text) === undefined ? restorer.replace(text) : editJsonText(text, { string: restore, key: restore });
+    return { ...response, body: Buffer.from(restored) };
   }
 
   /** For logs, results and reports. Project ids stay, because the user needs them to find a resource. */
   redact(text: string): string {
-    return this.#forMessages.replace(text);
+    return this.#cleanWords(text, this.#known.forMessages);
   }
 
-  holdsKnownSecret(text: string): boolean {
-    return this.#knownSecrets.replace(text) !== text;
+  holdsKnownSecret(data: string | Buffer): boolean {
+    return this.#known.standsIn(data);
+  }
+
+  /** For text without a structure. Only the word that hides a secret gives way to a stand-in. */
+  #cleanWords(text: string, replacer: Replacer): string {
+    const replaced = replacer.replace(text);
+    if (!this.#known.hides(replaced)) return replaced;
+    return replaced.replace(/(?:\\.|[^\s"'<>\\])+/g, (word) =>
+      this.#known.hides(word) ? standInFor(word, 'encoded') : word,
+    );
+  }
+
+  #scrubUrl(url: string): string {
+    const replaced = this.#forCassettes.replace(url);
+    if (!this.#known.hides(replaced)) return replaced;
+    return replaced.replace(/[^/?&=]+/g, (part) => (this.#known.hides(part) ? standInFor('', 'encoded') : part));
+  }
+
+  #scrubString(value: string, path: readonly string[], replacer: Replacer): string {
+    const byField = standInByField(value, path, this.#rules);
+    if (byField === undefined) return this.#known.clean(value, replacer);
+    // A stand-in may keep parts of the value, as a kubeconfig's keeps its server.
+    return this.#known.standInOfMarked(value) ?? this.#known.withoutMarked(byField);
   }
 
   #scrubMessage(message: Message, depth = 0): Message {
@@ -148,7 +222,7 @@ export class Scrubber {
   #scrubJson(text: string): string {
     const replacer = this.#forCassettes;
     return editJsonText(text, {
-      string: (value, path) => standInByField(value, path, this.#rules) ?? replacer.replace(value),
+      string: (value, path) => this.#scrubString(value, path, replacer),
       // Keys are many and are not base64, so they are not decoded.
       key: (key) => replacer.replace(key, 0),
       number(digits) {
@@ -161,17 +235,11 @@ export class Scrubber {
 
   #scrubHeaders(headers: Headers): Headers {
     const stored = Object.entries(headers).filter(([name]) => !MAY_HOLD_A_SECRET.test(name));
-    return Object.fromEntries(stored.map(([name, value]) => [name, this.#forCassettes.replace(value)]));
+    return Object.fromEntries(stored.map(([name, value]) => [name, this.#cleanWords(value, this.#forCassettes)]));
   }
 
   #addSecrets(secrets: readonly Secret[]): void {
     for (const secret of secrets) this.addSecret(secret);
-  }
-
-  #learnMessage(message: HttpRequest | HttpResponse): void {
-    this.#addSecrets(secretsInHeaders(message.headers));
-    this.#addSecrets(secretsInBody(message, this.#rules));
-    this.#addSecrets(this.#rules.encodedIn(message));
   }
 
   #learnIdentifiers(text: string): void {

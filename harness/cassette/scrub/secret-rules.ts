@@ -1,11 +1,13 @@
 // What counts as a secret: the kinds that look the same everywhere, each cloud's own, and the user's.
 import type { SecretRules } from '../../model/cloud.ts';
 import type { ScrubRule } from '../../model/config.ts';
-import { REDACTED, standInFor } from '../../text/redacted.ts';
+import { labelOfStandIn, REDACTED, standInFor } from '../../text/redacted.ts';
 import type { PatternRule } from './replacer.ts';
 
 export interface FieldRule {
   keys: readonly string[];
+  /** From the config. Its keys fit in any letter case, with or without `_`, and a change to its value does not count. */
+  isUsers: boolean;
   replace(value: string): string;
 }
 
@@ -15,6 +17,8 @@ export interface Rules {
   patterns: readonly PatternRule[];
   identifiers: SecretRules['identifiers'];
   encodedIn: Required<SecretRules>['encodedIn'];
+  /** The config's rules that have matched so far. */
+  used: Set<ScrubRule>;
 }
 
 const COMMON_FIELDS = [
@@ -33,7 +37,8 @@ const COMMON_FIELDS = [
 ];
 
 const COMMON_PATTERNS = [
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]+-----END [A-Z ]{0,20}PRIVATE KEY-----\n?/,
+  // Headers such as `Proc-Type` may stand before the key.
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----)){1,20000}-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----\n?/,
   /\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/,
   /(?<=\bBearer )[\w.~+/=-]{16,}/,
   // Signed URLs, and credentials in a query or a form.
@@ -50,8 +55,11 @@ export function labelledStandIn(label: string, secret: string): string {
 
 function fieldRule(path: string, replace?: (value: string) => string): FieldRule {
   const lastKey = path.slice(path.lastIndexOf('.') + 1);
-  return { keys: path.split('.'), replace: replace ?? ((value) => labelledStandIn(lastKey, value)) };
+  return { keys: path.split('.'), isUsers: false, replace: replace ?? ((value) => labelledStandIn(lastKey, value)) };
 }
+
+/** A user may copy a path from a state or a mismatch, with its list indexes. */
+const withoutIndexes = (path: string): string => path.replace(/^\$(?=\.)|\[[\d*]*\]|\.\d+(?=\.)/g, '');
 
 /** The same pattern, but it finds every match wherever it stands. */
 const everywhere = (pattern: RegExp): RegExp => new RegExp(pattern, `${pattern.flags.replace(/[gy]/g, '')}g`);
@@ -60,14 +68,23 @@ const everywhere = (pattern: RegExp): RegExp => new RegExp(pattern, `${pattern.f
 export function compileRules(clouds: readonly SecretRules[], userRules: readonly ScrubRule[] = []): Rules {
   const fields: FieldRule[] = [];
   const patterns: PatternRule[] = [];
+  const used = new Set<ScrubRule>();
   const addPattern = (pattern: RegExp, replace: PatternRule['replace']): void => {
     patterns.push({ pattern: everywhere(pattern), replace });
   };
   for (const [index, rule] of userRules.entries()) {
     const { replacement } = rule;
     const fixed = replacement === undefined ? undefined : () => replacement;
-    if ('field' in rule) fields.push(fieldRule(rule.field, fixed));
-    if ('pattern' in rule) addPattern(rule.pattern, fixed ?? ((match) => labelledStandIn(String(index + 1), match)));
+    const noting = (replace: PatternRule['replace']) => (value: string) => {
+      used.add(rule);
+      return replace(value);
+    };
+    if ('field' in rule) {
+      const { keys, replace } = fieldRule(withoutIndexes(rule.field), fixed);
+      fields.push({ keys, isUsers: true, replace: noting(replace) });
+    }
+    if ('pattern' in rule)
+      addPattern(rule.pattern, noting(fixed ?? ((match) => labelledStandIn(String(index + 1), match))));
   }
   for (const cloud of clouds) {
     for (const { path, replace } of cloud.fields) fields.push(fieldRule(path, replace));
@@ -75,25 +92,34 @@ export function compileRules(clouds: readonly SecretRules[], userRules: readonly
       addPattern(pattern, (match) => replacement ?? standInFor(match));
   }
   for (const path of COMMON_FIELDS) fields.push(fieldRule(path));
-  for (const pattern of COMMON_PATTERNS) addPattern(pattern, standInFor);
+  for (const pattern of COMMON_PATTERNS)
+    addPattern(pattern, (match) => (labelOfStandIn(match) ? match : standInFor(match)));
   const identifiers = clouds.flatMap((cloud) => cloud.identifiers);
   return {
     fields,
     patterns,
+    used,
     identifiers: identifiers.map(({ pattern, placeholder }) => ({ pattern: everywhere(pattern), placeholder })),
     encodedIn: (message) => clouds.flatMap((cloud) => cloud.encodedIn?.(message) ?? []),
   };
 }
 
+const loosely = (key: string): string => key.toLowerCase().replace(/[_-]/g, '');
+
 /** Before its first key a path has an empty one, so that a rule such as `.secret` matches only at the top. */
-const endsWithKeys = (path: readonly string[], keys: readonly string[]): boolean =>
-  keys.every((key, index) => (path.at(index - keys.length) ?? '') === key);
+function fits(path: readonly string[], { keys, isUsers }: FieldRule): boolean {
+  return keys.every((key, index) => {
+    const actual = path.at(index - keys.length) ?? '';
+    return isUsers ? loosely(actual) === loosely(key) : actual === key;
+  });
+}
+
+export const ruleForField = (path: readonly string[], { fields }: Rules): FieldRule | undefined =>
+  fields.find((rule) => fits(path, rule));
 
 /** The stand-in for a JSON string that its field makes a secret. Undefined for any other, and for an empty one. */
-export function standInByField(value: string, path: readonly string[], { fields }: Rules): string | undefined {
-  if (value === '') return undefined;
-  return fields.find(({ keys }) => endsWithKeys(path, keys))?.replace(value);
-}
+export const standInByField = (value: string, path: readonly string[], rules: Rules): string | undefined =>
+  value === '' ? undefined : ruleForField(path, rules)?.replace(value);
 
 /** A form's field, such as `User.Password`, is judged as the JSON path `user.password` would be, and as it is spelt. */
 export function standInByFormField(value: string, name: string, rules: Rules): string | undefined {

@@ -1,5 +1,6 @@
 // Azure, through the azurerm provider.
 import type { Cloud } from '../../model/cloud.ts';
+import { isJsonObject, parseJson } from '../../text/json.ts';
 import { environment, hasCredentials, PLACEHOLDER, placeOf } from './environment.ts';
 import { answerTokenRequest, isTokenRequest, secrets } from './secrets.ts';
 import { sweep } from './sweep.ts';
@@ -24,18 +25,19 @@ export const azure: Cloud = {
   projectVariable: 'ARM_SUBSCRIPTION_ID',
   variables: /^(ARM|AZURE)_/,
   placeholder: PLACEHOLDER,
+  emulatedProject: 'e3a1a7ed-0000-4000-8000-5ab5c21b7104',
   placeOf,
   environment,
   hasCredentials,
   ownsHost,
   traffic,
   secrets,
-  ownersOf,
+  ownership: { targetsOf: (request) => ownersOf(request).map((owner) => ({ name: owner, owner })) },
   isTokenRequest,
   answerTokenRequest,
   describeWait,
   createdBy,
-  isGone: ({ status }) => status === 404,
+  isGone: ({ status, body }) => status === 404 && isJsonObject(parseJson(body)),
   ignoredOnImport: [],
   sweep,
 };

@@ -6,7 +6,7 @@ import type { Environment } from '../../model/environment.ts';
 import { type HttpRequest, type HttpResponse, jsonResponse } from '../../model/exchange.ts';
 import { METADATA_HOST } from '../../model/metadata.ts';
 import { readText } from '../../text/file.ts';
-import { parseJson, stringAt } from '../../text/json.ts';
+import { flattenStrings, parseJson, stringAt } from '../../text/json.ts';
 import { CALLER_EMAIL, REDACTED } from '../../text/redacted.ts';
 
 export const MADE_UP_TOKEN = REDACTED;
@@ -47,6 +47,19 @@ export function hasCredentials(env: Environment): boolean {
   return [...CREDENTIALS, 'GCE_METADATA_HOST'].some((name) => name in variables);
 }
 
+function credentialTexts(env: Environment): string[] {
+  const variables = credentialVariables(env);
+  const values = CREDENTIALS.flatMap((name) => variables[name] ?? []);
+  return values.map((value) => (existsSync(value) ? readText(value) : value));
+}
+
+/** Such as an external account's `token_url` and `credential_source.url`. The other addresses are those of public certificates. */
+export function tokenUrlsIn(env: Environment): string[] {
+  const fields = credentialTexts(env).flatMap((text) => [...flattenStrings(parseJson(text) ?? null)]);
+  const urls = fields.filter(([path]) => /[._]ur[il]$/.test(path) && !path.endsWith('_cert_url'));
+  return urls.map(([, url]) => url).filter((url) => URL.canParse(url));
+}
+
 /** `text` is a JSON key file, a bare token, or the path of a file that does not exist. */
 function secretsOfCredential(text: string): Secret[] {
   const file = parseJson(text);
@@ -84,12 +97,14 @@ export const secrets: SecretRules = {
   ].map((path) => ({ path })),
   patterns: [{ pattern: ACCESS_TOKEN }, { pattern: API_KEY }, { pattern: REFRESH_TOKEN }],
   inEnvironment(env) {
-    const variables = credentialVariables(env);
-    const texts = CREDENTIALS.flatMap((name) => variables[name] ?? []).map((value) =>
-      existsSync(value) ? readText(value) : value,
-    );
-    const impersonated = variables.GOOGLE_IMPERSONATE_SERVICE_ACCOUNT;
-    return [...texts.flatMap(secretsOfCredential), ...(impersonated ? [{ value: impersonated }] : [])];
+    const impersonated = env.GOOGLE_IMPERSONATE_SERVICE_ACCOUNT;
+    return [...credentialTexts(env).flatMap(secretsOfCredential), ...(impersonated ? [{ value: impersonated }] : [])];
+  },
+  encodedIn({ body }) {
+    // An operation names its caller, whom tfvcr may not have seen sign in.
+    const json = body.includes('#operation') ? parseJson(body) : undefined;
+    const caller = stringAt(json, 'kind')?.endsWith('#operation') ? stringAt(json, 'user') : undefined;
+    return caller?.includes('@') ? [{ value: caller }] : [];
   },
   identifiers: [{ pattern: PROJECT_NUMBER, placeholder: (index) => String(FIRST_PLACEHOLDER_NUMBER + index) }],
 };

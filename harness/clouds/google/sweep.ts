@@ -5,6 +5,7 @@ import { type Json, jsonAt, parseJson, stringAt } from '../../text/json.ts';
 
 const container = (project: string): string => `https://container.googleapis.com/v1/projects/${project}`;
 const compute = (project: string): string => `https://compute.googleapis.com/compute/v1/projects/${project}`;
+const BUCKETS = 'https://storage.googleapis.com/storage/v1/b';
 
 function listAt(value: Json | undefined, ...keys: string[]): Json[] {
   const found = jsonAt(value, ...keys);
@@ -20,7 +21,8 @@ async function* pagesOf(url: string, read: ReadJson): AsyncGenerator<Json> {
   do {
     if (seen.has(token)) throw new Error('the pages of the list repeat');
     seen.add(token);
-    const page = await read(token ? `${url}?pageToken=${encodeURIComponent(token)}` : url);
+    const separator = url.includes('?') ? '&' : '?';
+    const page = await read(token ? `${url}${separator}pageToken=${encodeURIComponent(token)}` : url);
     yield page;
     const unreached = [...listAt(page, 'missingZones'), ...listAt(page, 'unreachables')];
     if (unreached.length > 0) throw new Error(`the list lacks ${unreached.join(', ')}, which did not answer`);
@@ -78,10 +80,32 @@ function asComputeResource(project: string, collection: string, item: Json): Lef
   };
 }
 
+async function* aggregated(project: string, collection: string, read: ReadJson): AsyncGenerator<Json> {
+  for await (const page of pagesOf(`${compute(project)}/aggregated/${collection}`, read)) {
+    yield* Object.values(jsonAt(page, 'items') ?? {}).flatMap((scope) => listAt(scope, collection));
+  }
+}
+
 async function* networks(project: string, read: ReadJson): AsyncGenerator<Leftover> {
   for await (const item of itemsOf(`${compute(project)}/global/networks`, 'items', read)) {
     yield asComputeResource(project, 'networks', item);
   }
+}
+
+/** What is in a network keeps it from being deleted, whatever its own name. GKE names its firewall rules itself. */
+const inNetwork = (project: string, collection: string, item: Json): Leftover => ({
+  ...asComputeResource(project, collection, item),
+  blocks: lastPart(stringAt(item, 'network')),
+});
+
+async function* firewalls(project: string, read: ReadJson): AsyncGenerator<Leftover> {
+  for await (const item of itemsOf(`${compute(project)}/global/firewalls`, 'items', read)) {
+    yield inNetwork(project, 'firewalls', item);
+  }
+}
+
+async function* routers(project: string, read: ReadJson): AsyncGenerator<Leftover> {
+  for await (const item of aggregated(project, 'routers', read)) yield inNetwork(project, 'routers', item);
 }
 
 async function* subnetworks(project: string, read: ReadJson): AsyncGenerator<Leftover> {
@@ -90,13 +114,28 @@ async function* subnetworks(project: string, read: ReadJson): AsyncGenerator<Lef
   for await (const network of itemsOf(`${compute(project)}/global/networks`, 'items', read)) {
     if (jsonAt(network, 'autoCreateSubnetworks') === true) automatic.add(nameOf(network));
   }
-  for await (const page of pagesOf(`${compute(project)}/aggregated/subnetworks`, read)) {
-    const items = Object.values(jsonAt(page, 'items') ?? {}).flatMap((scope) => listAt(scope, 'subnetworks'));
-    for (const item of items) {
-      const isAutomatic = automatic.has(nameOf(item)) && lastPart(stringAt(item, 'network')) === nameOf(item);
-      if (!isAutomatic) yield asComputeResource(project, 'subnetworks', item);
-    }
+  for await (const item of aggregated(project, 'subnetworks', read)) {
+    const isAutomatic = automatic.has(nameOf(item)) && lastPart(stringAt(item, 'network')) === nameOf(item);
+    if (!isAutomatic) yield inNetwork(project, 'subnetworks', item);
   }
+}
+
+async function* buckets(project: string, read: ReadJson): AsyncGenerator<Leftover> {
+  for await (const item of itemsOf(`${BUCKETS}?project=${encodeURIComponent(project)}`, 'items', read)) {
+    const location = stringAt(item, 'location') ?? '';
+    yield { name: nameOf(item), location, url: `${BUCKETS}/${nameOf(item)}`, createdAt: stringAt(item, 'timeCreated') };
+  }
+}
+
+/** Every version of every object, where the URL is a bucket's. */
+async function contentsOf(url: string, read: ReadJson): Promise<string[]> {
+  const bucket = url.replace(/\?.*/, '');
+  if (bucket !== `${BUCKETS}/${lastPart(bucket)}`) return [];
+  const objects: string[] = [];
+  for await (const item of itemsOf(`${bucket}/o?versions=true`, 'items', read)) {
+    objects.push(`${bucket}/o/${encodeURIComponent(nameOf(item))}?generation=${stringAt(item, 'generation')}`);
+  }
+  return objects;
 }
 
 async function* serviceAccounts(project: string, read: ReadJson): AsyncGenerator<Leftover> {
@@ -114,7 +153,7 @@ function deletionIn({ request, response }: Exchange): Deletion {
   const status = stringAt(operation, 'status');
   if (status !== undefined && status !== 'DONE') {
     // The operation lives in the location of what it deletes.
-    const scope = /^.*?\/projects\/[^/]+\/(global|(?:regions|locations)\/[^/]+)/.exec(request.url)?.[0];
+    const scope = /^.*?\/projects\/[^/]+\/(global|(?:regions|zones|locations)\/[^/]+)/.exec(request.url)?.[0];
     return { state: 'running', pollUrl: `${scope}/operations/${stringAt(operation, 'name')}` };
   }
   const error = jsonAt(operation, 'error');
@@ -128,9 +167,13 @@ export const sweep: SweepRules = {
   kinds: [
     { name: 'node pool', list: nodePools },
     { name: 'cluster', list: clusters },
+    { name: 'firewall rule', list: firewalls },
+    { name: 'router', list: routers },
     { name: 'subnetwork', list: subnetworks },
     { name: 'network', list: networks },
+    { name: 'bucket', list: buckets },
     { name: 'service account', list: serviceAccounts },
   ],
+  contentsOf,
   deletionIn,
 };

@@ -1,4 +1,5 @@
 // Which calls to Google's APIs are reads, polls and creations.
+import type { Cloud } from '../../model/cloud.ts';
 import type { Exchange, HttpRequest } from '../../model/exchange.ts';
 import type { TrafficRules } from '../../model/traffic.ts';
 import { isJsonObject, jsonAt, parseJson, stringAt } from '../../text/json.ts';
@@ -6,7 +7,7 @@ import { plainUrlOf, restTraffic } from '../rest.ts';
 import { enabledServices, iamPolicies } from './shared-sets.ts';
 
 const READ_BY_POST =
-  /[:/](getIamPolicy|testIamPermissions|getAncestry|get(Effective)?OrgPolicy|search|list(Managed)?Instances|listNodes|listErrors|listPerInstanceConfigs|wait)$/;
+  /[:/](getIamPolicy|testIamPermissions|getAncestry|get(Effective)?OrgPolicy|search|list(Managed)?Instances|listNodes|listErrors|listPerInstanceConfigs|queryTestablePermissions|wait)$/;
 
 /** Refusals that the provider answers by waiting and asking again. */
 const BUSY =
@@ -32,7 +33,7 @@ function nameGivenIn({ method, url, body }: HttpRequest): string | undefined {
   if (method !== 'POST' || collection === undefined) return undefined;
   const json = parseJson(body);
   const inQuery = [...searchParams].find(([key]) => /(?<!request|project)(Id|_id)$/.test(key))?.[1];
-  const wrapped = isJsonObject(json) ? stringAt(json, collection.slice(0, -1), 'name') : undefined;
+  const wrapped = stringAt(json, collection.slice(0, -1), 'name');
   const account = stringAt(json, 'accountId');
   if (account) return `${account}@${/projects\/([^/]+)/.exec(pathname)?.[1]}.iam.gserviceaccount.com`;
   const name = inQuery ?? wrapped ?? stringAt(json, 'name');
@@ -68,8 +69,9 @@ export const traffic: TrafficRules = {
 
 export function createdBy(request: HttpRequest): string | undefined {
   // Cloud KMS has no way to delete a key ring or a key.
-  if (nameGivenIn(request) === undefined || request.url.startsWith('https://cloudkms.')) return undefined;
-  return traffic.resourceOf(request);
+  if (request.url.startsWith('https://cloudkms.')) return undefined;
+  const isMadeByPut = request.method === 'PUT' && request.url.startsWith('https://pubsub.');
+  return isMadeByPut || nameGivenIn(request) !== undefined ? traffic.resourceOf(request) : undefined;
 }
 
 export function describeWait(exchange: Exchange): string | undefined {
@@ -78,3 +80,14 @@ export function describeWait(exchange: Exchange): string | undefined {
   const parts = [stringAt(json, 'operationType'), stringAt(json, 'targetLink'), stringAt(json, 'name')];
   return parts.flatMap((part) => part?.split('/').at(-1) ?? []).join(' ') || 'an operation';
 }
+
+/** Projects, roles and identity pools stay readable for weeks after their deletion. */
+const SOFT_DELETED = /"(state|lifecycleState)":\s*"DELETE(D|_REQUESTED)"|"deleted":\s*true/;
+
+export const isGone: Cloud['isGone'] = ({ status, body }, { isDeleteAccepted }) => {
+  const json = parseJson(body);
+  if (status === 200) return SOFT_DELETED.test(body.toString()) && stringAt(json, 'name') !== undefined;
+  // Resource Manager and IAM do not tell what is gone from what is forbidden.
+  if (status === 403) return isDeleteAccepted && /may not exist/.test(stringAt(json, 'error', 'message') ?? '');
+  return status === 404 && isJsonObject(jsonAt(json, 'error'));
+};

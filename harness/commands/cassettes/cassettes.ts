@@ -3,18 +3,18 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import { messageOf, UsageError } from '../../model/errors.ts';
 import { printable } from '../../render/plain-text.ts';
-import { loadConfig } from '../../suite/config.ts';
 import { describeAge, parseAge } from '../../text/age.ts';
 import { readText } from '../../text/file.ts';
 import { counted } from '../../text/markdown.ts';
 import type { Caller } from '../caller.ts';
 import { alignColumns, printListing } from '../listing.ts';
 import { loadTests } from '../load-tests.ts';
-import { cassettesFolderOf } from '../settings.ts';
+import { cassettesFolderOf, type ProgramOptions, settingsOf } from '../settings.ts';
 import { type CheckedCassette, checkCassettes } from './check.ts';
+import { SecretSearch } from './search.ts';
 import { showCassette } from './show.ts';
 
-export interface CassettesOptions {
+export interface CassettesOptions extends ProgramOptions {
   maxAge?: string;
   json?: string | true;
 }
@@ -42,7 +42,9 @@ export async function listCassettes(files: string[], options: CassettesOptions, 
   // The Go files of one folder share a service, so one of them alone would make orphans of the others' cassettes.
   const given = files.map((file) => (file.endsWith('.go') && existsSync(file) ? dirname(file) : file));
   const tests = await loadTests(existsSync('suites') ? ['suites', ...given] : given, root);
-  const cassettes = checkCassettes({ root, folder, tests, maxAgeMs, config: await loadConfig(root), env });
+  const search = new SecretSearch(await settingsOf({ ...options, mode: 'replay' }, caller));
+  const cassettes = await checkCassettes({ root, folder, tests, maxAgeMs, search });
+  for (const warning of search.warnings) console.error(`tfvcr: ${warning}`);
   const lines =
     cassettes.length > 0 ? describeCassettes(cassettes) : [`No cassettes in ${relative(root, folder) || '.'}.`];
   printListing(lines, { cassettes }, options.json);

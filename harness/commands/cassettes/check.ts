@@ -1,18 +1,14 @@
 // Lists the cassettes of a folder, each with what is wrong with it.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { CassetteFacts } from '../../cassette/cassette.ts';
+import type { Cassette, CassetteFacts } from '../../cassette/cassette.ts';
 import { parseCassette, UnreadableCassette } from '../../cassette/har.ts';
 import { cassetteFileOf, readCassetteFile } from '../../cassette/store.ts';
-import { CLOUDS } from '../../clouds/clouds.ts';
-import type { Config } from '../../model/config.ts';
-import type { Environment } from '../../model/environment.ts';
 import { messageOf } from '../../model/errors.ts';
 import { isGoTest, type TestCase } from '../../model/test.ts';
-import { createScrubber } from '../../session/session.ts';
 import { describeAge } from '../../text/age.ts';
 import { pathFrom } from '../../text/paths.ts';
-import { SecretFinder } from './secrets.ts';
+import type { SecretSearch } from './search.ts';
 
 /** Go runs only functions that are named like this. */
 const GO_TEST_NAME = /^Test(?![a-z])/;
@@ -37,44 +33,44 @@ export interface CheckOptions {
   root: string;
   folder: string;
   tests: readonly TestCase[];
-  config: Config;
-  /** Its credentials are looked for, beside what the rules find. */
-  env: Environment;
+  search: SecretSearch;
   maxAgeMs?: number;
 }
 
-export function checkCassettes(options: CheckOptions): CheckedCassette[] {
-  const { folder, tests, config, env } = options;
-  const accounts = CLOUDS.map((cloud) => ({ cloud, place: cloud.placeholder, env }));
-  const finder = new SecretFinder(createScrubber(config, env, accounts));
-  const used = new Set(tests.map((test) => cassetteFileOf(folder, test)));
+export async function checkCassettes(options: CheckOptions): Promise<CheckedCassette[]> {
+  const { folder, tests } = options;
+  const testsByFile = new Map(tests.map((test) => [cassetteFileOf(folder, test), test]));
   const goServices = new Set(tests.filter(isGoTest).map(({ service }) => service));
   const usedBy = (file: string): CheckedCassette['usedBy'] => {
-    if (used.has(file)) return 'test';
+    if (testsByFile.has(file)) return 'test';
     return GO_TEST_NAME.test(basename(file)) && !goServices.has(basename(dirname(file))) ? 'unknown' : 'nothing';
   };
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
   const files = names.filter((name) => /\.har$/i.test(name)).map((name) => join(folder, name));
-  return files.sort().map((file) => check(file, usedBy(file), finder, options));
+  const checked: CheckedCassette[] = [];
+  for (const file of files.sort()) checked.push(await check(file, testsByFile.get(file), usedBy(file), options));
+  return checked;
 }
 
-function check(
+async function check(
   file: string,
+  test: TestCase | undefined,
   usedByName: CheckedCassette['usedBy'],
-  finder: SecretFinder,
   options: CheckOptions,
-): CheckedCassette {
+): Promise<CheckedCassette> {
   const path = pathFrom(options.root, file);
   const problems: Problem[] = [];
-  let facts: CassetteFacts | undefined;
+  let text = '';
+  let cassette: Cassette | undefined;
   try {
-    const text = readCassetteFile(file) ?? '';
-    problems.push(...secretsIn(text, finder));
-    facts = parseCassette(text).facts;
+    text = readCassetteFile(file) ?? '';
+    cassette = parseCassette(text);
   } catch (error) {
     const cause = error instanceof UnreadableCassette ? error.message : `cannot be read: ${messageOf(error)}`;
     problems.push({ kind: 'unreadable', message: `it ${cause}` });
   }
+  problems.unshift(...asProblems(await options.search.placesIn(text, cassette, test)));
+  const facts = cassette?.facts;
   if (!facts) return { path, usedBy: usedByName === 'test' ? 'test' : 'unknown', problems };
 
   const { source, recordedAt, terraform, providers, command } = facts;
@@ -92,8 +88,7 @@ function check(
   return { path, source, recordedAt, ageMs, terraform, providers, usedBy, problems };
 }
 
-function secretsIn(text: string, finder: SecretFinder): Problem[] {
-  const places = finder.placesIn(text);
+function asProblems(places: readonly string[]): Problem[] {
   if (places.length === 0) return [];
   const more = places.length > SECRETS_SHOWN ? ` and ${places.length - SECRETS_SHOWN} more` : '';
   const message = `at ${places.slice(0, SECRETS_SHOWN).join('; ')}${more}. Revoke it, and record again`;

@@ -5,13 +5,15 @@ import type { Environment } from '../../model/environment.ts';
 import { failureOf } from '../../model/errors.ts';
 import type { Failure } from '../../model/result.ts';
 import { GENERATING_PROVIDERS } from '../../runner/generated.ts';
-import { sweepCommand } from '../../runner/keep-state.ts';
-import { type ChosenProgram, versionOf } from '../../runner/providers.ts';
+import { deleteCommand } from '../../runner/leak-advice.ts';
+import { Marks } from '../../runner/marks.ts';
+import { type ChosenProgram, sensitivePathsOf, versionOf } from '../../runner/providers.ts';
 import type { RunSettings } from '../../runner/settings.ts';
 import type { Worker } from '../../runner/worker.ts';
+import type { Attempt, Purpose } from '../../session/body.ts';
 import type { Session } from '../../session/session.ts';
 import { findSurvivors } from '../../session/survivors.ts';
-import type { Attempt, Purpose } from '../../session/with-cassette.ts';
+import { notesOnNameless } from '../../session/suspects.ts';
 import { childEnvironment } from '../../terraform/environment.ts';
 import type { TerraformProgram } from '../../terraform/install/programs.ts';
 import { reattachment, startWarmProvider, type WarmProvider } from '../../terraform/warm/provider.ts';
@@ -20,6 +22,7 @@ import type { Caller } from '../caller.ts';
 import { type Applies, keepingSecrets, recordApplies, replayApplies } from './applies.ts';
 import { type Ending, runChild } from './child.ts';
 import { commandEnvironment } from './environment.ts';
+import { markedForCommand } from './marked.ts';
 
 const LAST_OUTPUT_CHARACTERS = 2000;
 
@@ -53,17 +56,20 @@ export class CommandBody {
 
   async attempt(session: Session, purpose: Purpose): Promise<Attempt> {
     const { words, terraform, providers } = this.#command;
-    const isRepeat = purpose === 'verify';
+    const isRepeat = purpose === 'verify' && this.ending !== undefined;
     if (isRepeat) say('running the command again, to see that the recording replays');
+    if (session.recorder.scrubber.scrubsMarked) await this.#learnMarks(session);
     const applies: Applies = {};
     const keep = session.recorded ? replayApplies(session.recorded.applies) : recordApplies(applies);
     const onApply = keepingSecrets(session.recorder.scrubber, keep);
     const ending = await this.#spawn(session, onApply, isRepeat ? this.ending?.input : undefined);
     const trafficFailure = failureInTraffic(session);
     const ownFailure = failureOfEnding(ending);
+    // The message of a miss may show a value.
+    if (trafficFailure && !session.recorder.scrubber.scrubsMarked) await this.#learnMarks(session);
     if (!isRepeat) {
       this.ending = ending;
-      this.failedByItself = trafficFailure === undefined && ownFailure !== undefined;
+      this.failedByItself = purpose !== 'verify' && trafficFailure === undefined && ownFailure !== undefined;
     }
     if (!ending.startError) await this.#warnOfTraffic(session);
     return {
@@ -77,6 +83,12 @@ export class CommandBody {
         applies: Object.keys(applies).length > 0 ? Object.fromEntries(Object.entries(applies).sort()) : undefined,
       },
     };
+  }
+
+  async #learnMarks(session: Session): Promise<void> {
+    const paths = await sensitivePathsOf(this.#command.providers, this.#settings);
+    const marked = await markedForCommand(this.#command.words, this.#settings, paths);
+    new Marks(session.recorder, session).learnConfig(marked, paths);
   }
 
   async #spawn(session: Session, onApply: ApplyHook, repeatWith: Buffer | undefined): Promise<Ending> {
@@ -117,15 +129,13 @@ export class CommandBody {
     if (unrecorded === undefined) return;
     if (recorder.calls.length === 0)
       say('the command sent no request, so a replay of it proves nothing about the cloud');
-    // A replay does not repeat these reads, so they stay out of the cassette.
-    const survivors = unrecorded.responder.isRemote ? await findSurvivors(recorder.calls, unrecorded) : [];
-    for (const { name, status, read } of survivors) {
-      const canSweep = cloudOfRequest(read)?.sweep !== undefined;
-      // Of an API that tfvcr has no rules for, only an answer with the resource says that it is there.
-      if (!canSweep && status >= 300) continue;
-      const advice = canSweep ? ` \`${sweepCommand(this.#settings.upstream)}\` finds what is left.` : '';
-      say(`the command may have left ${name} running.${advice}`);
-    }
+    const survivors = recorder.responder.isRemote ? await findSurvivors(recorder) : [];
+    // Of an API that tfvcr has no rules for, only an answer with the resource says that it is there.
+    const left = survivors.filter((it) => cloudOfRequest(it) !== undefined || it.status < 300).toReversed();
+    for (const { name } of left) say(`the command may have left ${name} running.`);
+    const command = deleteCommand(left, this.#settings);
+    if (command) say(`To delete what is left: ${command}`);
+    for (const note of notesOnNameless(recorder.calls)) say(note);
   }
 }
 

@@ -8,8 +8,9 @@ import { cloudsOf, programFor } from '../../runner/providers.ts';
 import type { RunSettings } from '../../runner/settings.ts';
 import { startWorker } from '../../runner/worker.ts';
 import { isAllowed } from '../../session/accounts.ts';
+import type { Body } from '../../session/body.ts';
 import { isEmbedded, sourceOfUpstream } from '../../session/upstream.ts';
-import { type Body, openMode, withCassette } from '../../session/with-cassette.ts';
+import { closeMode, openMode, withCassette } from '../../session/with-cassette.ts';
 import { Janitor } from '../../terraform/janitor.ts';
 import type { Caller } from '../caller.ts';
 import { settingsOf, type TrafficOptions } from '../settings.ts';
@@ -75,6 +76,6 @@ export async function exec(words: string[], options: ExecOptions, caller: Caller
     return { exitCode: command.ending?.exitCode, hasFailed: failure !== undefined };
   } finally {
     await worker.close();
-    await Promise.all([janitor.close(), mode.upstream?.close()]);
+    await Promise.all([janitor.close(), closeMode(mode)]);
   }
 }

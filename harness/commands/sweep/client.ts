@@ -39,12 +39,14 @@ export class SweepClient {
     return json;
   }
 
-  /** Returns only once a read says that the resource is gone. */
+  /** Returns only once a read says that the resource is gone. What it holds is deleted first. */
   async delete(url: string): Promise<void> {
     const { cloud, timeoutMs, pause, progress } = this.#options;
+    for (const content of await this.#contentsOf(url)) await this.delete(content);
     const deadline = Date.now() + timeoutMs;
     let exchange = await this.#call('DELETE', url, deadline);
-    for (let poll = 0; !cloud.isGone(exchange.response); poll++) {
+    const isDeleteAccepted = isSuccess(exchange.response);
+    for (let poll = 0; !cloud.isGone(exchange.response, { isDeleteAccepted: false }); poll++) {
       if (!isSuccess(exchange.response)) throw refusal(exchange.response);
       const deletion = cloud.sweep.deletionIn(exchange);
       if (deletion.state === 'failed') throw new Error(deletion.message);
@@ -56,14 +58,20 @@ export class SweepClient {
       }
       exchange = await this.#call('GET', deletion.pollUrl);
     }
-    await this.#confirmGone(url);
+    await this.#confirmGone(url, isDeleteAccepted);
   }
 
-  async #confirmGone(url: string): Promise<void> {
+  /** Where they cannot be listed, the deletion of the resource itself says why. */
+  async #contentsOf(url: string): Promise<string[]> {
+    const contents = this.#options.cloud.sweep.contentsOf?.(url, (it) => this.read(it));
+    return (await contents?.catch(() => [])) ?? [];
+  }
+
+  async #confirmGone(url: string, isDeleteAccepted: boolean): Promise<void> {
     // Some APIs go on showing a deleted resource for a while.
     for (let attempt = 1; ; attempt++) {
       const { response } = await this.#call('GET', url);
-      if (this.#options.cloud.isGone(response)) return;
+      if (this.#options.cloud.isGone(response, { isDeleteAccepted })) return;
       if (!isSuccess(response)) throw new Error(`could not confirm that it is gone: ${refusal(response).message}`);
       if (attempt === ATTEMPTS) throw new Error('it is still there after its deletion');
       await this.#options.pause(pauseBefore(attempt));
@@ -92,7 +100,6 @@ export class SweepClient {
 }
 
 function refusal({ status, body }: HttpResponse): Error {
-  return new Error(
-    `${status} ${stringAt(parseJson(body), 'error', 'message') ?? body.toString().slice(0, 200)}`.trim(),
-  );
+  const message = stringAt(parseJson(body), 'error', 'message') ?? body.toString().slice(0, 200);
+  return new Error(`${status} ${message}`.trim());
 }

@@ -16,8 +16,9 @@ export interface SweepCommandOptions extends ProgramOptions {
 }
 
 /** False where something could not be listed or deleted. */
-export async function sweep(options: SweepCommandOptions, caller: Caller): Promise<boolean> {
+export async function sweep(urls: string[], options: SweepCommandOptions, caller: Caller): Promise<boolean> {
   const choices = {
+    urls,
     olderThanMs: parseAge(options.olderThan, '--older-than'),
     deletes: options.delete ?? false,
     timeoutMs: options.timeout * 1000,

@@ -5,6 +5,7 @@ import type { Environment } from '../../model/environment.ts';
 import { UsageError } from '../../model/errors.ts';
 import { errorResponse, type Handler, type Headers } from '../../model/exchange.ts';
 import type { RouteName } from '../../model/route.ts';
+import { credentialsOf } from '../../session/own-requests.ts';
 import { openRoute } from '../../session/route.ts';
 import type { Session } from '../../session/session.ts';
 import { childEnvironment } from '../../terraform/environment.ts';
@@ -17,8 +18,6 @@ import { Terraform } from '../../terraform/terraform.ts';
 import type { SweepableCloud } from './client.ts';
 
 const PROBE_TIMEOUT_MS = 120_000;
-/** Who asks, and who pays for the quota. */
-const BORROWED_HEADER = /^authorization$|-user-project$|-request-reason$/;
 
 /** All that a provider needs in order to sign in. */
 export interface SignIn {
@@ -55,9 +54,10 @@ export async function borrowCredentials(signIn: SignIn): Promise<Headers> {
     onError: recorder.onError,
     tunnel: recorder.tunnel,
     async handle(request) {
-      if (cloud.isTokenRequest(request) || !request.url.includes(`/${place.project}/`)) return recorder.handle(request);
+      if (recorder.isTokenRequest(request) || !request.url.includes(`/${place.project}/`))
+        return recorder.handle(request);
       recorder.scrubber.learnRequest(request);
-      borrowed = Object.fromEntries(Object.entries(request.headers).filter(([name]) => BORROWED_HEADER.test(name)));
+      borrowed = credentialsOf(request);
       return errorResponse(400, 'tfvcr needed only the headers of this request.');
     },
   });

@@ -1,14 +1,17 @@
 // Sweeps the project that the user's variables name in each cloud.
-import { CLOUDS } from '../../clouds/clouds.ts';
+import { CLOUDS, cloudOfRequest } from '../../clouds/clouds.ts';
 import { UsageError } from '../../model/errors.ts';
 import type { RunSettings } from '../../runner/settings.ts';
 import { type Session, startUpstream } from '../../session/session.ts';
 import { openUpstream } from '../../session/upstream.ts';
 import type { SweepableCloud } from './client.ts';
 import { borrowCredentials, withCredentials } from './credentials.ts';
-import { type ProjectSweep, type SweepOptions, sweepProject } from './sweep.ts';
+import { type ProjectSweep, type SweepOptions, sweepProject, sweepUrls } from './sweep.ts';
 
-type SweepChoices = Pick<SweepOptions, 'olderThanMs' | 'deletes' | 'timeoutMs' | 'progress'>;
+type SweepChoices = Pick<SweepOptions, 'olderThanMs' | 'deletes' | 'timeoutMs' | 'progress'> & {
+  /** Where any are given, these resources are taken, and no others are looked for. */
+  urls: readonly string[];
+};
 
 export async function sweepProjects(choices: SweepChoices, settings: RunSettings): Promise<ProjectSweep[]> {
   const { config, env } = settings;
@@ -22,7 +25,7 @@ export async function sweepProjects(choices: SweepChoices, settings: RunSettings
     if (upstream.source === 'imported') throw new UsageError('a go-vcr cassette has no resources to sweep.');
     const id = { service: 'tfvcr', name: 'sweep' };
     // A session refuses a project that is not allowed, so all are started before any request.
-    const sessions = cloudsToSweep(settings).map(
+    const sessions = cloudsToSweep(choices.urls, settings).map(
       (cloud) => [cloud, startUpstream(upstream, { id, clouds: [cloud], config, env })] as const,
     );
     const sweeps: ProjectSweep[] = [];
@@ -33,9 +36,16 @@ export async function sweepProjects(choices: SweepChoices, settings: RunSettings
   }
 }
 
-function cloudsToSweep({ env }: RunSettings): SweepableCloud[] {
+const urlsIn = (cloud: SweepableCloud, urls: readonly string[]): string[] =>
+  urls.filter((url) => cloudOfRequest({ url }) === cloud);
+
+function cloudsToSweep(urls: readonly string[], { env }: RunSettings): SweepableCloud[] {
   const sweepable = CLOUDS.filter((cloud): cloud is SweepableCloud => cloud.sweep !== undefined);
-  const clouds = sweepable.filter((cloud) => cloud.placeOf(env));
+  const foreign = urls.find(
+    (url) => !url.startsWith('https://') || !URL.canParse(url) || !cloudOfRequest({ url })?.sweep,
+  );
+  if (foreign !== undefined) throw new UsageError(`${foreign} is not the URL of a resource in Google Cloud or Azure.`);
+  const clouds = sweepable.filter((cloud) => (urls.length > 0 ? urlsIn(cloud, urls).length > 0 : cloud.placeOf(env)));
   if (clouds.length > 0) return clouds;
   const variables = sweepable.map(({ projectVariable }) => projectVariable).join(' or ');
   throw new UsageError(
@@ -58,7 +68,9 @@ async function sweepSession(
   progress(`Looking in ${project}`);
   const signIn = { cloud, session, terraform, provider, route: settings.route, env: settings.env };
   const send = await withCredentials(responder.answer, () => borrowCredentials(signIn));
-  const sweep = await sweepProject({ ...choices, cloud, project, send, progress });
+  const options = { ...choices, cloud, project, send, progress };
+  const urls = urlsIn(cloud, choices.urls);
+  const sweep = await (urls.length > 0 ? sweepUrls(urls, options) : sweepProject(options));
   for (const item of [...sweep.resources, ...sweep.unlisted]) {
     if (item.error) item.error = scrubber.redact(item.error);
   }

@@ -47,6 +47,17 @@ export async function sweepProject(options: SweepOptions): Promise<ProjectSweep>
   };
 }
 
+/** The resources at these URLs, whatever their names and ages, one after the other. */
+export async function sweepUrls(urls: readonly string[], options: SweepOptions): Promise<ProjectSweep> {
+  const client = new SweepClient(options);
+  const resources = urls.map((url): Swept => {
+    const [name = '', kind = '', location = ''] = new URL(url).pathname.split('/').reverse();
+    return { kind, name, location, url, status: 'stale' };
+  });
+  for (const resource of options.deletes ? resources : []) await deleteOne(resource, client, options);
+  return { project: options.project, resources, unlisted: [] };
+}
+
 interface List {
   kind: string;
   found: Swept[];
@@ -57,7 +68,8 @@ async function listKind({ name: kind, list }: LeftoverKind, read: ReadJson, opti
   const found: Swept[] = [];
   try {
     for await (const leftover of list(options.project, read)) {
-      if (isTestName(leftover.name)) found.push({ kind, ...leftover, ...judgeAge(leftover, options.olderThanMs) });
+      const isOfTest = isTestName(leftover.name) || isTestName(leftover.blocks ?? '');
+      if (isOfTest) found.push({ kind, ...leftover, ...judgeAge(leftover, options.olderThanMs) });
     }
     return { kind, found };
   } catch (error) {

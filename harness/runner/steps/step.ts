@@ -7,6 +7,7 @@ import { entriesByAddress, failedCheckBlocks, flatten, type State, withoutInstan
 import type { Terraform } from '../../terraform/terraform.ts';
 import { checkRequests } from '../checks/requests.ts';
 import { describeAbsent, withBrackets } from '../checks/values.ts';
+import type { Marks } from '../marks.ts';
 import { failOn, type Judge } from './judge.ts';
 import { planAndCheck, requireEmptyPlanWithoutRefresh, requireFinalPlan } from './plans.ts';
 
@@ -14,6 +15,7 @@ export interface StepTools {
   terraform: Terraform;
   recorder: Recorder;
   judge: Judge;
+  marks: Marks;
   /** Puts the step's config and its providers in place. */
   load(): Promise<void>;
   /** In a replay of a step that made `random`, `time` or `tls` resources: adds their recorded values to a state. */
@@ -63,16 +65,19 @@ async function applyAndCheck(step: ConfigStep & GoStepKeys, tools: StepTools, pr
   await requireFinalPlan(step, terraform, judge);
 }
 
-/** A plan of its own takes a command, so it is made only where the step checks it. */
+/** A plan of its own takes a command, so it is made only where the step checks it, or where it shows secrets. */
 async function apply(step: ConfigStep & GoStepKeys, tools: StepTools, progress: Progress): Promise<void> {
-  const { terraform, judge, restoreGenerated } = tools;
+  const { terraform, judge, marks, restoreGenerated } = tools;
   if (judge.planChecks(step, 'beforeApply').length > 0) {
     await planAndCheck(step, 'beforeApply', terraform, judge);
     progress.isPlanChecked = true;
   }
   if (restoreGenerated) terraform.replaceState(restoreGenerated(terraform.state()));
   // A saved plan is stale once the state has changed.
-  if (progress.isPlanChecked && !restoreGenerated) await terraform.applyPlan();
+  const hasPlan = progress.isPlanChecked && !restoreGenerated;
+  if (marks.needsPlan && !hasPlan) await terraform.plan({ destroy: step.destroy });
+  if (marks.needsPlan) await marks.learnPlan(terraform);
+  if (hasPlan || marks.needsPlan) await terraform.applyPlan();
   else await terraform.apply({ destroy: step.destroy });
 }
 

@@ -46,7 +46,7 @@ t.test('a value keeps its first replacement, and an empty value is none', async 
   const replacer = replacerOf({ '': 'X', 'a/b': 'first' });
   replacer.add('a/b', 'second');
   replacer.add('a%2Fb', 'third');
-  t.equal(replacer.replace('a/b a%2Fb a%252Fb'), 'first first a%252Fb');
+  t.equal(replacer.replace('a/b a%2Fb a%252Fb'), 'first first first');
 });
 
 t.test('a value that is added later is replaced too', async (t) => {

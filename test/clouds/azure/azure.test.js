@@ -45,7 +45,7 @@ t.test('what makes the provider ask again is transient', async (t) => {
 });
 
 t.test('a write is owned by its subscription, or else by its scope', async (t) => {
-  const ownersOf = (...args) => azure.ownersOf(armRequest(...args));
+  const ownersOf = (...args) => azure.ownership.targetsOf(armRequest(...args)).map(({ owner }) => owner);
   const group = '/providers/Microsoft.Management/managementGroups/root';
   t.strictSame(ownersOf('PUT', CLUSTER, {}, SUBSCRIPTION.toUpperCase()), [SUBSCRIPTION]);
   t.strictSame(ownersOf('PUT', `https://management.azure.com${group}/subscriptions/${SUBSCRIPTION}`), [group]);
@@ -83,7 +83,10 @@ t.test("the caller's ids become those of the token that a replay hands out", asy
   const replayed = claimsOf(JSON.parse(azure.answerTokenRequest().body).access_token);
   t.strictSame(scrubbed(scrubber, request, claims).json, replayed);
   t.notMatch(scrubber.redact("The client 'me@corp.example' may not"), 'corp.example');
-  t.equal(scrubbed(createScrubber({}, {}, [], `tenant_id = "${TENANT}"`), request, claims).json.tid, TENANT);
+  t.equal(
+    scrubbed(createScrubber({}, {}, [], { ownText: `tenant_id = "${TENANT}"` }), request, claims).json.tid,
+    TENANT,
+  );
 });
 
 t.test('a kubeconfig keeps its form and its server, and its parts are secret on their own', async (t) => {

@@ -48,7 +48,7 @@ t.test('stdio, the exit code and signals pass through, and credentials do not', 
   const env = { GOOGLE_CREDENTIALS: 'secret', MINE: 'mine' };
   t.match(await exec('shell', RECORD, ['sh', '-c', script], { input: 'hello\n', env }), {
     exitCode: 0,
-    stdout: /^hello tfvcr-project mine$/,
+    stdout: /^hello emulated-project mine$/,
     stderr: /^err\n/,
   });
   t.equal((await exec('failing', RECORD, ['sh', '-c', 'exit 7'])).exitCode, 7);

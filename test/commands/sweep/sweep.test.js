@@ -7,6 +7,7 @@ import { errorResponse, jsonResponse } from '../../../dist/model/exchange.js';
 
 const GKE = 'https://container.googleapis.com/v1/projects/acme/locations/us-central1-a';
 const COMPUTE = 'https://compute.googleapis.com/compute/v1/projects/acme';
+const STORAGE = 'https://storage.googleapis.com/storage/v1';
 const IAM = 'https://iam.googleapis.com/v1/projects/acme';
 const HOUR = 3_600_000;
 
@@ -75,6 +76,26 @@ t.test('it lists without a write, and deletes in order only what tests made', as
     JSON.parse((await call('GET', `${GKE}/clusters/shared`)).body).nodePools.map(({ name }) => name),
     ['default-pool'],
   );
+});
+
+t.test('it takes the firewalls and routers that block a network, and the objects that block a bucket', async (t) => {
+  const { call, sweep } = await setUp();
+  const inNetwork = (name, network) => ({ name, network: `${COMPUTE}/global/networks/${network}` });
+  await call('POST', `${COMPUTE}/global/firewalls`, inNetwork('gke-made-this', 'tf-test-net'));
+  await call('POST', `${COMPUTE}/global/firewalls`, inNetwork('stays', 'prod-tf-test-net'));
+  await call('POST', `${COMPUTE}/regions/us-central1/routers`, inNetwork('nat', 'tf-test-net'));
+  for (const name of ['tf-test-bucket', 'backups']) {
+    await call('POST', `${STORAGE}/b?project=acme`, { name });
+    await call(
+      'POST',
+      `${STORAGE.replace('/storage/', '/upload/storage/')}/b/${name}/o?uploadType=media&name=a%2Fb`,
+      {},
+    );
+  }
+  t.same(named(await sweep(), 'deleted').sort(), [...ALL, 'gke-made-this', 'nat', 'tf-test-bucket'].sort());
+  t.equal((await call('GET', `${COMPUTE}/global/firewalls/stays`)).status, 200);
+  t.equal((await call('GET', `${STORAGE}/b/backups/o/a%2Fb`)).status, 200);
+  t.equal((await call('GET', `${STORAGE}/b/tf-test-bucket`)).status, 404);
 });
 
 t.test('what is young or of unknown age stays', async (t) => {

@@ -1,0 +1,63 @@
+// Tells a test's scrubber what Terraform treats as sensitive, before the provider can send it.
+//
+//   the config  gives what is spelt out, and so also what a data source sends during the plan
+//   the plan    gives what Terraform works out; it is made only where the config has such a thing
+//   the state   gives what the cloud has made
+import type { Marked } from '../hcl/marked.ts';
+import type { MarkedValue, Place } from '../model/cloud.ts';
+import type { SensitivePaths } from '../model/schema.ts';
+import { isTestName } from '../model/sweep.ts';
+import type { Recorder } from '../session/recorder.ts';
+import { TerraformRejection } from '../terraform/errors.ts';
+import { markedInPlan, markedInState } from '../terraform/sensitive.ts';
+import type { State } from '../terraform/state.ts';
+import type { Terraform } from '../terraform/terraform.ts';
+
+type Traffic = Pick<Recorder, 'scrubber' | 'calls'>;
+
+export class Marks {
+  readonly #recorder: Traffic;
+  readonly #seed: string;
+  /** Marked values that are names: the test's place, and what a request's path had before it was marked. */
+  readonly #names: Set<string>;
+  #paths: SensitivePaths = new Map();
+  /** Whether the config that was read last has sensitive values that only a plan shows. */
+  needsPlan = false;
+
+  constructor(recorder: Traffic, { seed, place }: { seed: string; place: Place }) {
+    this.#recorder = recorder;
+    this.#seed = seed;
+    this.#names = new Set(Object.values(place));
+  }
+
+  learnConfig({ values, needsPlan }: Marked, paths: SensitivePaths): void {
+    this.#paths = paths;
+    this.needsPlan = needsPlan;
+    this.#learn(values);
+  }
+
+  /** From the plan that was saved last. Terraform saves one that fails too, unless the config is invalid. */
+  async learnPlan(terraform: Terraform): Promise<void> {
+    try {
+      this.#learn(markedInPlan((await terraform.showPlan()).entries, this.#paths));
+    } catch (error) {
+      if (!(error instanceof TerraformRejection)) throw error;
+    }
+  }
+
+  learnState(state: State): void {
+    const values = markedInState(state, this.#paths);
+    const paths = this.#recorder.calls.map(({ request }) => `${new URL(request.url).pathname}/`);
+    for (const { value, isDerived } of values) {
+      const name = value.replace(/^https:.*?(?=\/projects\/)/, '').replace(/^\//, '');
+      if (isDerived && paths.some((path) => path.includes(`/${name}/`))) this.#names.add(value);
+    }
+    this.#learn(values);
+  }
+
+  #learn(values: readonly MarkedValue[]): void {
+    const isName = (value: string): boolean =>
+      this.#names.has(value) || (isTestName(value.split('/').at(-1) ?? '') && value.includes(this.#seed));
+    this.#recorder.scrubber.addMarked(values.filter(({ value }) => !isName(value)));
+  }
+}

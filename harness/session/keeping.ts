@@ -1,0 +1,95 @@
+// From a recording to a saved cassette. A recording that does not get there is kept, since it may have cost money.
+import type { Cassette } from '../cassette/cassette.ts';
+import { formatCassette, parseCassette } from '../cassette/har.ts';
+import { rulesForCassette, type Verifying } from '../cassette/match/matcher.ts';
+import { agreedBetween } from '../cassette/scrub/fingerprints.ts';
+import { steady } from '../cassette/steady/steady.ts';
+import { type CassetteStore, recordingIdOf } from '../cassette/store.ts';
+import { configuredRules } from '../clouds/configured.ts';
+import type { Config } from '../model/config.ts';
+import type { Environment } from '../model/environment.ts';
+import { failureOf } from '../model/errors.ts';
+import { attemptIn, type Body, replaySession } from './body.ts';
+import { findCassette, fingerprintsOf, saveCassette, scrubbed } from './cassette-file.ts';
+import { changesBetween, namesFor } from './changes.ts';
+import type { Outcome } from './outcome.ts';
+import { createScrubber } from './session.ts';
+import { isEmbedded } from './upstream.ts';
+import { VaryingSecret, verify } from './verify.ts';
+
+export interface Keeping {
+  store: CassetteStore;
+  /** Where a recording stays until it is verified. */
+  unverified: CassetteStore;
+  replacesCloudCassettes: boolean;
+}
+
+export function scrubbedAgain(recording: Cassette, config: Config, env: Environment): Cassette {
+  const scrubber = createScrubber(config, env, [], { recorded: recording.facts });
+  for (const { request } of recording.entries) scrubber.learnRequest(request);
+  return scrubbed(recording, scrubber);
+}
+
+async function verified(recording: Cassette, old: Cassette | undefined, body: Body): Promise<[Cassette, Outcome]> {
+  const rulesOf = configuredRules(body.config);
+  let { secrets } = recording.facts;
+  let lastReplay: Outcome = {};
+  async function replay(cassette: Cassette, verifying: Verifying): Promise<Outcome> {
+    const session = replaySession(parseCassette(await formatCassette(cassette)), body, verifying);
+    lastReplay = await attemptIn(session, body, 'verify');
+    if (secrets && !lastReplay.failure) secrets = agreedBetween(secrets, fingerprintsOf(session.recorder));
+    return lastReplay;
+  }
+  const inTermsOf = (model: Cassette) => (it: Cassette) => {
+    const names = namesFor(it, model.facts.writtenWithSeed ?? model.facts.seed, body.renamings);
+    return steady(it, model, names, rulesForCassette(it, rulesOf));
+  };
+  const hasModel = old?.facts.source === recording.facts.source && !old.isFormat1;
+  const fresh = await verify({ recording, rulesOf, replay, steady: hasModel ? inTermsOf(old) : undefined });
+  return [{ ...fresh, facts: { ...fresh.facts, secrets, checked: undefined } }, lastReplay];
+}
+
+function notesOnVarying({ facts }: Cassette): string[] {
+  const names = [...new Set(facts.varying?.map(({ name }) => name))];
+  return names.length > 0 ? [`These differ from run to run, so a replay lets them vary: ${names.join(', ')}.`] : [];
+}
+
+async function afterFailure(
+  error: unknown,
+  recording: Cassette,
+  { unverified }: Keeping,
+  body: Body,
+): Promise<Outcome> {
+  const { id, config, env } = body;
+  const failure = failureOf(error);
+  const scrub = [...(config.scrub ?? []), ...(error instanceof VaryingSecret ? [error.rule] : [])];
+  const whereabouts = await saveCassette(unverified, id, scrubbedAgain(recording, { ...config, scrub }, env)).then(
+    () => ({
+      canResume: true,
+      text: `Its traffic is kept in ${unverified.pathOf(id)}. With --resume it is verified and saved with no cloud.`,
+    }),
+    (saveError: unknown) => ({
+      canResume: false,
+      text: `Its traffic could not be kept: ${failureOf(saveError).message}`,
+    }),
+  );
+  const message = `${failure.message}\nThe run against the upstream passed. ${whereabouts.text}`;
+  return { failure: { ...failure, message }, canResume: whereabouts.canResume };
+}
+
+export async function verifyAndSave(recording: Cassette, keeping: Keeping, body: Body): Promise<Outcome> {
+  const { store, unverified } = keeping;
+  const { source } = recording.facts;
+  // It is kept from the start, in case tfvcr is killed. Where that fails, there is still the cassette to save.
+  if (!isEmbedded(source)) await saveCassette(unverified, body.id, recording).catch(() => {});
+  try {
+    const old = await findCassette(store, body.id);
+    const [fresh, { unproven }] = await verified(recording, old, body);
+    const changes = old && changesBetween(old, fresh, configuredRules(body.config), body.renamings);
+    await saveCassette(store, body.id, fresh);
+    await unverified.onDeleteRecording(recordingIdOf(body.id)).catch(() => {});
+    return { cassette: { path: store.pathOf(body.id), source }, changes, unproven, notes: notesOnVarying(fresh) };
+  } catch (error) {
+    return afterFailure(error, recording, keeping, body);
+  }
+}
