@@ -3,6 +3,7 @@ import type { Handler } from '../model/exchange.ts';
 import { createAzureEmulator, isAzureRequest } from './azure/azure.ts';
 import { createGoogleEmulator } from './google/google.ts';
 import type { EmulatorOptions } from './options.ts';
+import { roughen } from './rough/rough.ts';
 
 export type { EmulatorOptions };
 
@@ -10,5 +11,6 @@ export type { EmulatorOptions };
 export function createEmulator(options: EmulatorOptions = {}): Handler {
   const google = createGoogleEmulator(options);
   const azure = createAzureEmulator(options);
-  return (request) => (isAzureRequest(request) ? azure(request) : google(request));
+  const tame: Handler = (request) => (isAzureRequest(request) ? azure(request) : google(request));
+  return options.rough === undefined ? tame : roughen(tame, options.rough);
 }

@@ -6,4 +6,6 @@ export interface EmulatorOptions {
   allowlisted?: boolean;
   /** False fails the creation of nodes that have GPUs. The default is true. */
   gpuQuota?: boolean;
+  /** A seed, with which the emulator has the habits and chance faults of a real cloud. By default it has none. */
+  rough?: string;
 }

@@ -20,6 +20,7 @@ const errorFactory = (code: number, status: string, reason: string) => (message:
 export const invalid = errorFactory(400, 'INVALID_ARGUMENT', 'badRequest');
 /** The provider answers this error by waiting and trying again. */
 export const busy = errorFactory(400, 'FAILED_PRECONDITION', 'failedPrecondition');
+export const wrongState = errorFactory(400, 'FAILED_PRECONDITION', 'badRequest');
 export const inUse = errorFactory(400, 'FAILED_PRECONDITION', 'resourceInUseByAnotherResource');
 export const denied = errorFactory(403, 'PERMISSION_DENIED', 'forbidden');
 export const notFound = errorFactory(404, 'NOT_FOUND', 'notFound');

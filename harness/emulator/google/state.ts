@@ -19,6 +19,10 @@ export interface Cluster {
   pools: NodePool[];
   /** How many writes the cluster has had since its creation. */
   revision: number;
+  /** The address ranges that the create request gave in full, and that the cluster holds in its network. */
+  claimedRanges?: string[];
+  /** Why the cluster's creation fails. Once that operation has ended, the cluster is in ERROR. */
+  failure?: string;
 }
 
 export interface GkeOperation {
@@ -47,7 +51,7 @@ export interface Bucket {
 }
 
 export interface GoogleCloud {
-  options: Required<EmulatorOptions>;
+  options: Required<Omit<EmulatorOptions, 'rough'>>;
   /** By `projects/…/zones/…/clusters/…`. */
   clusters: Map<string, Cluster>;
   gkeOperations: Map<string, GkeOperation>;

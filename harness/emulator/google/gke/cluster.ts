@@ -20,6 +20,7 @@ import { storedPolicy } from './maintenance.ts';
 import { type ClusterAddress, checkName, clusterName } from './names.ts';
 import { connectCluster } from './networking.ts';
 import { addPool, settlePool } from './pool.ts';
+import { claimRanges, rangesGivenIn } from './range-conflicts.ts';
 import { checkCreate } from './request-rules.ts';
 import { checkCluster } from './rules.ts';
 import { channelWith, DEFAULT_CHANNEL, minorOf, resolveVersion } from './versions.ts';
@@ -66,6 +67,7 @@ export function newCluster(cloud: GoogleCloud, address: ClusterAddress, request:
   const cluster: Cluster = { ...address, fields, pools: [], revision: 0 };
   checkName('cluster.name', name);
   checkCreate(request);
+  const givenRanges = rangesGivenIn(request);
   setAll(fields, {
     id: hexOf(clusterName(address), 64),
     createTime: now(),
@@ -82,6 +84,7 @@ export function newCluster(cloud: GoogleCloud, address: ClusterAddress, request:
   chooseVersion(fields);
   issueCertificates(fields);
   connectCluster(cloud, cluster);
+  claimRanges(cloud, cluster, givenRanges);
   settleCluster(cloud, cluster);
   for (const pool of firstPools(request, fields)) addPool(cloud, cluster, pool);
   return cluster;

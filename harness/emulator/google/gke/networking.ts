@@ -7,7 +7,7 @@ import type { Cluster, GoogleCloud, NodePool } from '../state.ts';
 import { clusterName } from './names.ts';
 
 /** Services get this range of Google's unless they ask for another, or for another size (recorded traffic). */
-const MANAGED_SERVICES_RANGE = '34.118.224.0/20';
+export const MANAGED_SERVICES_RANGE = '34.118.224.0/20';
 
 /** 10.4.0.0/14, 10.8.0.0/14 and so on: the blocks below 10.128.0.0, where automatic subnetworks start. */
 const FREE_BLOCKS = 31;

@@ -13,6 +13,8 @@ const INDIRECT_POLLS_PER_POLL = 10;
 /** A provider polls every 10 s. A longer silence means it was interrupted, and its destroy needs the operation to end. */
 const ABANDONED_AFTER_MS = 12_000;
 
+const RPC_INVALID_ARGUMENT = 3;
+
 const operationsOn = (cloud: GoogleCloud, address: ClusterAddress): GkeOperation[] =>
   [...cloud.gkeOperations.values()].filter(({ cluster }) => clusterName(cluster) === clusterName(address));
 
@@ -74,5 +76,10 @@ export function operationView(operation: GkeOperation, version: ApiVersion): Jso
     targetLink: `${location}/clusters/${cluster.name}${pool ? `/nodePools/${pool}` : ''}`,
     startTime,
   };
-  return setAll(view, { endTime });
+  const failure = type === 'CREATE_CLUSTER' && endTime ? cluster.failure : undefined;
+  return setAll(view, {
+    endTime,
+    statusMessage: failure,
+    error: failure && { code: RPC_INVALID_ARGUMENT, message: failure },
+  });
 }

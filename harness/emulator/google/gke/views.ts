@@ -21,6 +21,12 @@ function statusDuring(operationType: string | undefined, subject: 'CLUSTER' | 'N
   return ['DELETE_CLUSTER', `DELETE_${subject}`].includes(operationType) ? 'STOPPING' : 'RECONCILING';
 }
 
+function clusterStatus(cloud: GoogleCloud, cluster: Cluster): JsonObject {
+  const operation = runningOn(cloud, cluster);
+  if (cluster.failure && !operation) return { status: 'ERROR', statusMessage: cluster.failure };
+  return { status: statusDuring(operation?.type, 'CLUSTER') };
+}
+
 const nodesIn = ({ size, fields }: NodePool): number => size * textsAt(fields, 'locations').length;
 
 export const labelFingerprint = ({ fields }: Cluster): string => hexOf(objectAt(fields, 'resourceLabels'), 8);
@@ -71,7 +77,7 @@ export function clusterView(cloud: GoogleCloud, cluster: Cluster, version: ApiVe
     selfLink: gkeLink(version, clusterName(cluster)),
     location,
     zone: location,
-    status: statusDuring(runningOn(cloud, cluster)?.type, 'CLUSTER'),
+    ...clusterStatus(cloud, cluster),
     etag: uuidOf([clusterName(cluster), cluster.revision]),
     labelFingerprint: labelFingerprint(cluster),
     nodePools,

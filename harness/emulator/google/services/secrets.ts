@@ -1,6 +1,7 @@
 // Secret Manager, where a cluster keeps the certificates of private registries.
 import type { JsonObject } from '../../../text/json.ts';
 import { type Answer, apiMethods, type Call } from '../api-method.ts';
+import { wrongState } from '../errors.ts';
 import { textAt } from '../fields.ts';
 import { now } from '../ids.ts';
 import { resourcesIn } from '../state.ts';
@@ -14,12 +15,27 @@ const VERSION = `${SECRET}/versions/{version}`;
 
 const secretOf = (call: Call): JsonObject => read(call.cloud, `${projectOf(call)}/secrets/${call.param('secret')}`);
 const secretName = (call: Call): string => textAt(secretOf(call), 'name');
-const versionName = (call: Call): string => `${secretName(call)}/versions/${call.param('version')}`;
+
+function versionName(call: Call): string {
+  const versions = `${secretName(call)}/versions`;
+  const asked = call.param('version');
+  return `${versions}/${asked === 'latest' ? resourcesIn(call.cloud, versions).length : asked}`;
+}
+
+const wrongVersionState = ({ name, state }: JsonObject): Error =>
+  wrongState(`Secret Version [${name}] is in ${state} state.`);
+
+const access: Answer = (call) => {
+  const version = read(call.cloud, versionName(call));
+  if (version.state !== 'ENABLED') throw wrongVersionState(version);
+  return read(call.cloud, `${version.name}/payload`);
+};
 
 const setState =
   (state: string): Answer =>
   (call) => {
     const version = read(call.cloud, versionName(call));
+    if (version.state === 'DESTROYED') throw wrongVersionState(version);
     version.state = state;
     return version;
   };
@@ -40,7 +56,7 @@ export const SECRET_METHODS = apiMethods({
     return create(call.cloud, name, { name, state: 'ENABLED', createTime: now() });
   },
   [`GET ${VERSION}`]: (call) => read(call.cloud, versionName(call)),
-  [`GET ${VERSION}:access`]: (call) => read(call.cloud, `${versionName(call)}/payload`),
+  [`GET ${VERSION}:access`]: access,
   [`POST ${VERSION}:enable`]: setState('ENABLED'),
   [`POST ${VERSION}:disable`]: setState('DISABLED'),
   [`POST ${VERSION}:destroy`]: setState('DESTROYED'),
