@@ -25,6 +25,16 @@ t.test('prints its address, heeds its switches, and stops cleanly', async (t) =>
   t.equal((await emulator).exitCode, 0);
 });
 
+t.test('with --rough it issues tokens', async (t) => {
+  const emulator = tfvcr(['emulator', '--rough', 'any text']);
+  t.teardown(() => emulator.kill());
+  const url = String(await once(emulator.stdout, 'data')).trim();
+  const response = await fetch(`${url}/token`, { method: 'POST' });
+  t.match(await response.json(), { token_type: 'Bearer', expires_in: Number });
+  emulator.kill('SIGINT');
+  await emulator;
+});
+
 t.test('a flag out of range is wrong usage', async (t) => {
   t.match(await tfvcr(['emulator', '--operation-polls', '0']), { exitCode: 2, stderr: 'whole number from 1' });
 });

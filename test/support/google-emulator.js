@@ -5,8 +5,9 @@ export const ZONE = 'projects/acme/locations/us-central1-a';
 export const CLUSTER = `${ZONE}/clusters/c`;
 export const POOL = `${CLUSTER}/nodePools/np`;
 
+/** `handler` takes the place of the fresh emulator. */
 export function googleClient({ version = 'v1beta1', ...options } = {}) {
-  const handler = createEmulator(options);
+  const handler = options.handler ?? createEmulator(options);
 
   /** A path that does not begin with a slash is one of GKE's. */
   async function send(method, path, json, headers = {}) {

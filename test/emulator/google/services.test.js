@@ -147,6 +147,23 @@ t.test('secrets, topics, datasets and tags are kept until they are deleted', asy
   }
 });
 
+t.test('a secret version is named by project number, and gives its data only while it is enabled', async (t) => {
+  const { send, accepted, read } = googleClient();
+  const { projectNumber } = await read(PROJECT);
+  await accepted('POST', `${PROJECT}/secrets?secretId=ca`, {});
+  const { name } = await accepted('POST', `${PROJECT}/secrets/ca:addVersion`, { payload: { data: 'YQ==' } });
+  t.equal(name, `projects/${projectNumber}/secrets/ca/versions/1`);
+  for (const [verb, status] of [
+    ['disable', 400],
+    ['enable', 200],
+    ['destroy', 400],
+  ]) {
+    await accepted('POST', `/v1/${name}:${verb}`);
+    t.equal((await send('GET', `${PROJECT}/secrets/ca/versions/latest:access`)).status, status, verb);
+  }
+  t.match(await send('POST', `/v1/${name}:enable`), { status: 400, message: 'DESTROYED' });
+});
+
 t.test('enabled services are listed', async (t) => {
   const { accepted, read } = googleClient();
   await accepted('POST', `${PROJECT}/services:batchEnable`, { serviceIds: ['a.googleapis.com', 'b.googleapis.com'] });
