@@ -1,6 +1,5 @@
 // What GKE refuses in a well-formed cluster or node pool. Each rule says where it was learned.
 import type { JsonObject } from '../../../text/json.ts';
-import type { EmulatorOptions } from '../../options.ts';
 import { type ApiError, denied, invalid } from '../errors.ts';
 import { numberAt, objectAt, objectsAt, textAt, textsAt, valueAt } from '../fields.ts';
 import { isZone, regionOf } from '../locations.ts';
@@ -16,7 +15,7 @@ interface PoolSubject {
   cluster: Cluster;
   pool: JsonObject;
   config: JsonObject;
-  options: Required<EmulatorOptions>;
+  options: GoogleCloud['options'];
 }
 
 const FIRST_MINOR_WITHOUT_CGROUP_V1 = 35;
