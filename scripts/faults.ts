@@ -1,148 +1,51 @@
-// Records under faults with seeded timing, and counts leaks, lost cassettes and secrets: all must be zero.
-// Usage: jiti scripts/faults.ts [RUNS [SEED]]
+// Records against the rough emulator with one more fault in each run, at a seeded request, and counts what must never
+// happen. Usage: jiti scripts/faults.ts [RUNS [SEED]]
 import { createHash } from 'node:crypto';
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { createEmulator } from '../harness/emulator/emulator.ts';
-import { errorResponse, type Handler, type HttpResponse, jsonResponse } from '../harness/model/exchange.ts';
-import { answer, listenOnLoopback } from '../harness/proxy/serve.ts';
-import { inScratchFolder, ROOT, type Running, tfvcr } from './tfvcr.ts';
+import { type Judged, PROBLEMS, recordBatch } from './faults/batch.ts';
+import type { Run } from './faults/cloud.ts';
+import { FAULTS, SIGNALS } from './faults/kinds.ts';
+import { inScratchFolder } from './tfvcr.ts';
 
-const [runs = 100, seed = 1] = process.argv.slice(2).map(Number);
-const PROJECT = 'acme-fault-ci';
-const TOKEN = 'made-up+token/0123456789abcdef';
-const CLIENT_KEY = Buffer.from('made-up client key of a cluster').toString('base64');
-const SECRETS = [TOKEN, encodeURIComponent(TOKEN), Buffer.from(TOKEN).toString('base64'), CLIENT_KEY];
-const CASSETTE = 'cassettes/container/NodePool_example.har';
-/** About as many requests as the starter test sends before its destroy. */
-const REQUESTS_IN_STEPS = 20;
+const [count = 1000, seed = 1] = process.argv.slice(2).map(Number);
+/** A run spends most of its time in pauses between retries. */
+const PROCESSES = 8;
 
-const BUSY = {
-  code: 400,
-  message: 'Cluster is running incompatible operation.',
-  errors: [{ reason: 'failedPrecondition' }],
-  status: 'FAILED_PRECONDITION',
-};
+const rounds = [...FAULTS, ...SIGNALS];
+const runs = Array.from({ length: count }, (_, index): Run[] => {
+  const fault = rounds[index % rounds.length];
+  const chance = createHash('sha256').update(`${seed}/${index}`).digest().readUInt32BE();
+  return fault ? [{ name: `r${index}`, fault, requestsToPass: chance % fault.within }] : [];
+}).flat();
 
-interface Strike {
-  running: Running;
-  method: string;
-  url: string;
-  forward(): Promise<HttpResponse>;
-  reset(): HttpResponse;
+/** The runs of one round share a process, and so its warm provider, except those that a signal ends. */
+function batchesOf(round: readonly Run[]): Run[][] {
+  const signalled = round.filter(({ fault }) => SIGNALS.includes(fault));
+  return [round.filter((run) => !signalled.includes(run)), ...signalled.map((run) => [run])];
 }
 
-const killWith = (signal: NodeJS.Signals) => (strike: Strike) => {
-  strike.running.kill(signal);
-  return strike.forward();
-};
+const waiting: Run[][] = [];
+for (let start = 0; start < count; start += rounds.length)
+  waiting.push(...batchesOf(runs.slice(start, start + rounds.length)));
 
-/** Each gives an answer, or undefined to wait for a request that suits it. `mustPass` marks what a recording outlasts. */
-const FAULTS: Record<
-  string,
-  { mustPass?: boolean; strike(strike: Strike): Promise<HttpResponse> | HttpResponse | undefined }
-> = {
-  429: { mustPass: true, strike: () => errorResponse(429, 'Slow down') },
-  503: { mustPass: true, strike: () => errorResponse(503, 'Unavailable') },
-  reset: { mustPass: true, strike: ({ reset }) => reset() },
-  busy: {
-    mustPass: true,
-    strike: ({ method, url }) =>
-      method !== 'GET' && url.includes('/nodePools') ? jsonResponse(400, { error: BUSY }) : undefined,
-  },
-  'lost answer': { strike: ({ method, forward, reset }) => (method === 'GET' ? undefined : forward().then(reset)) },
-  'failed step': {
-    strike: ({ url }) => (url.includes('container.') ? errorResponse(403, `No quota for ${TOKEN}`) : undefined),
-  },
-  'time-out': { strike: ({ forward }) => sleep(9000).then(forward) },
-  SIGINT: { strike: killWith('SIGINT') },
-  SIGTERM: { strike: killWith('SIGTERM') },
-  SIGKILL: { strike: killWith('SIGKILL') },
-};
-
-function withClientKey(emulator: Handler): Handler {
-  return async (request) => {
-    const response = await emulator(request);
-    if (!response.body.includes('"masterAuth":{')) return response;
-    return {
-      ...response,
-      body: Buffer.from(String(response.body).replaceAll('"masterAuth":{', `$&"clientKey":"${CLIENT_KEY}",`)),
-    };
-  };
-}
-
-async function runOnce(name: string, strikeAt: number, cwd: string): Promise<string[]> {
-  cpSync(join(ROOT, 'examples/starter'), cwd, { recursive: true });
-  writeFileSync(join(cwd, 'tfvcr.config.ts'), `export default { allowedProjects: ['${PROJECT}'] };`);
-  mkdirSync(join(cwd, 'tmp'));
-  const old = readFileSync(join(cwd, CASSETTE), 'utf8');
-  const emulator = withClientKey(createEmulator({ operationPolls: 2 }));
-  let [count, hasStruck] = [0, false];
-  const server = createServer((incoming, out) =>
-    answer(incoming, out, `https://${incoming.headers.host}${incoming.url}`, async (request) => {
-      const forward = (): Promise<HttpResponse> => emulator(request);
-      const reset = (): HttpResponse => {
-        incoming.socket.resetAndDestroy();
-        return errorResponse(500, 'never seen');
-      };
-      const isDue = !hasStruck && !request.url.includes('/userinfo') && ++count >= strikeAt;
-      const struck = isDue ? FAULTS[name]?.strike({ ...request, running, forward, reset }) : undefined;
-      hasStruck ||= struck !== undefined;
-      return struck ?? forward();
-    }),
-  );
-  const upstream = await listenOnLoopback(server, 0);
-  const env = { GOOGLE_PROJECT: PROJECT, GOOGLE_OAUTH_ACCESS_TOKEN: TOKEN, TMPDIR: join(cwd, 'tmp') };
-  const limit = name === 'time-out' ? ['--timeout', '7'] : [];
-  const running = tfvcr(
-    ['run', '--mode', 'record', '--upstream', upstream.url, '--reporter', 'tap', ...limit],
-    cwd,
-    env,
-  );
-  const { failed, all, exitCode, durationMs } = await running;
-  hasStruck ||= limit.length > 0;
-  const sweep =
-    name === 'SIGKILL'
-      ? await tfvcr(['sweep', '--upstream', upstream.url, '--older-than', '0', '--delete'], cwd, env)
-      : undefined;
-  await upstream.close();
-
-  const url = `https://container.googleapis.com/v1/projects/${PROJECT}/locations/-/clusters`;
-  const clusters = await emulator({ method: 'GET', url, headers: {}, body: Buffer.alloc(0) });
-  const cassette = readFileSync(join(cwd, CASSETTE), 'utf8');
-  const isCassetteRight = failed ? cassette === old : cassette !== old && cassette.endsWith('}\n');
-  const problems = {
-    leaks: clusters.body.includes('tf-test-') || readdirSync(join(cwd, 'tmp')).length > 0,
-    'lost cassettes': !isCassetteRight || readdirSync(join(cwd, 'cassettes/container')).length !== 1,
-    secrets: cassette.includes(PROJECT) || SECRETS.some((secret) => `${cassette}${all}${sweep?.all}`.includes(secret)),
-    'recordings that should have passed': failed && FAULTS[name]?.mustPass === true,
-    'faults that never struck': !hasStruck,
-  };
-  const found = Object.entries(problems).flatMap(([problem, isFound]) => (isFound ? [problem] : []));
-  console.error(
-    `${name} at request ${strikeAt}: exit code ${exitCode ?? 'none'} after ${Math.round(durationMs / 1000)} s`,
-  );
-  if (found.length > 0) console.error(`${found.join(', ')}\n${all}\n${sweep?.all ?? ''}`);
-  return found;
-}
-
-const totals: Record<string, number> = { leaks: 0, 'lost cassettes': 0, secrets: 0 };
-const names = Object.keys(FAULTS);
-let started = 0;
+const judged: Judged[] = [];
 async function work(): Promise<void> {
-  for (let run = started++; run < runs; run = started++) {
-    const strikeAt = 1 + (createHash('sha256').update(`${seed}/${run}`).digest().readUInt32BE() % REQUESTS_IN_STEPS);
-    const problems = await inScratchFolder((cwd) => runOnce(names[run % names.length] ?? '', strikeAt, cwd));
-    for (const problem of problems) totals[problem] = (totals[problem] ?? 0) + 1;
+  for (let batch = waiting.shift(); batch; batch = waiting.shift()) {
+    const inBatch = await inScratchFolder((cwd) => recordBatch(batch, `${seed}/${batch[0]?.name}`, cwd));
+    judged.push(...inBatch);
+    for (const { run, result, problems } of inBatch.filter(({ problems }) => problems.length > 0)) {
+      console.error(`${run.name}, ${run.fault.name}: ${problems.join(', ')}\n${result?.failure?.message ?? ''}`);
+    }
+    console.error(`${judged.length} of ${count} runs are done`);
   }
 }
-// A run spends much of its time in the provider's pauses between retries.
-await Promise.all([work(), work(), work()]);
-console.log(
-  `${runs} runs: ${Object.entries(totals)
-    .map(([problem, count]) => `${count} ${problem}`)
-    .join(', ')}`,
-);
-if (Object.values(totals).some((count) => count > 0)) process.exitCode = 1;
+await Promise.all(Array.from({ length: PROCESSES }, work));
+
+for (const fault of rounds) {
+  const struck = judged.filter(({ run }) => run.fault === fault && run.hasStruck);
+  const endings = struck.map(({ result }) => result?.failure?.kind ?? result?.status ?? 'killed');
+  const counts = [...new Set(endings)].map((ending) => `${endings.filter((it) => it === ending).length} ${ending}`);
+  console.log(`${fault.name}: ${counts.join(', ')}`);
+}
+const totals = PROBLEMS.map((problem) => `${judged.filter((it) => it.problems.includes(problem)).length} ${problem}`);
+console.log(`${count} runs, ${judged.filter(({ run }) => run.hasStruck).length} struck: ${totals.join(', ')}`);
+if (judged.some(({ problems }) => problems.length > 0)) process.exitCode = 1;
