@@ -12,7 +12,7 @@ export function closedObject<Shape extends z.ZodRawShape>(shape: Shape): z.ZodOb
 }
 
 export const regExp = z.instanceof(RegExp, { error: 'expected a regular expression such as /text/' });
-export const word = z.string().trim().min(1);
+export const word = z.string().trim().min(1, 'it is empty');
 export const providers = z.record(z.string(), word);
 
 export const hasContent = (value: object): boolean => Object.values(value).some((it) => it !== undefined);

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { Config } from '../model/config.ts';
 import type { StepContext } from '../model/test.ts';
+import { MAY_HOLD_A_SECRET } from '../text/redacted.ts';
 import type { SuiteTest } from './define.ts';
 import { closedObject, hasContent, providers, regExp, word } from './shape-parts.ts';
 
@@ -32,6 +33,9 @@ const replacement = z.string().min(1).optional();
 
 const textOrRegExp = z.union([word, regExp], 'expected a string or a regular expression');
 const part = word.regex(/[^*.]/, 'it would stand for every part of a request');
+const countedHeader = word.toLowerCase().refine((name) => !MAY_HOLD_A_SECRET.test(name), {
+  error: ({ input }) => `${input} may hold a secret, so no cassette keeps it, and it cannot count in a match`,
+});
 
 const trafficRule = closedObject({
   host: word
@@ -56,7 +60,7 @@ const trafficRule = closedObject({
       ),
     )
     .optional(),
-  headers: z.array(word.toLowerCase()).optional(),
+  headers: z.array(countedHeader).optional(),
 });
 
 export const configShape: z.ZodType<Config> = closedObject({

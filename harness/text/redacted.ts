@@ -61,3 +61,6 @@ export function labelOfStandIn(text: string): string | undefined {
   const label = labelAnywhereIn(text, MOST_BASE64_LAYERS);
   return label && text === standInFor(text, label) ? label : undefined;
 }
+
+/** A header of such a name is never stored, whatever its value. */
+export const MAY_HOLD_A_SECRET = /authorization|-auth\b|cookie|token|key$|secret|passw|credential|session|signature/;

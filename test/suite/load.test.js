@@ -46,6 +46,19 @@ t.test('a mistake is named with its file and line', async (t) => {
   );
 });
 
+t.test('a traffic rule that could have no effect is refused in plain words', async (t) => {
+  const cases = [
+    ["headers: ['Authorization']", /config.ts:2: traffic\[0\].headers\[0\]: authorization may hold a secret, so no/],
+    ["ignore: ['']", /config.ts:2: traffic\[0\].ignore\[0\]: it is empty$/],
+    ["ignore: [{ path: ' ', value: 1 }]", /ignore\[0\].path: it is empty$/],
+    ["unordered: ['']", /unordered\[0\]: it is empty$/],
+  ];
+  for (const [rule, message] of cases) {
+    const config = `export default {\n  traffic: [{ ${rule} }],\n};`;
+    await t.rejects(loadConfig(makeFolder(t, { 'tfvcr.config.ts': config })), message);
+  }
+});
+
 t.test('a suite saved with a BOM and CRLF is the same suite', async (t) => {
   const text = suite(test('a', 'config: `x\ny`', "requires: ['GPU'],"));
   const [{ requires, steps }] = await load(t, `\uFEFF${text.replaceAll('\n', '\r\n')}`);

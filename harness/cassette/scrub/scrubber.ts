@@ -5,7 +5,7 @@ import type { ScrubRule } from '../../model/config.ts';
 import type { Exchange, Headers, HttpRequest, HttpResponse } from '../../model/exchange.ts';
 import { formIn } from '../../text/form.ts';
 import { parseJson } from '../../text/json.ts';
-import { standInFor } from '../../text/redacted.ts';
+import { MAY_HOLD_A_SECRET, standInFor } from '../../text/redacted.ts';
 import type { Fingerprints } from '../cassette.ts';
 import { editJsonText, forEachJsonString } from '../json-text.ts';
 import { fieldOf, type Message, readParts, withParts } from '../multipart.ts';
@@ -15,8 +15,6 @@ import type { Replacer } from './replacer.ts';
 import { type Rules, standInByField, standInByFormField } from './secret-rules.ts';
 import { SentSecrets } from './sent-secrets.ts';
 
-/** A header of such a name is never stored, whatever its value. */
-const MAY_HOLD_A_SECRET = /authorization|-auth\b|cookie|token|key$|secret|passw|credential|session|signature/;
 const MAX_MULTIPART_DEPTH = 5;
 
 /** Two secrets may share a stand-in, as all in gzip do. */
