@@ -29,6 +29,11 @@ export interface Varying {
   value: string;
   /** A regular expression for what may stand in its place. */
   pattern: string;
+  /**
+   * Set where it holds times: how far ahead of the clock each group of the pattern is. It is coarse where nothing else
+   * of it varies and it counts seconds or more, so that two readings may be equal in one run and differ in the next.
+   */
+  clock?: { offsetMinutes: number[]; isCoarse: boolean };
 }
 
 /** By the label of their stand-in, the secrets that a test sent. Where a list is empty, any value passes. */

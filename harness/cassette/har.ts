@@ -27,6 +27,7 @@ const varying = z.object({
   name: z.string(),
   value: z.string().min(1),
   pattern: z.string().refine(isRegExp, 'it is no regular expression'),
+  clock: z.object({ offsetMinutes: z.array(z.number()), isCoarse: z.boolean() }).optional(),
 });
 
 const harShape = z.object({

@@ -1,6 +1,7 @@
 // From a recording to a saved cassette. A recording that does not get there is kept, since it may have cost money.
 import type { Cassette } from '../cassette/cassette.ts';
 import { formatCassette, parseCassette } from '../cassette/har.ts';
+import { notesOnConstantTimes } from '../cassette/match/constant-times.ts';
 import { rulesForCassette, type Verifying } from '../cassette/match/matcher.ts';
 import { agreedBetween } from '../cassette/scrub/fingerprints.ts';
 import { steady } from '../cassette/steady/steady.ts';
@@ -85,10 +86,12 @@ export async function verifyAndSave(recording: Cassette, keeping: Keeping, body:
   try {
     const old = await findCassette(store, body.id);
     const [fresh, { unproven }] = await verified(recording, old, body);
-    const changes = old && changesBetween(old, fresh, configuredRules(body.config), body.renamings);
+    const rulesOf = configuredRules(body.config);
+    const changes = old && changesBetween(old, fresh, rulesOf, body.renamings);
+    const notes = [...notesOnVarying(fresh), ...notesOnConstantTimes(fresh, rulesOf)];
     await saveCassette(store, body.id, fresh);
     await unverified.onDeleteRecording(recordingIdOf(body.id)).catch(() => {});
-    return { cassette: { path: store.pathOf(body.id), source }, changes, unproven, notes: notesOnVarying(fresh) };
+    return { cassette: { path: store.pathOf(body.id), source }, changes, unproven, notes };
   } catch (error) {
     return afterFailure(error, recording, keeping, body);
   }

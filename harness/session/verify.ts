@@ -1,6 +1,7 @@
 // Replays a recording before it is saved, learns what varies by chance, and replays it until luck is no explanation.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cassette } from '../cassette/cassette.ts';
+import { msUntilClocksTick } from '../cassette/match/constant-times.ts';
 import { Learner, refusal } from '../cassette/match/learner.ts';
 import type { Verifying } from '../cassette/match/matcher.ts';
 import { resourceInId } from '../cassette/match/order.ts';
@@ -12,11 +13,9 @@ import type { Outcome } from './outcome.ts';
 
 /** How many replays in a row must pass without teaching anything. More are asked where chance is known to have a say. */
 const CLEAN_REPLAYS = { usually: 2, withChance: 3 };
-const MOST_REPLAYS = 10;
+const MOST_REPLAYS = 15;
 /** Far longer than Terraform takes between two requests that it sends in parallel. */
 const QUIET_MS = 400;
-/** A clock that counts seconds shows only after one has passed. */
-const CLOCK_TICK_MS = 1000;
 
 export interface Verification {
   recording: Cassette;
@@ -83,7 +82,7 @@ function asNondeterministic({ kind, message, ...details }: Failure): TestFailure
 
 /** Gives the cassette to save, or throws why there is none. */
 export async function verify({ recording, rulesOf, replay, steady }: Verification): Promise<Cassette> {
-  const clockTicksAt = performance.now() + CLOCK_TICK_MS;
+  const clockTicksAt = performance.now() + msUntilClocksTick(recording, rulesOf);
   let replayCount = 0;
   async function replayWith(cassette: Cassette, learner: Learner): Promise<Failure | undefined> {
     replayCount += 1;
@@ -114,6 +113,7 @@ export async function verify({ recording, rulesOf, replay, steady }: Verificatio
     if (failure) throw asNondeterministic(failure);
     cleanCount = learner.hasLearned ? 0 : cleanCount + 1;
     cassette = learner.conclude();
+    if (learner.isInDoubt) cleanCount = 0;
     requireUnchecked(cassette);
     requireNoSecret(cassette);
   }

@@ -63,3 +63,10 @@ export const failureOf = (promise) =>
     () => 'no failure',
     ({ failure, stack }) => failure?.message ?? stack,
   );
+
+/** Stops the clock of this test file at a time, given as text or in milliseconds. */
+export function setClock(time) {
+  Date.now = () => new Date(time).getTime();
+}
+
+export const RECORDED_AT = Date.parse(FACTS.recordedAt);

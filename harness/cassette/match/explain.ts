@@ -13,6 +13,9 @@ import { describeSetChange } from './shared-sets.ts';
 
 const MOST_LINES = 25;
 
+export const TWINS_CAUSE =
+  'If nothing has changed: some resources differ only in random values, and may have been taken for each other. Give each a constant of its own, such as count.index in its name.';
+
 /** A write that replaces no recorded one of its kind. The runner can add what Terraform's plan says of it. */
 export class MissedWrite extends TestFailure {
   /** Whether the step has recorded an update to the resource, and this write is none. */

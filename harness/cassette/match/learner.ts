@@ -8,9 +8,16 @@ import type { Cassette, Recorded, Varying } from '../cassette.ts';
 import { occursIn } from '../renamer.ts';
 import { type Bindings, plainValue, type Sent } from './bindings.ts';
 import { withoutIndexes } from './body-parts.ts';
+import type { Sample } from './clock.ts';
 import { ADDRESS_PARTS, differingParts, HEADER_PART, type Parts, partsOf } from './identity.ts';
 import { withoutOrder } from './order.ts';
-import { differencesIn, isCoarseClock, patternFor } from './variation.ts';
+import { type Shape, shapeOf, sharedEndsOf } from './pattern.ts';
+import { differencesIn } from './variation.ts';
+
+/** Until so many replays have passed, a length or a first digit that all runs shared may well be luck. */
+const REPLAYS_IN_DOUBT = 5;
+/** So many random values come in rising order once in 40,320 times. */
+const SAMPLES_OF_A_COUNTER = 8;
 
 /** How a request may be the same as a recorded one. */
 export interface Lesson {
@@ -34,9 +41,22 @@ const mayVary = (name: string, before: string, now: string): boolean =>
   Object.values(ADDRESS_PARTS).includes(name) ||
   [/^"/, /^-?\d[\d.]*$/].some((kind) => kind.test(before) && kind.test(now));
 
-/** The fewer words have to vary, the likelier it is that the request is this one. Of equals, the earlier one is. */
+/** The fewer words have to vary, the likelier it is that the request is this one. */
 const sizeOf = ({ varying, unordered }: Lesson): number =>
   varying.reduce((sum, { value }) => sum + value.split(/[-_.]/).length, unordered.length);
+
+/** Tells `pool1…` from `pool2…`, which vary in as many words. */
+function sharedLengthOf({ sent }: Lesson): number {
+  const ends = [...sent].map((pair) => sharedEndsOf(pair));
+  return ends.reduce((sum, { beginning, ending }) => sum + beginning.length + ending.length, 0);
+}
+
+const varyingOf = (name: string, value: string, { pattern, clock }: Shape): Varying => ({
+  name,
+  value,
+  pattern,
+  ...(clock && { clock }),
+});
 
 /** One for all verifying replays of a recording. */
 export class Learner {
@@ -47,9 +67,10 @@ export class Learner {
   readonly #recordedText: string;
   readonly #varying = new Map<string, Varying>();
   readonly #unordered = new Set<PartPattern>();
-  /** For each varying value, what each earlier replay sent in its place. */
-  readonly #samples = new Map<string, string[]>();
-  readonly #sentNow: Sent = new Map();
+  /** For each varying value, what the recording and each earlier replay sent in its place. */
+  readonly #samples = new Map<string, Sample[]>();
+  #sentNow = new Map<string, Sample>();
+  #replayCount = 0;
   readonly #absentHeaders = new Set<string>();
   readonly #freed: [later: Recorded, earlierId: string][] = [];
 
@@ -61,10 +82,16 @@ export class Learner {
       .join('\n');
   }
 
+  /** Whether a pattern rests on so few runs that it may hold what they shared by luck. */
+  get isInDoubt(): boolean {
+    const restsOnLuck = (value: string): boolean => shapeOf(this.#samplesOf(value))?.restsOnLuck === true;
+    return this.#replayCount <= REPLAYS_IN_DOUBT && [...this.#samples.keys()].some(restsOnLuck);
+  }
+
   /** The ways in which a request that missed may be one of the candidates, the likeliest first. */
   lessonsFor(request: HttpRequest, candidates: readonly Recorded[], bindings: Bindings): Lesson[] {
     const lessons = candidates.flatMap((entry) => this.#lessonFor(request, entry, bindings) ?? []);
-    return lessons.sort((a, b) => sizeOf(a) - sizeOf(b));
+    return lessons.sort((a, b) => sizeOf(a) - sizeOf(b) || sharedLengthOf(b) - sharedLengthOf(a));
   }
 
   accept({ varying, unordered, absentHeaders }: Lesson): void {
@@ -81,9 +108,15 @@ export class Learner {
 
   /** A write's values are certain. A read's may be those of a sibling. */
   observe(sent: Sent, isWrite: boolean): void {
-    for (const [value, actual] of sent) {
-      if (isWrite || !this.#sentNow.has(value)) this.#sentNow.set(value, actual);
+    for (const [value, text] of sent) {
+      const known = this.#sentNow.get(value);
+      if (known === undefined || (isWrite && known.text !== text)) this.#sentNow.set(value, { text, at: Date.now() });
     }
+  }
+
+  /** The replay had taken these values for each other. */
+  swap(values: ReadonlyMap<string, string>): void {
+    this.#sentNow = new Map([...this.#sentNow].map(([value, sample]) => [values.get(value) ?? value, sample]));
   }
 
   /** A write came before one that stood before it in the recording, so Terraform sends the two in parallel. */
@@ -104,6 +137,7 @@ export class Learner {
     };
     this.#cassette = { facts: { ...this.#cassette.facts, ...learned }, entries };
     this.#sentNow.clear();
+    this.#replayCount += 1;
     this.hasLearned = false;
     return this.#cassette;
   }
@@ -144,20 +178,22 @@ export class Learner {
       if (before === undefined || now === undefined || !mayVary(name, before, now)) return undefined;
       const differences = differencesIn(plainValue(name, before), plainValue(name, now));
       for (const [value, found] of differences) {
-        const pattern = patternFor([value, ...(this.#samples.get(value) ?? []), found]);
-        if (pattern === undefined || bindings.isBound(value) || !this.#isNew(found)) return undefined;
-        if (!isCoarseClock(value) && (sent.get(value) ?? found) !== found) return undefined;
+        const shape = shapeOf([...this.#samplesOf(value), { text: found, at: Date.now() }]);
+        if (shape === undefined || bindings.isBound(value)) return undefined;
+        // What the recording has elsewhere is another resource's name, or an element that moved.
+        const isNew = !occursIn(this.#recordedText, found) && (sent.get(value) ?? found) === found;
+        if (!isNew && !shape.clock?.isCoarse) return undefined;
         sent.set(value, found);
-        lesson.varying.push({ name: this.#nameOf(value, name), value, pattern });
+        lesson.varying.push(varyingOf(this.#nameOf(value, name), value, shape));
       }
       if (differences.length === 0) return undefined;
     }
     return lesson;
   }
 
-  /** What the recording has elsewhere is another resource's name, or an element that moved. */
-  #isNew(found: string): boolean {
-    return isCoarseClock(found) || !occursIn(this.#recordedText, found);
+  /** What the recording and the earlier replays sent. */
+  #samplesOf(value: string): Sample[] {
+    return this.#samples.get(value) ?? [{ text: value, at: Date.parse(this.#cassette.facts.recordedAt) }];
   }
 
   /** A field of a write says more than the path of the read that came before it. */
@@ -178,24 +214,27 @@ export class Learner {
   #widened(varying: Varying): Varying {
     const { name, value } = varying;
     // A write that matched as it was recorded has sent the recorded value.
-    const sample = this.#sentNow.get(value) ?? (this.#writesWith(value).length > 0 ? value : undefined);
+    const asRecorded = this.#writesWith(value).length > 0 ? { text: value, at: Date.now() } : undefined;
+    const sample = this.#sentNow.get(value) ?? asRecorded;
     if (sample === undefined) return varying;
-    const earlier = [value, ...(this.#samples.get(value) ?? [])];
-    if (earlier.includes(sample) && !isCoarseClock(value)) {
-      const seen = [...earlier, sample].map((it) => JSON.stringify(it)).join(', ');
-      throw refusal(name, `It is neither random nor a time: the recording and its replays sent ${seen}.`);
-    }
-    if (this.#isAnsweredBeforeSent(value))
+    const samples = [...this.#samplesOf(value), sample];
+    const shape = shapeOf(samples);
+    const texts = samples.map(({ text }) => JSON.stringify(text));
+    const seen = `the recording and its replays sent ${texts.join(', ')}`;
+    if (!shape?.clock && new Set(texts).size < texts.length)
+      throw refusal(name, `It is neither random nor a time: ${seen}.`);
+    if (!shape?.clock?.isCoarse && this.#isAnsweredBeforeSent(value))
       throw refusal(name, `The cloud knew ${JSON.stringify(value)} before it was sent.`);
-    const pattern = patternFor([...earlier, sample]);
-    if (pattern === undefined) throw refusal(name, 'Too little of it differs to tell it from a setting.');
-    this.#samples.set(value, [...earlier.slice(1), sample]);
-    this.#varying.set(value, { name, value, pattern });
-    return { name, value, pattern };
+    if (shape === undefined) throw refusal(name, 'Too little of it differs to tell it from a setting.');
+    if (shape.countsUp && samples.length >= SAMPLES_OF_A_COUNTER)
+      throw refusal(name, `It counts up and is no time that tfvcr can read, so its constant part is unknown: ${seen}.`);
+    this.#samples.set(value, samples);
+    const widened = varyingOf(name, value, shape);
+    this.#varying.set(value, widened);
+    return widened;
   }
 
   #isAnsweredBeforeSent(value: string): boolean {
-    if (isCoarseClock(value)) return false;
     const first = this.#cassette.entries.find(({ request, response }) =>
       occursIn(textOf(request) + textOf(response), value),
     );

@@ -4,18 +4,24 @@
 //   playback.ts     the recorded request itself
 //   bindings.ts     a recorded request, with other values where the cassette says that they vary
 //   learner.ts      a recorded request that differs by chance, in a replay that verifies a recording
+//   twins.ts        any of the last three, once two like resources with random names have changed places
+
+import type { TestFailure } from '../../model/errors.ts';
 import { describeRequest, type HttpRequest, type HttpResponse, isSuccess } from '../../model/exchange.ts';
 import type { WireChange } from '../../model/result.ts';
 import type { RulesOf } from '../../model/traffic.ts';
-import { type Cassette, type Phase, type Recorded, rankOf } from '../cassette.ts';
+import { type Cassette, type CassetteFacts, type Phase, type Recorded, rankOf } from '../cassette.ts';
+import { occursIn } from '../renamer.ts';
 import { Bindings, type Sent } from './bindings.ts';
-import { explainMiss, explainOrder, explainSetMiss, explainUnplayed } from './explain.ts';
+import { clockCauseOf } from './constant-times.ts';
+import { explainMiss, explainOrder, explainSetMiss, explainUnplayed, TWINS_CAUSE } from './explain.ts';
 import { type Parts, partsOf } from './identity.ts';
 import type { Learner } from './learner.ts';
 import { differencesFrom } from './nearest.ts';
 import { Playback } from './playback.ts';
 import { SharedSetPlayer, sharedSetOf, sharedSetsIn } from './shared-sets.ts';
 import { type Patience, Turns } from './turns.ts';
+import { type Swap, Twins } from './twins.ts';
 
 export interface Verifying {
   learner: Learner;
@@ -37,6 +43,7 @@ export const rulesForCassette =
   };
 
 export class Matcher {
+  readonly #facts: CassetteFacts;
   readonly #rulesOf: RulesOf;
   readonly #learner: Learner | undefined;
   readonly #playback: Playback;
@@ -50,6 +57,7 @@ export class Matcher {
 
   constructor(cassette: Cassette, rulesOf: RulesOf, verifying?: Verifying) {
     const { facts, entries } = cassette;
+    this.#facts = facts;
     this.#rulesOf = rulesForCassette(cassette, rulesOf);
     this.#learner = verifying?.learner;
     this.#playback = new Playback(entries, this.#rulesOf);
@@ -75,7 +83,10 @@ export class Matcher {
     if (unplayed.length === 0) return;
     const setPlayers = new Set(unplayed.flatMap(({ request }) => this.#setPlayerFor(request) ?? []));
     const pending = [...setPlayers].flatMap((player) => player.pending);
-    throw explainUnplayed(unplayed, this.#rulesOf, pending);
+    const isMissing = (write: Recorded): boolean =>
+      this.#setPlayerFor(write.request)?.incomplete.includes(write) ?? true;
+    const missing = unplayed.filter(isMissing);
+    throw explainUnplayed(missing.length > 0 ? missing : unplayed, this.#rulesOf, pending);
   }
 
   /** The request must be scrubbed. A miss is thrown, as a TestFailure that explains it. */
@@ -89,15 +100,25 @@ export class Matcher {
       return this.#given(request, ofSet.response, new Map());
     }
 
-    const match = this.#findAsRecorded(request) ?? this.#findWithVarying(request) ?? this.#findByLearning(request);
-    if (match === undefined) throw explainMiss(request, this.#playback, this.#rulesOf, this.#bindings);
+    const match = this.#find(actual) ?? this.#findBySwapping(actual);
+    if (match === undefined) throw this.#explained(explainMiss(request, this.#playback, this.#rulesOf, this.#bindings));
     this.#learner?.observe(match.sent, isWrite);
-    this.#noteIgnored(match.entry, request);
-    if (isWrite) {
-      this.#bindings.bind(match.sent);
-      await this.#takeTurn(match.entry);
-    }
-    return this.#given(request, match.entry.response, match.sent);
+    this.#noteIgnored(match.entry, this.#bindings.asRecorded(actual));
+    if (!isWrite) return this.#given(request, match.entry.response, match.sent);
+    this.#bindings.bind(match.sent);
+    // Twins may change places while the answer is held, and it must keep the names that its request had.
+    const sent = this.#bindings.newest;
+    await this.#takeTurn(match.entry);
+    return this.#given(request, match.entry.response, sent);
+  }
+
+  /** Adds what chance may have to do with a miss. */
+  #explained(miss: TestFailure): TestFailure {
+    const causes = (miss.failure.changes ?? []).flatMap((change) => clockCauseOf(change, this.#facts) ?? []);
+    if (causes.length === 0 && this.#twins()?.exist) causes.push(TWINS_CAUSE);
+    miss.message = [miss.message, ...causes].join('\n');
+    miss.failure.message = miss.message;
+    return miss;
   }
 
   #given(request: HttpRequest, response: HttpResponse, sent: Sent): HttpResponse {
@@ -130,9 +151,60 @@ export class Matcher {
     }
     const known = this.#knownSets.get(sharedSetOf(request, this.#rulesOf)?.name ?? '');
     const answer = player.write(request, known);
-    if (answer === undefined) throw explainSetMiss(request, player.unexpectedIn(request, known), player.pending);
+    if (answer === undefined)
+      throw this.#explained(explainSetMiss(request, player.unexpectedIn(request, known), player.pending));
     for (const entry of answer.played) this.#playback.play(entry.request);
     return answer;
+  }
+
+  #find(actual: HttpRequest): Match | undefined {
+    const request = this.#bindings.asRecorded(actual);
+    return this.#findAsRecorded(request) ?? this.#findWithVarying(request) ?? this.#findByLearning(request);
+  }
+
+  #twins(): Twins | undefined {
+    return this.#bindings.isEmpty ? undefined : new Twins(this.#playback.entries, this.#bindings, this.#rulesOf);
+  }
+
+  #findBySwapping(actual: HttpRequest): Match | undefined {
+    const twins = this.#twins();
+    if (!twins?.exist) return undefined;
+    for (const candidate of this.#candidatesFor(actual)) {
+      const swaps = this.#swapTowards(candidate, actual, twins);
+      const match = swaps.length > 0 ? this.#find(actual) : undefined;
+      if (match) return match;
+      // A swap undoes itself.
+      for (const swap of swaps.reverse()) this.#swap(swap);
+    }
+    return undefined;
+  }
+
+  /** Lets twins change places until the request has the values of the candidate, or they cannot. Gives those swaps. */
+  #swapTowards(candidate: Recorded, actual: HttpRequest, twins: Twins): Swap[] {
+    const swaps: Swap[] = [];
+    while (swaps.length < this.#bindings.newest.size) {
+      const request = this.#bindings.asRecorded(actual);
+      const crossing = this.#bindings.crossingIn(this.#partsOf(candidate), partsOf(request, this.#rulesOf(request)));
+      const swap = crossing && twins.swapOf(...crossing, (entry) => this.#playback.hasPlayed(entry));
+      if (swap === undefined || !this.#maySwap(swap)) break;
+      this.#swap(swap);
+      swaps.push(swap);
+    }
+    return swaps;
+  }
+
+  #maySwap({ values }: Swap): boolean {
+    const setItems = [...this.#setPlayers.values()].flatMap(({ made }) => made.map(({ item }) => item)).join('\n');
+    const isInSet = [...values].some(([value, other]) => value !== other && occursIn(setItems, value));
+    // While a recording is verified, its patterns are still to be widened by what this replay sends.
+    return !isInSet && (this.#learner !== undefined || this.#bindings.maySwap(values));
+  }
+
+  #swap({ values, writes }: Swap): void {
+    this.#bindings.swap(values);
+    this.#learner?.swap(values);
+    this.#playback.swap(writes);
+    this.#turns.swap(writes);
   }
 
   #findAsRecorded(request: HttpRequest): Match | undefined {

@@ -93,13 +93,24 @@ export class Playback {
     return answer?.entry;
   }
 
+  /** Each played one of these writes counts as its twin from now on. */
+  swap(writes: ReadonlyMap<Recorded, Recorded>): void {
+    const played = this.#writes.filter(({ entry }) => this.hasPlayed(writes.get(entry) ?? entry));
+    this.#played.clear();
+    this.#lastPlayed.clear();
+    for (const write of played) this.#markPlayed(write);
+  }
+
   #playWrite(matches: readonly Call[]): Call | undefined {
     const write = matches.find(({ entry }) => entry.phase === this.#phase && !this.hasPlayed(entry));
-    if (write === undefined) return undefined;
+    if (write) this.#markPlayed(write);
+    return write;
+  }
+
+  #markPlayed(write: Call): void {
     this.#played.add(write.entry);
     this.#reach(write);
     if (write.position > this.#lastPlayedAt(write.resource)) this.#lastPlayed.set(write.resource, write);
-    return write;
   }
 
   #reach({ position }: Call): void {

@@ -86,6 +86,15 @@ export class SharedSetPlayer {
     return [...this.#pending];
   }
 
+  get made(): SetChange[] {
+    return this.#set.writes.flatMap(({ changes }) => changes).filter((change) => !this.#pending.has(change));
+  }
+
+  /** The writes that wait for a pending change. A later one that is complete only waits for its turn to count as played. */
+  get incomplete(): Recorded[] {
+    return this.#set.writes.filter((write) => !this.#isComplete(write)).map(({ entry }) => entry);
+  }
+
   /** Undefined is a miss. */
   write(request: HttpRequest, known: HttpResponse | undefined): SetAnswer | undefined {
     const { rules, writes } = this.#set;
@@ -139,9 +148,8 @@ export class SharedSetPlayer {
 
   /** The changes that were made, and the opposite of each item's next one, bring any state of the step to the present. */
   #stateOfItems(): SetChange[] {
-    const made = this.#set.writes.flatMap(({ changes }) => changes).filter((change) => !this.#pending.has(change));
     const undone = this.pending.toReversed().map(({ item, isAdded }) => ({ item, isAdded: !isAdded }));
-    const latest = new Map([...undone, ...made].map((change) => [change.item, change]));
+    const latest = new Map([...undone, ...this.made].map((change) => [change.item, change]));
     return [...latest.values()];
   }
 }

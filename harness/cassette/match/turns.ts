@@ -21,7 +21,8 @@ const keyOf = ({ phase }: Recorded, id: string | undefined): string => `${phase}
 export class Turns {
   readonly #patience: Patience;
   readonly #awaited = new Set<string>();
-  readonly #answered = new Set<string>();
+  /** The writes that have come. */
+  #arrivals = new Map<string, { isAnswered: boolean }>();
   readonly #held: (() => void)[] = [];
   #lastRequestAt = 0;
   #lastReleaseAt = 0;
@@ -45,12 +46,20 @@ export class Turns {
 
   /** The ids of the writes that this one must follow, and that have not been answered. */
   skippedBy(write: Recorded): string[] {
-    return (write.after ?? []).filter((id) => !this.#answered.has(keyOf(write, id)));
+    return (write.after ?? []).filter((id) => !this.#arrivals.get(keyOf(write, id))?.isAnswered);
+  }
+
+  /** Each of these writes that has come counts as its twin from now on. */
+  swap(writes: ReadonlyMap<Recorded, Recorded>): void {
+    const twinKeys = new Map([...writes].map(([write, twin]) => [keyOf(write, write.id), keyOf(twin, twin.id)]));
+    this.#arrivals = new Map([...this.#arrivals].map(([key, arrival]) => [twinKeys.get(key) ?? key, arrival]));
   }
 
   /** Resolves when the write may be answered. */
   async hold(write: Recorded): Promise<void> {
     const key = keyOf(write, write.id);
+    const arrival = { isAnswered: false };
+    this.#arrivals.set(key, arrival);
     if (this.#awaited.has(key)) {
       if (this.#held.length === 0) this.#lastReleaseAt = performance.now();
       await new Promise<void>((release) => {
@@ -58,7 +67,7 @@ export class Turns {
         this.#timer ??= setTimeout(() => this.#releaseIfQuiet(), this.#patience.quietMs);
       });
     }
-    this.#answered.add(key);
+    arrival.isAnswered = true;
   }
 
   #releaseIfQuiet(): void {

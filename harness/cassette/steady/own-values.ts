@@ -1,13 +1,17 @@
 // The values that a test makes anew in each recording, each with the one that an older cassette has in its place.
 import { flattenStrings } from '../../text/json.ts';
 import type { CassetteFacts } from '../cassette.ts';
-import { SHORTEST_VARYING } from '../match/variation.ts';
+import { haveSameOffsets } from '../match/clock.ts';
+import { SHORTEST_VARYING } from '../match/pattern.ts';
 import { noiseIn, type Pair } from './noise.ts';
 
 function ofVarying({ varying: fresh = [] }: CassetteFacts, { varying: old = [] }: CassetteFacts): Pair[] {
   const left = [...old];
-  return fresh.flatMap(({ name, value, pattern }): Pair[] => {
-    const index = left.findIndex((it) => it.name === name && new RegExp(`^(?:${pattern})$`).test(it.value));
+  return fresh.flatMap((varying): Pair[] => {
+    const { name, value, pattern } = varying;
+    const index = left.findIndex(
+      (it) => it.name === name && new RegExp(`^(?:${pattern})$`).test(it.value) && haveSameOffsets(it, varying),
+    );
     const [counterpart] = index < 0 ? [] : left.splice(index, 1);
     return counterpart ? [[value, counterpart.value]] : [];
   });

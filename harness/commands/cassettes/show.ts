@@ -4,6 +4,7 @@ import { unzipSync } from 'node:zlib';
 import { describePhase } from '../../cassette/cassette.ts';
 import { parseCassette, UnreadableCassette } from '../../cassette/har.ts';
 import { indentJsonText } from '../../cassette/json-text.ts';
+import { describeVarying } from '../../cassette/match/clock.ts';
 import type { Headers } from '../../model/exchange.ts';
 import { parseJson } from '../../text/json.ts';
 
@@ -16,7 +17,7 @@ export function showCassette(text: string, warn: (cause: string) => void): strin
       facts: { varying = [], applies = {}, ...facts },
       entries,
     } = parseCassette(text);
-    const values = varying.map(({ name, value, pattern }) => `${name}: ${value}, or any that fits ${pattern}`);
+    const values = varying.map((it) => `${it.name}: ${describeVarying(it)}`);
     const blocks = entries.map(({ phase, request, response, after = [] }, index) => [
       ...(phase === entries[index - 1]?.phase ? [] : [`# ${describePhase(phase)}`, '']),
       ...after.map((id) => `(after ${id})`),

@@ -13,8 +13,11 @@ import {
   RULES,
   remove,
   replay,
+  setClock,
 } from '../../support/matching.js';
 import { entry, request } from '../../support/traffic.js';
+
+setClock('2026-01-02T03:04:10Z');
 
 /** One thing from its first read to its delete, as requests with their answers. */
 const life = (name, size = 'e2-standard-4') => [
@@ -35,9 +38,9 @@ const cassette = await learned(life, ...NAMES);
 t.test('a random name is learned, and bound in paths, bodies and answers', async (t) => {
   t.strictSame(cassette.facts, {
     ...recordingOf([]).facts,
-    varying: [{ name: 'name', value: 'k3j9x2aa', pattern: '[A-Za-z\\d]+' }],
+    varying: [{ name: 'name', value: 'k3j9x2aa', pattern: '[A-Za-z\\d]{8}' }],
   });
-  const calls = life('web-brandnew1');
+  const calls = life('web-brandnew');
   t.strictSame(
     await replay(cassette, requestsOf(calls)),
     calls.map(([, answer]) => answer),
@@ -53,10 +56,10 @@ t.test('nothing varies unless a replay showed it to', async (t) => {
 t.test('a change beside a varying value is a mismatch, and is the only difference named', async (t) => {
   const creating = (...args) => failureOf(replay(cassette, [life(...args)[1][0]]));
   t.match(
-    await creating('web-brandnew1', 'e2-standard-8'),
+    await creating('web-brandnew', 'e2-standard-8'),
     /\nIt replaces POST .*:\n {2}size: recorded "e2-standard-4", sent "e2-standard-8"$/,
   );
-  for (const name of ['api-brandnew1', 'web-brandnew1-x', 'x-web-brandnew1', 'web-'])
+  for (const name of ['api-brandnew', 'web-brandnew-x', 'x-web-brandnew', 'web-'])
     t.match(await creating(name), 'name: recorded');
 });
 
@@ -115,9 +118,9 @@ t.test('a nonce of reads may differ at every read', async (t) => {
   const calls = (it) => [[get(`/things?nonce=${it}`), { nonce: it }]];
   const known = await learn(await learned(calls, 'k3j9x2aa', 'p0q7m4bb'));
   t.match(known.facts.varying, [{ name: '?nonce' }]);
-  t.strictSame(await replay(known, [get('/things?nonce=aaaa'), get('/things?nonce=bbbb')]), [
-    { nonce: 'aaaa' },
-    { nonce: 'bbbb' },
+  t.strictSame(await replay(known, [get('/things?nonce=aaaa1111'), get('/things?nonce=bbbb2222')]), [
+    { nonce: 'aaaa1111' },
+    { nonce: 'bbbb2222' },
   ]);
   const unread = await learn(recordingOf(calls('k3j9x2aa')), requestsOf(calls('p0q7m4bb')), []);
   t.strictSame(unread.facts.varying, known.facts.varying);
@@ -234,7 +237,7 @@ t.test('a value is found behind escapes, and a short one only where it stands al
   const timed = (at) => [[request('PUT', `${API}/at/${encodeURIComponent(at)}`, { text: `a\n${at}%41` }), 'ok']];
   const known = await learned(timed, '2026-01-02T03:04:05.1Z', '2026-01-02T03:04:06.2Z');
   t.match(known.facts.varying, { length: 1, 0: { name: 'text', value: '2026-01-02T03:04:05.1Z' } });
-  t.equal(await failureOf(replay(known, requestsOf(timed('2027-05-06T07:08:09.3Z')))), 'no failure');
+  t.equal(await failureOf(replay(known, requestsOf(timed('2026-01-02T03:05:09.345Z')))), 'no failure');
 
   const fits = async (value, recorded, sent) => {
     const cassette = withVarying(oneWrite((name) => ({ name }))(recorded), [value, '\\d+'], ['1234567890123', 'x']);

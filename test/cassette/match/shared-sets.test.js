@@ -75,6 +75,11 @@ t.test('another change is a mismatch, and a missing one is unplayed', async (t) 
     await failureOf(replay(THREE, [read, write(['b'])])),
     /never sent:.*were not made:\n {2}adds \{"member":"a","role":"viewer"\}$/s,
   );
+  t.match(
+    await failureOf(replay(THREE, [read, write(['b'])])),
+    /never sent:\n {2}POST [^\n]+\nThese changes/,
+    'the later writes, whose changes were made, are not listed',
+  );
   for (const odd of [
     write(['old']),
     write(['a', 'b'], { updateMask: 'x' }),
