@@ -33,6 +33,29 @@ t.test("a provider's random name, a suite's own and a tls key replay, and no pri
   passes(t, tests.own);
 });
 
+t.test('a change beside a time or of its distance fails, a date is named, and like resources replay', async (t) => {
+  const described = (value) => network(`description = ${value}\nlifecycle { ignore_changes = [description] }`);
+  const stamp = (prefix) => described(`"${prefix}\${formatdate("YYYYMMDDhhmmss", timestamp())}"`);
+  const ahead = (duration) => described(`timeadd(timestamp(), "${duration}")`);
+  const twins = (index) => `
+    resource "google_compute_network" "n" {\ncount = 2\nname = "tf-test-\${uuid()}"\nlifecycle { ignore_changes = [name] }\n}
+    ${firewall(`google_compute_network.n[${index}].name\ncount = 2`).replace('tf-test-f', 'tf-test-f${count.index}')}`;
+  const folder = makeFolder(t, {
+    'suites/a.suite.ts': suiteOf({
+      stamp: `[{ config: ${either(stamp('v1'), stamp('v2'))} }]`,
+      ahead: `[{ config: ${either(ahead('24h'), ahead('-24h'))} }]`,
+      twins: `[{ config: ${either(twins('count.index'), twins('0'))} }]`,
+      date: `[{ config: ${JSON.stringify(described(`"${new Date().toISOString().slice(0, 10)}"`))} }]`,
+    }),
+  });
+  t.match((await runTests(folder, RECORD)).tests.date, { notes: [/^description holds .*, which is today/] });
+  for (const result of Object.values((await runTests(folder)).tests)) passes(t, result);
+  const { tests } = await runTests(folder, [], { CHANGED: '1' });
+  failsWith(t, tests.stamp, 'mismatch', /description: recorded "v1\d+", sent "v2/);
+  failsWith(t, tests.ahead, 'mismatch', 'recorded as now + 24h, and is sent as now - 24h');
+  failsWith(t, tests.twins, 'mismatch', 'network: recorded');
+});
+
 t.test(
   'a change of order, a new request and a replacement are each named, and a harmless change can be accepted',
   async (t) => {

@@ -26,7 +26,6 @@ const standingAlone = (value: string): string =>
 
 export class Bindings {
   readonly #varying = new Map<string, Varying>();
-  readonly #startedAt = Date.now();
   /** A coarse clock may have several, the last of which is the newest. Any other value has one. */
   #bound = new Map<string, string[]>();
   #anyValue: RegExp | undefined;
@@ -83,7 +82,7 @@ export class Bindings {
   maySwap(values: ReadonlyMap<string, string>): boolean {
     return [...this.newest].every(([value, actual]) => {
       const other = this.#varying.get(values.get(value) ?? '');
-      return other === undefined || mayStandFor(other, actual, this.#startedAt);
+      return other === undefined || mayStandFor(other, actual);
     });
   }
 
@@ -136,7 +135,7 @@ export class Bindings {
       const { value, clock } = varying;
       if (this.isBound(value)) continue;
       // A bound value in the request is the name of another resource.
-      if (this.isBound(found) || !mayStandFor(varying, found, this.#startedAt)) return false;
+      if (this.isBound(found) || !mayStandFor(varying, found)) return false;
       if (!clock?.isCoarse && (sent.get(value) ?? found) !== found) return false;
       sent.set(value, found);
     }

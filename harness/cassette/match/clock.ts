@@ -55,16 +55,32 @@ export function clockIn(samples: readonly Sample[]): Clock | undefined {
   return clocks.sort((a, b) => b.length - a.length || Math.abs(a.offsetMinutes) - Math.abs(b.offsetMinutes))[0];
 }
 
-/** Whether a text fits the value's pattern, with times that were read from the clock since `startedAt`. */
-export function mayStandFor({ pattern, clock }: Varying, text: string, startedAt: number): boolean {
-  const [whole, ...readings] = new RegExp(`^(?:${pattern})$`).exec(text) ?? [];
-  const keepsOffset = (minutes: number, reading = ''): boolean => {
-    const from = startedAt + minutes * MINUTE_MS - TOLERANCE_MS;
-    const to = Date.now() + minutes * MINUTE_MS + TOLERANCE_MS;
-    return timesIn(reading).some((time) => time.text === reading && isBetween(time, from, to));
-  };
+/** The times that a text is as a whole. `01022026` is two. */
+const readingsOf = (text = ''): Time[] => timesIn(text).filter((time) => time.text === text);
+
+/** The clock may have been read at any moment since tfvcr started, since a suite file is loaded only then. */
+function keepsOffset(text: string | undefined, offsetMinutes: number): boolean {
+  const due = Date.now() + offsetMinutes * MINUTE_MS;
+  return readingsOf(text).some((time) => isBetween(time, due - performance.now() - TOLERANCE_MS, due + TOLERANCE_MS));
+}
+
+export function mayStandFor({ pattern, clock }: Varying, text: string): boolean {
+  const [whole, ...times] = new RegExp(`^(?:${pattern})$`).exec(text) ?? [];
   const offsets = clock?.offsetMinutes ?? [];
-  return whole !== undefined && offsets.every((minutes, index) => keepsOffset(minutes, readings[index]));
+  return whole !== undefined && offsets.every((minutes, index) => keepsOffset(times[index], minutes));
+}
+
+/** For a text that has the value's pattern in it, but with a time at another distance from the clock: both distances. */
+export function changedOffsetIn(
+  text: string,
+  { pattern, clock }: Varying,
+): [recorded: number, sent: number] | undefined {
+  const [, ...times] = new RegExp(`(?<![A-Za-z\\d])(?:${pattern})(?![A-Za-z\\d])`).exec(text) ?? [];
+  for (const [index, minutes] of (clock?.offsetMinutes ?? []).entries()) {
+    const [time] = readingsOf(times[index]);
+    if (time && !keepsOffset(time.text, minutes)) return [minutes, Math.ceil((time.ms - Date.now()) / MINUTE_MS)];
+  }
+  return undefined;
 }
 
 /** Whether two values are as far from the clock as a replay can tell. */

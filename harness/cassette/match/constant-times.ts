@@ -7,7 +7,7 @@ import type { RulesOf } from '../../model/traffic.ts';
 import type { Cassette, CassetteFacts } from '../cassette.ts';
 import { Renamer } from '../renamer.ts';
 import { plainValue } from './bindings.ts';
-import { describeOffset, TOLERANCE_MS } from './clock.ts';
+import { changedOffsetIn, describeOffset, TOLERANCE_MS } from './clock.ts';
 import { ADDRESS_PARTS, partsOf } from './identity.ts';
 import { HOUR_MS, isBetween, MINUTE_MS, SECOND_MS, type Time, timesIn } from './times.ts';
 
@@ -68,23 +68,18 @@ export function notesOnConstantTimes(cassette: Cassette, rulesOf: RulesOf): stri
 
 /** What the clock has to do with a part that differs, if anything. */
 export function clockCauseOf({ path, recorded = '', sent = '' }: WireChange, facts: CassetteFacts): string | undefined {
+  for (const varying of facts.varying?.filter(({ value }) => recorded.includes(value)) ?? []) {
+    const [before, now] = changedOffsetIn(sent, varying)?.map(describeOffset) ?? [];
+    if (now) return `The time in ${path} was recorded as ${before}, and is sent as ${now}.`;
+  }
+  // A time that was learned has moved with the clock too, and is not why the part differs.
+  const isLearned = ({ text }: Time): boolean =>
+    facts.varying?.some(({ value }) => recorded.includes(value) && value.includes(text)) === true;
   const sentTimes = timesIn(sent);
   const moves = timesIn(recorded).flatMap((before) => {
     const now = sentTimes.find(({ format, index }) => format === before.format && index === before.index);
-    return now && now.ms !== before.ms ? { before, now } : [];
+    return now && !isLearned(before) ? { before, now } : [];
   });
-  const [longest] = moves;
-  if (longest === undefined) return undefined;
-
-  const varying = facts.varying?.find(({ value }) => recorded.includes(value) && value.includes(longest.before.text));
-  if (varying?.clock) {
-    const { offsetMinutes } = varying.clock;
-    const sentMinutes = Math.ceil((longest.now.ms - Date.now()) / MINUTE_MS);
-    const isNear = (minutes: number): boolean =>
-      Math.abs(minutes - sentMinutes) * MINUTE_MS <= TOLERANCE_MS + longest.now.unitMs;
-    if (offsetMinutes.some(isNear)) return undefined;
-    return `The time in ${path} was recorded as ${offsetMinutes.map(describeOffset).join(' and ')}, and is sent as ${describeOffset(sentMinutes)}.`;
-  }
   const follows = moves.some(({ before, now: { ms, unitMs } }) => {
     const ticks = Math.floor(Date.now() / unitMs) - Math.floor(Date.parse(facts.recordedAt) / unitMs);
     return ms > before.ms && Math.abs(ms - before.ms - ticks * unitMs) <= TOLERANCE_MS;

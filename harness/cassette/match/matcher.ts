@@ -4,14 +4,13 @@
 //   playback.ts     the recorded request itself
 //   bindings.ts     a recorded request, with other values where the cassette says that they vary
 //   learner.ts      a recorded request that differs by chance, in a replay that verifies a recording
-//   twins.ts        any of the last three, once two like resources with random names have changed places
+//   swapper.ts      any of the last three, once two like resources with random names have changed places
 
 import type { TestFailure } from '../../model/errors.ts';
 import { describeRequest, type HttpRequest, type HttpResponse, isSuccess } from '../../model/exchange.ts';
 import type { WireChange } from '../../model/result.ts';
 import type { RulesOf } from '../../model/traffic.ts';
 import { type Cassette, type CassetteFacts, type Phase, type Recorded, rankOf } from '../cassette.ts';
-import { occursIn } from '../renamer.ts';
 import { Bindings, type Sent } from './bindings.ts';
 import { clockCauseOf } from './constant-times.ts';
 import { explainMiss, explainOrder, explainSetMiss, explainUnplayed, TWINS_CAUSE } from './explain.ts';
@@ -20,8 +19,8 @@ import type { Learner } from './learner.ts';
 import { differencesFrom } from './nearest.ts';
 import { Playback } from './playback.ts';
 import { SharedSetPlayer, sharedSetOf, sharedSetsIn } from './shared-sets.ts';
+import { Swapper } from './swapper.ts';
 import { type Patience, Turns } from './turns.ts';
-import { type Swap, Twins } from './twins.ts';
 
 export interface Verifying {
   learner: Learner;
@@ -49,6 +48,7 @@ export class Matcher {
   readonly #playback: Playback;
   readonly #bindings: Bindings;
   readonly #turns: Turns;
+  readonly #swapper: Swapper;
   readonly #setPlayers = new Map<string, SharedSetPlayer>();
   /** For each shared set, the last answer that showed it. */
   readonly #knownSets = new Map<string, HttpResponse>();
@@ -66,6 +66,13 @@ export class Matcher {
     for (const set of sharedSetsIn(entries, this.#rulesOf)) {
       this.#setPlayers.set(`${set.phase} ${set.name}`, new SharedSetPlayer(set, this.#rulesOf));
     }
+    this.#swapper = new Swapper(this.#rulesOf, {
+      bindings: this.#bindings,
+      playback: this.#playback,
+      turns: this.#turns,
+      learner: this.#learner,
+      setPlayers: [...this.#setPlayers.values()],
+    });
   }
 
   /** The differences that the config's `ignore` has let through. */
@@ -115,7 +122,7 @@ export class Matcher {
   /** Adds what chance may have to do with a miss. */
   #explained(miss: TestFailure): TestFailure {
     const causes = (miss.failure.changes ?? []).flatMap((change) => clockCauseOf(change, this.#facts) ?? []);
-    if (causes.length === 0 && this.#twins()?.exist) causes.push(TWINS_CAUSE);
+    if (causes.length === 0 && this.#swapper.hasTwins) causes.push(TWINS_CAUSE);
     miss.message = [miss.message, ...causes].join('\n');
     miss.failure.message = miss.message;
     return miss;
@@ -162,49 +169,10 @@ export class Matcher {
     return this.#findAsRecorded(request) ?? this.#findWithVarying(request) ?? this.#findByLearning(request);
   }
 
-  #twins(): Twins | undefined {
-    return this.#bindings.isEmpty ? undefined : new Twins(this.#playback.entries, this.#bindings, this.#rulesOf);
-  }
-
   #findBySwapping(actual: HttpRequest): Match | undefined {
-    const twins = this.#twins();
-    if (!twins?.exist) return undefined;
-    for (const candidate of this.#candidatesFor(actual)) {
-      const swaps = this.#swapTowards(candidate, actual, twins);
-      const match = swaps.length > 0 ? this.#find(actual) : undefined;
-      if (match) return match;
-      // A swap undoes itself.
-      for (const swap of swaps.reverse()) this.#swap(swap);
-    }
-    return undefined;
-  }
-
-  /** Lets twins change places until the request has the values of the candidate, or they cannot. Gives those swaps. */
-  #swapTowards(candidate: Recorded, actual: HttpRequest, twins: Twins): Swap[] {
-    const swaps: Swap[] = [];
-    while (swaps.length < this.#bindings.newest.size) {
-      const request = this.#bindings.asRecorded(actual);
-      const crossing = this.#bindings.crossingIn(this.#partsOf(candidate), partsOf(request, this.#rulesOf(request)));
-      const swap = crossing && twins.swapOf(...crossing, (entry) => this.#playback.hasPlayed(entry));
-      if (swap === undefined || !this.#maySwap(swap)) break;
-      this.#swap(swap);
-      swaps.push(swap);
-    }
-    return swaps;
-  }
-
-  #maySwap({ values }: Swap): boolean {
-    const setItems = [...this.#setPlayers.values()].flatMap(({ made }) => made.map(({ item }) => item)).join('\n');
-    const isInSet = [...values].some(([value, other]) => value !== other && occursIn(setItems, value));
-    // While a recording is verified, its patterns are still to be widened by what this replay sends.
-    return !isInSet && (this.#learner !== undefined || this.#bindings.maySwap(values));
-  }
-
-  #swap({ values, writes }: Swap): void {
-    this.#bindings.swap(values);
-    this.#learner?.swap(values);
-    this.#playback.swap(writes);
-    this.#turns.swap(writes);
+    if (this.#bindings.isEmpty) return undefined;
+    const candidates = this.#candidatesFor(actual).map((entry) => this.#partsOf(entry));
+    return this.#swapper.findWithSwaps(actual, candidates, () => this.#find(actual));
   }
 
   #findAsRecorded(request: HttpRequest): Match | undefined {

@@ -118,9 +118,10 @@ export function patternOfTimes(times: readonly Time[]): { pattern: string; isFin
   const { second = '', fraction = '', counter = '', zone = '' } = fields;
   const isShared = (field: Field): boolean => times.every((time) => time.fields[field] === fields[field]);
   const anyFraction = /^\d/.test(fraction) ? layoutOf(fraction) : '\\.\\d+';
+  const ownSeconds = isShared('second') && !counter ? second : '';
   const pieces = [
-    layoutOf(text.slice(0, text.length - (second + fraction + counter + zone).length)),
-    isShared('second') && !counter ? second : layoutOf(second),
+    layoutOf(text.slice(0, text.length - (ownSeconds + fraction + counter + zone).length)),
+    ownSeconds,
     isShared('fraction') ? escapeRegExp(fraction) : anyFraction,
     counter && `[\\da-f]{${counter.length}}`,
     zone && `(?:${ZONE})`,

@@ -1,11 +1,4 @@
-// Puts right a replay that took two like resources for each other.
-//
-//   recorded:  POST pool A   POST pool B   POST alert 0, on A   POST alert 1, on B
-//   replayed:  POST pool x   POST pool y   POST alert 0, on y
-//
-// The pools differ only in their random names, so x was bound to A by a guess, which the alert shows to be wrong.
-// A and B change places only if every write played so far is then still a recorded one. So the replay passes only where
-// it would have passed with the other guess.
+// The recorded writes that differ only in their varying values, and which of them may change places.
 import type { RulesOf } from '../../model/traffic.ts';
 import type { Recorded, Varying } from '../cassette.ts';
 import { type Bindings, plainValue } from './bindings.ts';

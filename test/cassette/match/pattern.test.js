@@ -62,7 +62,8 @@ for (const [kind, varying] of Object.entries(VARYING)) {
     ]) {
       const cassette = await learned(between(prefix, suffix));
       t.equal(await replayLater(cassette, between(prefix, suffix)), 'no failure', cassette.facts.varying[0].pattern);
-      for (const change of changes) t.match(await replayLater(cassette, between(...change)), 'no answer', `${change}`);
+      for (const change of changes)
+        t.match(await replayLater(cassette, between(...change)), /name: recorded [^\n]+$/, `${change}`);
     }
   });
 }
