@@ -82,11 +82,12 @@ function asNondeterministic({ kind, message, ...details }: Failure): TestFailure
 
 /** Gives the cassette to save, or throws why there is none. */
 export async function verify({ recording, rulesOf, replay, steady }: Verification): Promise<Cassette> {
-  const clockTicksAt = performance.now() + msUntilClocksTick(recording, rulesOf);
+  const startedAt = performance.now();
   let replayCount = 0;
   async function replayWith(cassette: Cassette, learner: Learner): Promise<Failure | undefined> {
     replayCount += 1;
-    if (replayCount > 1) await sleep(Math.max(0, clockTicksAt - performance.now()));
+    if (replayCount === 2)
+      await sleep(Math.max(0, startedAt + msUntilClocksTick(cassette, rulesOf) - performance.now()));
     const patience = { quietMs: QUIET_MS, release: replayCount % 2 === 0 ? 'newest' : 'oldest' } as const;
     const { failure, wasInterrupted } = await replay(cassette, { learner, patience });
     if (failure && wasInterrupted) throw new TestFailure(failure.kind, failure.message);

@@ -117,7 +117,8 @@ t.test('a clock that counts seconds is seen, however fast the test is', async (t
   const stamped = (offset) => (send) =>
     send(put('/things/a', { at: `${new Date(Date.now() + offset).toISOString().slice(0, 19)}Z` }));
   await project.record(stamped(0));
-  t.match(await project.replay(stamped(400 * 86_400_000)), { failure: undefined });
+  t.match(await project.replay(stamped(60_000)), { failure: undefined });
+  t.match(await project.replay(stamped(400 * 86_400_000)), { failure: { kind: 'mismatch' } });
 });
 
 t.test('a replay that fails for another cause is not blamed on a value', async (t) => {

@@ -68,7 +68,10 @@ export function notesOnConstantTimes(cassette: Cassette, rulesOf: RulesOf): stri
 
 /** What the clock has to do with a part that differs, if anything. */
 export function clockCauseOf({ path, recorded = '', sent = '' }: WireChange, facts: CassetteFacts): string | undefined {
-  for (const varying of facts.varying?.filter(({ value }) => recorded.includes(value)) ?? []) {
+  // A bound value is shown as the cassette has it, with the time of the recording.
+  const hasOtherValue = facts.varying?.some(({ value }) => sent.includes(value) && !recorded.includes(value));
+  if (hasOtherValue) return undefined;
+  for (const varying of facts.varying?.filter(({ value }) => recorded.includes(value) && !sent.includes(value)) ?? []) {
     const [before, now] = changedOffsetIn(sent, varying)?.map(describeOffset) ?? [];
     if (now) return `The time in ${path} was recorded as ${before}, and is sent as ${now}.`;
   }

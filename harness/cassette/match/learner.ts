@@ -5,7 +5,7 @@ import { TestFailure } from '../../model/errors.ts';
 import type { HttpRequest } from '../../model/exchange.ts';
 import type { RulesOf } from '../../model/traffic.ts';
 import type { Cassette, Recorded, Varying } from '../cassette.ts';
-import { occursIn } from '../renamer.ts';
+import { occursIn, Renamer } from '../renamer.ts';
 import { type Bindings, plainValue, type Sent } from './bindings.ts';
 import { withoutIndexes } from './body-parts.ts';
 import type { Sample } from './clock.ts';
@@ -132,7 +132,7 @@ export class Learner {
       return { ...entry, request: { ...entry.request, headers: Object.fromEntries(headers) } };
     });
     const learned = {
-      ...(varying.length > 0 && { varying: varying.sort((a, b) => this.#firstUseOf(a) - this.#firstUseOf(b)) }),
+      ...(varying.length > 0 && { varying: this.#sortedByUse(varying) }),
       ...(this.#unordered.size > 0 && { unordered: [...this.#unordered].sort() }),
     };
     this.#cassette = { facts: { ...this.#cassette.facts, ...learned }, entries };
@@ -142,8 +142,14 @@ export class Learner {
     return this.#cassette;
   }
 
-  #firstUseOf({ value }: Varying): number {
-    return this.#recordedText.indexOf(value);
+  /** By the writes that have them, and not by which came first, so that two recordings list their values alike. */
+  #sortedByUse(varying: readonly Varying[]): Varying[] {
+    const blanks = new Renamer(varying.map(({ value }) => [value, '']));
+    const uses = varying.map((it) => {
+      const writes = this.#writesWith(it.value).map(({ request }) => blanks.text(textOf(request)));
+      return { it, use: [it.name, ...writes.sort(), it.pattern].join('\n') };
+    });
+    return uses.sort((a, b) => a.use.localeCompare(b.use, 'en')).map(({ it }) => it);
   }
 
   #lessonFor(request: HttpRequest, entry: Recorded, bindings: Bindings): Lesson | undefined {

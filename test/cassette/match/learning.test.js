@@ -88,7 +88,7 @@ t.test('things with random names are told apart by the rest, in any order', asyn
   );
   t.strictSame(
     known.facts.varying.map(({ value }) => value),
-    ['aaaa1111', 'bbbb2222'],
+    ['bbbb2222', 'aaaa1111'],
   );
   const answers = await replay(known, requestsOf(both(['eeee5555', 'ffff6666'])).reverse());
   t.match(answers, [{ link: /api-ffff6666$/ }, { link: /web-eeee5555$/ }]);

@@ -48,6 +48,15 @@ t.test('twins are learned although they came crosswise, and keep their order of 
   t.match(String((await held).body), Y);
 });
 
+t.test('two recordings list twins in one order, whichever came first', async (t) => {
+  const listed = async (...pools) => {
+    const recording = recordingOf([...pools.map(pool), alert(0, A), alert(1, B)]);
+    const { facts } = await learn(recording, requestsOf([pool(X), pool(Y), alert(0, X), alert(1, Y)]));
+    return facts.varying.map(({ value }) => value);
+  };
+  t.strictSame(await listed(B, A), await listed(A, B));
+});
+
 t.test('dependents that are wired in another way are a mismatch', async (t) => {
   const cassette = recordingOf(TWO, varyingOf([A, B]));
   for (const calls of [
