@@ -14,10 +14,14 @@ interface Keyed {
 
 const stepAndKey = ({ entry, key }: Keyed): string => `${entry.phase} ${key}`;
 
+/** A poll that fails says nothing of its operation, which may be too new to be found. */
+const isWaiting = ({ entry, rules }: Keyed): boolean =>
+  rules.isTransient(entry) || (rules.isPoll(entry.request) && !isSuccess(entry.response));
+
 /** Drops unfinished polls and refusals after which the provider asked again. If a step ended on one, that one stays. */
 function withoutWaiting(calls: readonly Keyed[]): Keyed[] {
   const lastAsked = new Map(calls.map((call) => [stepAndKey(call), call]));
-  return calls.filter((call) => !call.rules.isTransient(call.entry) || lastAsked.get(stepAndKey(call)) === call);
+  return calls.filter((call) => !isWaiting(call) || lastAsked.get(stepAndKey(call)) === call);
 }
 
 /**
@@ -52,7 +56,7 @@ function withoutLatePolls(calls: readonly Keyed[]): Keyed[] {
   for (const call of calls) {
     if (finished.has(call.key)) continue;
     kept.push(call);
-    if (call.rules.isPoll(call.entry.request) && !call.rules.isTransient(call.entry)) finished.add(call.key);
+    if (call.rules.isPoll(call.entry.request) && !isWaiting(call)) finished.add(call.key);
   }
   return kept;
 }

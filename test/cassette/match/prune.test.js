@@ -38,6 +38,18 @@ prunes('a refusal that a step ended on stays, though the next step asks again', 
   ['kept', entry(2, put, 'ok')],
 ]);
 
+prunes('a poll that does not find its operation yet is waiting', [
+  ['dropped', entry(1, poll, {}, 404)],
+  ['kept', entry(1, poll, DONE)],
+]);
+
+prunes('a cluster that is busy by itself after the step has seen it at rest is not kept waiting for', [
+  ['kept', entry(1, get, RUNNING)],
+  ['dropped', entry(1, get, { status: 'RECONCILING' })],
+  ['kept', entry(1, put, 'ok')],
+  ['kept', entry(1, get, { status: 'RECONCILING' })],
+]);
+
 prunes('equal writes all stay', [
   ['kept', entry(1, put, 'ok')],
   ['kept', entry(1, put, 'ok')],
