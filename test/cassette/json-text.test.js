@@ -1,5 +1,5 @@
 import t from 'tap';
-import { editJsonText, forEachJsonString } from '../../dist/cassette/json-text.js';
+import { editJsonText, forEachJsonString, indentJsonText } from '../../dist/cassette/json-text.js';
 
 const TEXT =
   '{ "a" \n : [ "\\u003c\\"{1}\\\\", {"b\\n": -1.50e+3} ],\n  "c": 12345678901234567890, "d": null, "e": 7 }';
@@ -29,4 +29,11 @@ t.test('a string comes with the keys that lead to it, without list indexes', asy
   };
   t.strictSame(stringsIn({ a: [{ b: 'x', c: {} }, 'y'], d: '}', e: { f: '' } }), ['a.b=x', 'a=y', 'd=}', 'e.f=']);
   t.strictSame(stringsIn(['top']), ['=top']);
+});
+
+t.test('indenting keeps every key and digit', async (t) => {
+  const value = { a: [1, {}, [], { b: '{,:"<' }], c: null };
+  t.equal(indentJsonText(JSON.stringify(value, null, 1).replace('<', '\\u003c')), JSON.stringify(value, null, 2));
+  t.equal(indentJsonText('{"a":1.0,"a":[ ]}'), '{\n  "a": 1.0,\n  "a": []\n}');
+  t.ok(indentJsonText(`${'['.repeat(5000)}1${']'.repeat(5000)}`).length < 2 ** 20);
 });

@@ -63,10 +63,12 @@ export class KnownSecrets {
     if (labelOfValue) this.#takenLabels.add(labelOfValue);
     if (value.length < SHORTEST_WORD || labelOfValue !== undefined || this.forMessages.has(value)) return undefined;
     const label = this.#freeLabel(name.replace(/[^\w-]/g, '_'));
-    const standIn = standInFor(value, label);
+    const plainStandIn = standInFor('', label);
+    // Many words are base64 by chance.
+    const standIn = isWord(value) ? plainStandIn : standInFor(value, label);
     for (const replacer of onlyForMessages ? [this.forMessages] : [this.forMessages, this.forCassettes, this.#marked]) {
       // A stand-in is its own replacement, since a password such as "password" is a part of it.
-      replacer.add(standIn, standIn);
+      for (const kept of [standIn, plainStandIn]) replacer.add(kept, kept);
       if (isWord(value)) replacer.addWord(value, standIn);
       else replacer.add(value, standIn);
     }

@@ -1,4 +1,5 @@
 import { deepStrictEqual, equal, ok } from 'node:assert/strict';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import t from 'tap';
 import { holds } from '../../support/property.js';
@@ -35,6 +36,30 @@ t.test('a known secret is removed in every encoding and position, and the text a
     }
   });
   holds(t, property, 50);
+});
+
+const HIDING = {
+  gzip: (text) => gzipSync(text).toString('base64'),
+  hex: (text) => Buffer.from(text).toString('hex'),
+  utf16: (text) => Buffer.from(text, 'utf16le').toString('base64'),
+  url: encodeURIComponent,
+  json: JSON.stringify,
+  base64,
+};
+
+t.test('under any three encodings a secret is taken out, and the last guard would have found it', async (t) => {
+  const layers = fc.array(fc.constantFrom(...Object.keys(HIDING)), { minLength: 1, maxLength: 3 });
+  const property = fc.property(secret, layers, (value, names) => {
+    fc.pre(value.replace(/[ +]/g, '').length >= 8);
+    const scrubber = newScrubber();
+    scrubber.addSecret({ value });
+    const encoded = names.reduce((text, name) => HIDING[name](text), `key=${value};`);
+    const inCassette = stored({ encoded }, scrubber).encoded;
+    ok(scrubber.holdsKnownSecret(encoded), 'the guard finds it');
+    ok(inCassette !== encoded && !scrubber.holdsKnownSecret(inCassette), 'in a cassette');
+    ok(!scrubber.holdsKnownSecret(scrubber.redact(`got ${encoded} here`)), 'in a message');
+  });
+  holds(t, property, 200);
 });
 
 t.test('a secret field leaves no copy, and scrubbing the result again changes nothing', async (t) => {
