@@ -97,5 +97,5 @@ export function prune(entries: readonly Recorded[], rulesOf: RulesOf): Recorded[
     const set = rules.isRead(entry.request) ? undefined : sharedSetOf(entry.request, rulesOf);
     return { entry, key: set?.name ?? keyOf(entry.request, rules), rules };
   });
-  return withReadsSorted(withoutRepeatedReads(withoutLatePolls(withoutWaiting(withoutRestlessness(calls)))), rulesOf);
+  return withReadsSorted(withoutRepeatedReads(withoutLatePolls(withoutRestlessness(withoutWaiting(calls)))), rulesOf);
 }

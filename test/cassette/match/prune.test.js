@@ -45,6 +45,7 @@ prunes('a poll that does not find its operation yet is waiting', [
 
 prunes('a cluster that is busy by itself after the step has seen it at rest is not kept waiting for', [
   ['kept', entry(1, get, RUNNING)],
+  ['dropped', entry(1, get, {}, 503)],
   ['dropped', entry(1, get, { status: 'RECONCILING' })],
   ['kept', entry(1, put, 'ok')],
   ['kept', entry(1, get, { status: 'RECONCILING' })],
