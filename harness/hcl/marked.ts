@@ -1,7 +1,7 @@
 // The sensitive values that can be read from a config without running it.
 import type { MarkedValue } from '../model/cloud.ts';
 import { resourceName, type SensitivePaths } from '../model/schema.ts';
-import { flattenStrings, type Json, parseJson } from '../text/json.ts';
+import { type Json, parseJson } from '../text/json.ts';
 import { rootOf } from './outline.ts';
 import type { HclBlock, HclExpression } from './parse.ts';
 
@@ -9,30 +9,44 @@ export interface Marked {
   values: MarkedValue[];
   /** Whether there may be more, which only a plan can work out. */
   needsPlan: boolean;
+  /** Whether a secret is worked out that not even a plan shows by itself, such as `sensitive(file(…))`. */
+  hasUnknownParts: boolean;
 }
 
 /** The values of the root module's variables, by name. */
 export type Variables = ReadonlyMap<string, Json>;
 
-const QUOTED = /"(?:[^"\\\n]|\\.)*"(?!\s*[=:])/g;
+/** With the sign that makes it a key, where it is one. */
+const QUOTED = /"(?:[^"\\\n]|\\.)*"(?:\s*[=:])?/g;
 const SENSITIVE_CALL = /\bsensitive\(\s*("(?:[^"\\\n]|\\.)*")?/g;
 
 /** The text that an expression spells out: a string, a heredoc, or those in a list or an object. */
 export function literalsIn({ string, text }: Pick<HclExpression, 'string' | 'text'>): string[] {
   if (string !== undefined) return [string];
   if (/[$%]\{/.test(text)) return [];
-  const heredoc = /^<<\w+\r?\n(.*\n)\s*\w+$/s.exec(text)?.[1];
-  if (heredoc !== undefined) return [heredoc];
+  const [, isIndented, heredoc] = /^<<(-?)[\w-]+\r?\n(.*\n)\s*[\w-]+$/s.exec(text) ?? [];
+  if (heredoc !== undefined) return [isIndented ? unindented(heredoc) : heredoc];
   if (/^\d+$/.test(text)) return [text];
-  return /^[[{][^(]*$/.test(text) ? (text.match(QUOTED) ?? []).map((it) => String(parseJson(it) ?? '')) : [];
+  return /^[[{]/.test(text) && !text.replace(QUOTED, '').includes('(') ? spelledIn(text) : [];
+}
+
+function unindented(text: string): string {
+  const indent = Math.min(...(text.match(/^[ \t]*(?=\S)/gm) ?? ['']).map(({ length }) => length));
+  return text.replace(new RegExp(`^[ \\t]{0,${indent}}`, 'gm'), '');
 }
 
 /** A shorter number is a count or a port, and stands in many other places. */
-const LONG_NUMBER = /^\d{6,}$/;
+const LONG_NUMBER = /\b\d{6,}\b/g;
 
-export function stringsIn(value: Json): string[] {
-  if (typeof value === 'number') return LONG_NUMBER.test(String(value)) ? [String(value)] : [];
-  return [...flattenStrings(value).values()];
+const spelledIn = (text: string): string[] => [
+  ...(text.match(QUOTED) ?? []).filter((it) => it.endsWith('"')).map((it) => String(parseJson(it) ?? '')),
+  ...(text.replace(QUOTED, '').match(LONG_NUMBER) ?? []),
+];
+
+function stringsIn(value: Json): string[] {
+  if (typeof value === 'string') return [value];
+  if (typeof value === 'number') return String(value).match(LONG_NUMBER) ?? [];
+  return Object.values(value ?? {}).flatMap(stringsIn);
 }
 
 /** Each attribute of a block, of its blocks and of its objects, by its dotted path. */
@@ -56,12 +70,12 @@ export async function markedIn(texts: readonly string[], paths: SensitivePaths, 
   const sensitiveVariables = declared.filter(isMarkedSensitive).map(({ labels: [name = ''] }) => name);
 
   function valuesOfVariable(name: string): string[] {
+    const attribute = (key: string): HclExpression[] =>
+      declared.filter(({ labels }) => labels[0] === name).flatMap((it) => it.attributes.get(key) ?? []);
     const given = variables.get(name);
-    if (given !== undefined) return stringsIn(given);
-    const defaults = declared
-      .filter(({ labels }) => labels[0] === name)
-      .flatMap((it) => it.attributes.get('default') ?? []);
-    return defaults.flatMap(literalsIn);
+    // A type has defaults of its own, in `optional(string, "…")`.
+    const inType = attribute('type').flatMap(({ text }) => spelledIn(text));
+    return [...(given === undefined ? attribute('default').flatMap(literalsIn) : stringsIn(given)), ...inType];
   }
   function valuesOf(expression: HclExpression): string[] {
     const [, scope, name = ''] = /^(var|local)\.([\w-]+)$/.exec(expression.text) ?? [];
@@ -81,6 +95,17 @@ export async function markedIn(texts: readonly string[], paths: SensitivePaths, 
   });
   const calls = texts.flatMap((text) => [...text.matchAll(SENSITIVE_CALL)]);
 
+  const modules = blocks.filter(({ type }) => type === 'module');
+  const inputs = modules
+    .flatMap(({ attributes }) => [...attributes])
+    .filter(([name]) => sensitiveVariables.includes(name));
+  // Only a child module's output can reach a request, and the files do not say whose an output is.
+  const outputs = blocks.filter((it) => modules.length > 0 && it.type === 'output' && isMarkedSensitive(it));
+  const crossing = [...inputs.map(([, it]) => it), ...outputs.flatMap((it) => it.attributes.get('value') ?? [])];
+  const hasUnknownParts =
+    calls.some(([, text]) => text === undefined || text.includes('${')) ||
+    crossing.some((expression) => valuesOf(expression).length === 0);
+
   const named = (name: string, values: string[]): MarkedValue[] =>
     values.map((value) => ({ name: name.split('.').at(-1) ?? name, value, isDerived: false }));
   return {
@@ -91,6 +116,7 @@ export async function markedIn(texts: readonly string[], paths: SensitivePaths, 
         named('sensitive', /\$\{/.test(text) ? [] : stringsIn(parseJson(text) ?? null)),
       ),
     ],
+    hasUnknownParts,
     needsPlan: sensitiveVariables.length + calls.length > 0 || assigned.some(([, { string }]) => string === undefined),
   };
 }

@@ -20,6 +20,7 @@ export class Marks {
   readonly #seed: string;
   /** Marked values that are names: the test's place, and what a request's path had before it was marked. */
   readonly #names: Set<string>;
+  #hasUnknownParts = false;
   #paths: SensitivePaths = new Map();
   /** Whether the config that was read last has sensitive values that only a plan shows. */
   needsPlan = false;
@@ -30,7 +31,8 @@ export class Marks {
     this.#names = new Set(Object.values(place));
   }
 
-  learnConfig({ values, needsPlan }: Marked, paths: SensitivePaths): void {
+  learnConfig({ values, needsPlan, hasUnknownParts }: Marked, paths: SensitivePaths): void {
+    this.#hasUnknownParts = hasUnknownParts;
     this.#paths = paths;
     this.needsPlan = needsPlan;
     this.#learn(values);
@@ -58,6 +60,7 @@ export class Marks {
   #learn(values: readonly MarkedValue[]): void {
     const isName = (value: string): boolean =>
       this.#names.has(value) || (isTestName(value.split('/').at(-1) ?? '') && value.includes(this.#seed));
-    this.#recorder.scrubber.addMarked(values.filter(({ value }) => !isName(value)));
+    const secrets = values.filter(({ value }) => !isName(value));
+    this.#recorder.scrubber.addMarked(secrets, { hasUnknownParts: this.#hasUnknownParts });
   }
 }

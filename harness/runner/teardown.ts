@@ -80,7 +80,7 @@ async function afterFailedDestroy(error: unknown, teardown: Teardown, advice: Le
   const cause = [failureOf(error).message, ...removed.map(describeRemoved)].join('\n');
   const inState = managedInstances(terraform.state()).map(({ address, id }) => `${address} (${id})`);
   const survivors = removed.length > 0 ? (await findSurvivors(recorder)).toReversed() : remaining;
-  if (inState.length + survivors.length === 0) return new TestFailure('leak', `${cause}\nNothing is left.`);
+  if (inState.length + survivors.length === 0) return new TestFailure('terraform', `${cause}\nNothing is left.`);
   const lines = [...advice.toDelete(survivors), ...(inState.length > 0 ? [advice.keepState()] : [])];
   return leakOf(cause, [...inState, ...survivors.map(describeSurvivor)], lines);
 }

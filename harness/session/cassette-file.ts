@@ -30,7 +30,12 @@ export function scrubbed({ facts, entries }: Cassette, scrubber: Scrubber): Cass
   });
   if (holder || scrubber.holdsKnownSecret(factsText)) {
     const where = holder ? `, in ${holder.request.method} ${holder.request.url}` : '';
-    throw new TestFailure('refused', `the cassette was not saved: it still holds a known credential${where}`);
+    const remedy =
+      'The run against the upstream passed, but traffic with a secret cannot be kept. A scrub rule for its field takes it out.';
+    throw new TestFailure(
+      'refused',
+      `the cassette was not saved: it still holds a known credential${where}\n${remedy}`,
+    );
   }
   return { facts: { ...(JSON.parse(factsText) as CassetteFacts), secrets }, entries: clean };
 }

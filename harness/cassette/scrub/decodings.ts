@@ -8,6 +8,9 @@ const MOST_LAYERS = 5;
 const MOST_DECODINGS = 200;
 const MAX_UNZIPPED_BYTES = 32 * 2 ** 20;
 
+/** No encoding uses this character, so it keeps the decodings of several runs apart. */
+export const RUN_SEPARATOR = '\x1e';
+
 /** All text here is bytes, with a Latin-1 character for each. */
 const bytesOf = (text: string): string => Buffer.from(text).toString('latin1');
 const byteOf = (hex: string): string => String.fromCharCode(Number.parseInt(hex, 16));
@@ -67,9 +70,8 @@ function peel(text: string): string[] {
   ];
   const readable = decoded.filter((it) => LOOKS_LIKE_TEXT.test(it) || isUtf8(Buffer.from(it, 'latin1')));
   return [
-    // A character that no encoding uses keeps the runs apart.
-    readable.join(' | '),
-    [text, ...decoded].flatMap(unzipped).join(' | '),
+    readable.join(RUN_SEPARATOR),
+    [text, ...decoded].flatMap(unzipped).join(RUN_SEPARATOR),
     ...[withoutBackslashes, withoutPercents, asQuery, withoutEntities].map((decode) => decode(text)),
     ...fromUtf16(text),
   ];
@@ -88,6 +90,13 @@ export function decodingsOf(data: string | Buffer): string[] {
 
 /** Letter case, folded lines, and `+` for a space do not hide a value. */
 const squeezed = (text: string): string => text.toLowerCase().replace(/[\s+]/g, '');
+
+/** What a decoding has beside the values. Undefined where it holds none of them. */
+export function besideValues(decoding: string, values: Iterable<string>): string | undefined {
+  const held = valuesAmong([decoding], values).toSorted((a, b) => b.length - a.length);
+  if (held.length === 0) return undefined;
+  return held.reduce((rest, value) => rest.replaceAll(squeezed(bytesOf(value)), ''), squeezed(decoding));
+}
 
 /** Which of the values the decodings hold. */
 export function valuesAmong(decodings: readonly string[], values: Iterable<string>): string[] {

@@ -1,7 +1,7 @@
 // The secret values of one test with their stand-ins, and how one text is rid of them.
 import type { Secret } from '../../model/cloud.ts';
 import { labelOfStandIn, REDACTED, standInFor } from '../../text/redacted.ts';
-import { decodingsOf, valuesAmong } from './decodings.ts';
+import { besideValues, decodingsOf, valuesAmong } from './decodings.ts';
 import { type PatternRule, Replacer } from './replacer.ts';
 
 /** A shorter value is replaced only in the field that gave it away: everywhere, it would mangle ordinary words. */
@@ -11,7 +11,8 @@ const SHORTEST_WORD = 4;
 const isWord = (value: string): boolean => value.length < SHORTEST_SECRET || /^[a-z]{1,15}$/i.test(value);
 
 /** Takes the stand-ins out of a text, wherever a Replacer could have put them. */
-const STAND_INS = new Replacer([{ pattern: new RegExp(`${REDACTED}[\\w-]*`, 'g'), replace: () => '*' }]);
+const STAND_IN = new RegExp(`${REDACTED}[\\w-]*`, 'g');
+const STAND_INS = new Replacer([{ pattern: STAND_IN, replace: () => '*' }]);
 
 const findsSecret = ({ pattern, replace }: PatternRule, text: string): boolean =>
   (text.match(pattern) ?? []).some(
@@ -32,6 +33,7 @@ export class KnownSecrets {
   /** Those that are no ordinary words, and so may be looked for in any encoding. */
   readonly #values = new Set<string>();
   readonly #marked = new Replacer();
+  readonly #markedJson = new Replacer();
   readonly #takenLabels = new Set<string>();
   /** The labels under which the cassette that is replayed has secrets. */
   readonly #recordedLabels: readonly string[];
@@ -74,6 +76,7 @@ export class KnownSecrets {
     }
     if (onlyForMessages) return undefined;
     this.restorer.add(standIn, value);
+    if (/^\s*[{[]/.test(value)) this.#markedJson.add(value, standIn);
     if (!isWord(value)) this.#remember(value);
     this.count += 1;
     return label;
@@ -91,10 +94,19 @@ export class KnownSecrets {
     return isMarked && label !== '' ? replaced : undefined;
   }
 
-  /** Where a secret cannot be replaced inside its encoding, as inside gzip, the whole text gives way to a stand-in. */
-  clean(text: string, replacer: Replacer): string {
-    const replaced = replacer.replace(text);
-    return this.hides(replaced) ? standInFor(text, 'encoded') : replaced;
+  /** Takes out the marked values that are JSON themselves. Inside a JSON body they are no string. */
+  withoutMarkedJson(text: string): string {
+    return this.#markedJson.replace(text, 0);
+  }
+
+  /**
+   * What a decoding has beside its secrets, and the same in a replay, which has stand-ins and placeholders.
+   * Undefined where it shows no secret, or hides a further one.
+   */
+  besideSecrets(decoding: string): string | undefined {
+    const masked = this.forCassettes.replace(decoding).replace(STAND_IN, REDACTED);
+    const rest = besideValues(masked, [...this.#values, REDACTED]);
+    return rest !== undefined && !this.hides(rest) ? rest : undefined;
   }
 
   /** Whether decoding shows a secret. A stand-in that is hidden so counts too: a replay has it in the secret's place. */

@@ -5,11 +5,12 @@ import type { ScrubRule } from '../../model/config.ts';
 import type { Exchange, Headers, HttpRequest, HttpResponse } from '../../model/exchange.ts';
 import { formIn } from '../../text/form.ts';
 import { parseJson } from '../../text/json.ts';
-import { MAY_HOLD_A_SECRET, standInFor } from '../../text/redacted.ts';
+import { labelOfStandIn, MAY_HOLD_A_SECRET, standInFor } from '../../text/redacted.ts';
 import type { Fingerprints } from '../cassette.ts';
-import { editJsonText, forEachJsonString } from '../json-text.ts';
+import { editJsonText } from '../json-text.ts';
 import { fieldOf, type Message, readParts, withParts } from '../multipart.ts';
 import { secretsInBody, secretsInHeaders, secretsInText, secretsInTokenTraffic } from './find-secrets.ts';
+import { cleanForCassette, cleanForMessage, standInOfHiding } from './hidden.ts';
 import { holdsStandIn, KnownSecrets, SHORTEST_SECRET } from './known-secrets.ts';
 import type { Replacer } from './replacer.ts';
 import { type Rules, standInByField, standInByFormField } from './secret-rules.ts';
@@ -71,14 +72,17 @@ export class Scrubber {
     }
   }
 
-  /** A value that is only made from secrets is left as it is where those can be replaced, so that the rest of it still counts. */
-  addMarked(values: readonly MarkedValue[]): void {
+  /**
+   * A value that is made from known secrets keeps its other parts, so that they still count in a replay.
+   * With `hasUnknownParts` it goes as a whole, since those parts may be secrets too.
+   */
+  addMarked(values: readonly MarkedValue[], { hasUnknownParts = false } = {}): void {
     const { forMessages } = this.#known;
     const options = { onlyForMessages: !this.scrubsMarked };
     for (const { name, value, isDerived } of values.toSorted((a, b) => Number(a.isDerived) - Number(b.isDerived))) {
       const replaced = forMessages.replace(value);
       const holdsSecret = replaced !== value || this.#known.hides(value) || holdsStandIn(value);
-      if (isDerived && holdsSecret) continue;
+      if (isDerived && holdsSecret && !hasUnknownParts) continue;
       const label = this.#known.addMarked(value, name, options);
       if (label !== undefined) this.sent.add(value, label);
     }
@@ -127,23 +131,23 @@ export class Scrubber {
   }
 
   scrubBody(body: Buffer): Buffer {
-    // Latin-1 has a character for every byte, so binary data comes back as it was.
-    const encoding = isUtf8(body) ? 'utf8' : 'latin1';
-    const text = body.toString(encoding);
-    if (parseJson(text) !== undefined) return Buffer.from(this.#scrubJson(text), encoding);
-    const scrubbed = Buffer.from(this.#cleanWords(text, this.#forCassettes), encoding);
-    // Such as a file that is uploaded in gzip.
-    return this.#known.hides(scrubbed) ? Buffer.from(standInFor('', 'encoded')) : scrubbed;
+    if (!isUtf8(body)) return this.#scrubBinary(body);
+    const text = this.#known.withoutMarkedJson(body.toString());
+    return Buffer.from(parseJson(text) === undefined ? this.#clean(text) : this.#scrubJson(text));
   }
 
   /** Notes the secrets that a config sends, since the provider expects to read the same ones back. */
   rememberSent({ body }: HttpRequest, resource = ''): void {
     if (parseJson(body) === undefined) return;
-    forEachJsonString(body.toString(), (value, path) => {
-      const standIn = this.#scrubString(value, path, this.#known.forMessages);
-      if (standIn === value) return;
+    const remember = (value: string, standIn: string, path: readonly string[] = []): string => {
+      if (standIn === value) return value;
       this.#lastSent.set(standIn, value);
       this.#lastSent.set(placeOf(standIn, resource, path), value);
+      return value;
+    };
+    editJsonText(body.toString(), {
+      string: (value, path) => remember(value, this.#scrubString(value, path), path),
+      key: (key) => remember(key, this.#scrubKey(key)),
     });
   }
 
@@ -154,27 +158,34 @@ export class Scrubber {
     const text = response.body.toString();
     const restore = (value: string, path: readonly string[] = []): string =>
       this.#lastSent.get(placeOf(value, resource, path)) ?? this.#lastSent.get(value) ?? restorer.replace(value);
-    const restored =
-      parseJson(text) === undefined ? restorer.replace(text) : editJsonText(text, { string: restore, key: restore });
+    const isOneValue = parseJson(text) === undefined || labelOfStandIn(text) !== undefined;
+    const restored = isOneValue ? restorer.replace(text) : editJsonText(text, { string: restore, key: restore });
     return { ...response, body: Buffer.from(restored) };
   }
 
   /** For logs, results and reports. Project ids stay, because the user needs them to find a resource. */
   redact(text: string): string {
-    return this.#cleanWords(text, this.#known.forMessages);
+    return cleanForMessage(text, this.#known);
   }
 
   holdsKnownSecret(data: string | Buffer): boolean {
     return this.#known.standsIn(data);
   }
 
-  /** For text without a structure. Only the word that hides a secret gives way to a stand-in. */
-  #cleanWords(text: string, replacer: Replacer): string {
-    const replaced = replacer.replace(text);
-    if (!this.#known.hides(replaced)) return replaced;
-    return replaced.replace(/(?:\\.|[^\s"'<>\\])+/g, (word) =>
-      this.#known.hides(word) ? standInFor(word, 'encoded') : word,
-    );
+  #clean(text: string): string {
+    return cleanForCassette(text, this.#known);
+  }
+
+  #scrubBinary(body: Buffer): Buffer {
+    // Latin-1 has a character for every byte, so the data comes back as it was.
+    const replaced = Buffer.from(this.#forCassettes.replace(body.toString('latin1')), 'latin1');
+    // Such as a file that is uploaded in gzip.
+    return this.#known.hides(replaced) ? Buffer.from(standInOfHiding(replaced, this.#known)) : replaced;
+  }
+
+  /** Keys are many and are not base64, so they are decoded only where the test has secrets of its own. */
+  #scrubKey(key: string): string {
+    return this.#known.restorer.isEmpty ? this.#forCassettes.replace(key, 0) : this.#clean(key);
   }
 
   #scrubUrl(url: string): string {
@@ -183,9 +194,9 @@ export class Scrubber {
     return replaced.replace(/[^/?&=]+/g, (part) => (this.#known.hides(part) ? standInFor('', 'encoded') : part));
   }
 
-  #scrubString(value: string, path: readonly string[], replacer: Replacer): string {
+  #scrubString(value: string, path: readonly string[]): string {
     const byField = standInByField(value, path, this.#rules);
-    if (byField === undefined) return this.#known.clean(value, replacer);
+    if (byField === undefined) return this.#clean(value);
     // A stand-in may keep parts of the value, as a kubeconfig's keeps its server.
     return this.#known.standInOfMarked(value) ?? this.#known.withoutMarked(byField);
   }
@@ -218,22 +229,23 @@ export class Scrubber {
   }
 
   #scrubJson(text: string): string {
-    const replacer = this.#forCassettes;
     return editJsonText(text, {
-      string: (value, path) => this.#scrubString(value, path, replacer),
-      // Keys are many and are not base64, so they are not decoded.
-      key: (key) => replacer.replace(key, 0),
-      number(digits) {
-        const replaced = replacer.replace(digits);
-        // Anything but digits in the place of a number would not be JSON.
-        return /^\d+$/.test(replaced) ? replaced : digits;
-      },
+      string: (value, path) => this.#scrubString(value, path),
+      key: (key) => this.#scrubKey(key),
+      number: (digits) => this.#scrubNumber(digits),
     });
+  }
+
+  /** Anything but digits or a string in the place of a number would not be JSON. */
+  #scrubNumber(digits: string): string {
+    const replaced = this.#forCassettes.replace(digits);
+    if (/^\d+$/.test(replaced)) return replaced;
+    return this.#known.withoutMarked(digits) === digits ? digits : JSON.stringify(replaced);
   }
 
   #scrubHeaders(headers: Headers): Headers {
     const stored = Object.entries(headers).filter(([name]) => !MAY_HOLD_A_SECRET.test(name));
-    return Object.fromEntries(stored.map(([name, value]) => [name, this.#cleanWords(value, this.#forCassettes)]));
+    return Object.fromEntries(stored.map(([name, value]) => [name, this.#clean(value)]));
   }
 
   #addSecrets(secrets: readonly Secret[]): void {

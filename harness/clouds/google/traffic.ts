@@ -33,7 +33,9 @@ function nameGivenIn({ method, url, body }: HttpRequest): string | undefined {
   if (method !== 'POST' || collection === undefined) return undefined;
   const json = parseJson(body);
   const inQuery = [...searchParams].find(([key]) => /(?<!request|project)(Id|_id)$/.test(key))?.[1];
-  const wrapped = stringAt(json, collection.slice(0, -1), 'name');
+  const kind = collection.slice(0, -1);
+  // BigQuery has `datasetReference.datasetId`.
+  const wrapped = stringAt(json, kind, 'name') ?? stringAt(json, `${kind}Reference`, `${kind}Id`);
   const account = stringAt(json, 'accountId');
   if (account) return `${account}@${/projects\/([^/]+)/.exec(pathname)?.[1]}.iam.gserviceaccount.com`;
   const name = inQuery ?? wrapped ?? stringAt(json, 'name');

@@ -6,7 +6,7 @@ import type { Environment } from '../../model/environment.ts';
 import type { SensitivePaths } from '../../model/schema.ts';
 import { readText } from '../../text/file.ts';
 import type { Json } from '../../text/json.ts';
-import { filesNear } from './nearby-files.ts';
+import { filesNamedIn, filesNear } from './nearby-files.ts';
 
 const isVariableFile = (name: string): boolean => /\.tfvars(\.json)?$/.test(name);
 const isTestFile = (name: string): boolean => /\.tftest\.hcl$/.test(name);
@@ -37,9 +37,14 @@ export async function markedForCommand(
 ): Promise<Marked> {
   const textsOf = (isWanted: (name: string) => boolean): string[] => filesNear(words, root, isWanted).map(readText);
   const inEnvironment = Object.entries(env).filter(([name]) => name.startsWith('TF_VAR_'));
+  const scripts = filesNamedIn(words).map(readText);
+  const extraArguments = Object.entries(env).flatMap(([name, value = '']) =>
+    name.startsWith('TF_CLI_ARGS') ? value : [],
+  );
   const given = [
     ...inEnvironment.map(([name, value = '']) => [name.slice('TF_VAR_'.length), value] as const),
     ...variablesInArguments(words),
+    ...[...scripts, ...extraArguments].flatMap((line) => variablesInArguments([line])),
   ];
   const fromFiles = await Promise.all(textsOf(isVariableFile).map((text) => variablesIn([text])));
   const all: (readonly [string, Json])[] = [

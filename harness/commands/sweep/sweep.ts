@@ -51,8 +51,8 @@ export async function sweepProject(options: SweepOptions): Promise<ProjectSweep>
 export async function sweepUrls(urls: readonly string[], options: SweepOptions): Promise<ProjectSweep> {
   const client = new SweepClient(options);
   const resources = urls.map((url): Swept => {
-    const [name = '', kind = '', location = ''] = new URL(url).pathname.split('/').reverse();
-    return { kind, name, location, url, status: 'stale' };
+    const { host, pathname } = new URL(url);
+    return { kind: 'resource', name: pathname, location: host, url, status: 'stale' };
   });
   for (const resource of options.deletes ? resources : []) await deleteOne(resource, client, options);
   return { project: options.project, resources, unlisted: [] };

@@ -87,9 +87,47 @@ t.test('what cannot be edited gives way as a whole, wherever it stands', async (
   t.not(stored({ key }).key, key, 'a private key needs no mark');
 });
 
-t.test('two such values come back each in its own resource and field', async (t) => {
+t.test('a change beside a secret in gzip still shows, and a change to the secret does not', async (t) => {
+  const zipped = (text, secret = STRONG) =>
+    stored({ a: `run ${gzipSync(`${text} ${secret}`).toString('base64')} now` }, marking([['key', secret]])).a;
+  t.match(zipped('mode=one'), /^run \S+ now$/);
+  t.not(zipped('mode=one'), zipped('mode=two'));
+  t.equal(zipped('mode=one'), zipped('mode=one', 'hunter2-weak'));
+});
+
+t.test('a secret that is folded over lines leaves no word in a message', async (t) => {
+  const scrubber = marking([['key', 'first-part second-part third-part']]);
+  t.equal(scrubber.redact('sent "p: first-part\\n  second-part third-part" there'), `sent "${REDACTED}-encoded" there`);
+  t.notMatch(scrubber.redact('a: first-part\n  second-part\n  third-part'), 'part');
+});
+
+t.test('a marked value goes where it is JSON itself, a number or a key', async (t) => {
+  const json = '{"greeting":"hello world"}';
+  const scrubber = marking([
+    ['content', json],
+    ['account', '55544433322'],
+    ['owner', 'Some-Owner-Name'],
+  ]);
+  const body = scrubber.scrubBody(Buffer.from(json));
+  t.equal(String(body), `{"redacted":"${REDACTED}-content"}`);
+  t.equal(String(scrubber.restoreSent({ body }).body), json);
+  const sent = { n: 55544433322, labels: { 'some-owner-name': 'a' } };
+  scrubber.rememberSent(request('POST', CLUSTERS, sent));
+  const clean = stored(sent, scrubber);
+  t.same(clean, { n: `${REDACTED}-account`, labels: { [`${REDACTED}-encoded`]: 'a' } });
+  t.same(restored(scrubber, clean).labels, sent.labels);
+});
+
+t.test('a value with parts that tfvcr does not know goes as a whole', async (t) => {
   const scrubber = marking([['key', STRONG]]);
-  const [a, b, c] = ['a', 'b', 'c'].map((before) => gzipSync(before + STRONG).toString('base64'));
+  scrubber.addMarked([{ name: 'text', value: `${STRONG} and more`, isDerived: true }], { hasUnknownParts: true });
+  t.equal(scrubber.redact(`${STRONG} and more`), `${REDACTED}-text`);
+});
+
+t.test('two such values come back each in its own resource and field', async (t) => {
+  const secrets = ['a', 'b', 'c'].map((before) => before + STRONG);
+  const scrubber = marking(secrets.map((secret) => ['key', secret]));
+  const [a, b, c] = secrets.map((secret) => gzipSync(secret).toString('base64'));
   scrubber.rememberSent(request('POST', CLUSTERS, { x: a, y: b }), 'first');
   scrubber.rememberSent(request('POST', CLUSTERS, { x: c }), 'second');
   const clean = stored({ x: a, y: b }, scrubber);
