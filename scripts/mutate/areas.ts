@@ -15,9 +15,20 @@ function linesOfFunction(file: string, name: string): string {
   return `${file}:${first + 1}-${lines.indexOf('}', first) + 1}`;
 }
 
-const OF_CHANCE = ['variation', 'bindings', 'learner', 'order', 'turns', 'shared-sets'].map(
-  (name) => `harness/cassette/match/${name}.ts`,
-);
+const OF_CHANCE = [
+  'variation',
+  'bindings',
+  'learner',
+  'pattern',
+  'clock',
+  'times',
+  'constant-times',
+  'order',
+  'turns',
+  'shared-sets',
+  'twins',
+  'swapper',
+].map((name) => `harness/cassette/match/${name}.ts`);
 
 export const AREAS: Record<string, Area> = {
   matching: {
@@ -26,7 +37,9 @@ export const AREAS: Record<string, Area> = {
   },
   chance: {
     code: OF_CHANCE,
-    tests: ['variation', 'learning', 'shared-sets', 'order'].map((name) => `test/cassette/match/${name}.test.js`),
+    tests: ['pattern', 'variation', 'constant-times', 'learning', 'shared-sets', 'order', 'twins'].map(
+      (name) => `test/cassette/match/${name}.test.js`,
+    ),
   },
   scrubbing: {
     code: ['harness/cassette/scrub/*.ts', 'harness/cassette/json-text.ts'],
