@@ -1,24 +1,28 @@
-// Runs the test files under tap: all but the slowest, or those whose paths start with an argument, such as `runner/checks`.
-// tap's own runner would start the slow files last, and load TypeScript into each.
+// Runs the test files under tap: all but the slow ones, only those with `--slow`, or the files whose paths start with an
+// argument, such as `runner/checks`. tap's own runner would start the long files last, and load TypeScript into each.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 
-const SLOW_FIRST =
-  /upstream|secrets|leftovers|chance|false-passes|verdicts|bugs|ways|failures|bundled|exec|pull-request|recording|presubmit\.test/;
-/** They would take `npm test` close to five minutes, so `.ci/run` asks for them by name. */
-const LEFT_TO_CI = /^runner.(chance|bugs|leftovers|secrets)\./;
+/** The files that would take `npm test` past five minutes on two cores. `.ci/run` runs them after it. */
+const SLOW = /^runner.(chance|bugs|leftovers|secrets|ways|upstream|failures)\.|^commands.presubmit.pull-request\./;
+const START_FIRST = /ways|secrets|chance|false-passes|verdicts|bundled|exec|recording|presubmit\.test/;
 const TIMEOUT_SECONDS = 900;
 
-const beginnings = process.argv.slice(2);
+const args = process.argv.slice(2);
+
+function isWanted(file) {
+  if (args.length === 0) return !SLOW.test(file);
+  if (args.includes('--slow')) return SLOW.test(file);
+  return args.some((beginning) => file.startsWith(beginning));
+}
+
 const files = readdirSync(import.meta.dirname, { recursive: true })
   .filter((file) => file.endsWith('.test.js'))
-  .filter((file) =>
-    beginnings.length === 0 ? !LEFT_TO_CI.test(file) : beginnings.some((beginning) => file.startsWith(beginning)),
-  )
-  .sort((a, b) => SLOW_FIRST.test(b) - SLOW_FIRST.test(a) || b.localeCompare(a));
+  .filter(isWanted)
+  .sort((a, b) => START_FIRST.test(b) - START_FIRST.test(a) || b.localeCompare(a));
 
-if (files.length === 0) t.fail(`no test file starts with ${beginnings.join(' or ')}`);
+if (files.length === 0) t.fail(`no test file starts with ${args.join(' or ')}`);
 
 t.jobs = 4;
 t.setTimeout(TIMEOUT_SECONDS * 1000);
