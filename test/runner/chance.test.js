@@ -92,8 +92,9 @@ t.test(
 
 t.test('a step answers chosen requests itself, and must get them', async (t) => {
   const error = (status, message) => ({ status, body: { error: { code: status, message } } });
-  const create = { method: 'POST', path: '/compute/v1/projects/tfvcr-project/global/networks' };
-  const stepWith = (intercept, more) => JSON.stringify({ config: network(), intercept, ...more });
+  const create = { method: 'POST', path: '/compute/v1/projects/PROJECT/global/networks' };
+  const stepWith = (intercept, more) =>
+    JSON.stringify({ config: network(), intercept, ...more }).replaceAll('PROJECT', '" + c.project + "');
   const folder = makeFolder(t, {
     'suites/a.suite.ts': suiteOf({
       retried: `[${stepWith([{ ...create, respond: error(429, 'Slow down') }], { expectRequests: [create, create] })}]`,
