@@ -9,7 +9,10 @@ import type { ProviderProgram, TerraformProgram } from '../../terraform/install/
 import { EXE } from '../../terraform/install/release.ts';
 import { writeCliConfig } from '../../terraform/mirror.ts';
 
-const REPLACED = /^(TF_(CLI_CONFIG_FILE|PLUGIN_CACHE_.*|REATTACH_PROVIDERS)|TERRAFORM_CONFIG|(ALL|NO)_PROXY|PATH)$/i;
+// AWS_CA_BUNDLE would hide the proxy's certificate. It gets no new value, since AWS's SDK refuses any when a provider
+// brings its own HTTP client.
+const REPLACED =
+  /^(TF_(CLI_CONFIG_FILE|PLUGIN_CACHE_.*|REATTACH_PROVIDERS)|TERRAFORM_CONFIG|(ALL|NO)_PROXY|AWS_CA_BUNDLE|PATH)$/i;
 
 /** OpenTofu where the command names it, unless the user has chosen a program. */
 export function terraformForCommand(command: readonly string[], settings: RunSettings): Promise<TerraformProgram> {

@@ -43,6 +43,13 @@ t.test('an SDK that asks the metadata server for a token is answered by tfvcr', 
   });
 });
 
+t.test("the user's own CA bundles do not hide the proxy's certificate", async (t) => {
+  const env = { AWS_CA_BUNDLE: 'office.pem', CURL_CA_BUNDLE: 'office.pem', REQUESTS_CA_BUNDLE: 'office.pem' };
+  const { stdout } = await exec('bundles', RECORD, ['env'], { env });
+  t.match(stdout, /^SSL_CERT_FILE=./m);
+  t.notMatch(stdout, /office\.pem/);
+});
+
 t.test('stdio, the exit code and signals pass through, and credentials do not', async (t) => {
   const script = 'read word; echo "$word $GOOGLE_PROJECT $GOOGLE_CREDENTIALS$MINE"; echo err >&2; test "$word" = hello';
   const env = { GOOGLE_CREDENTIALS: 'secret', MINE: 'mine' };
