@@ -15,32 +15,34 @@ function linesOfFunction(file: string, name: string): string {
   return `${file}:${first + 1}-${lines.indexOf('}', first) + 1}`;
 }
 
-const OF_CHANCE = [
-  'variation',
-  'bindings',
-  'learner',
-  'pattern',
-  'clock',
-  'times',
-  'constant-times',
-  'order',
-  'turns',
-  'shared-sets',
-  'twins',
-  'swapper',
-].map((name) => `harness/cassette/match/${name}.ts`);
+const partOfMatching = (code: string[], tests: string[]): Area => ({
+  code: code.map((name) => `harness/cassette/match/${name}.ts`),
+  tests: tests.map((name) => `test/cassette/match/${name}.test.js`),
+});
+
+/** Each is an area of its own, so that a mutant meets the tests of its own code first. */
+const PARTS_OF_MATCHING = {
+  learning: partOfMatching(
+    ['variation', 'bindings', 'learner'],
+    ['variation', 'learning', 'order', 'twins', 'pattern'],
+  ),
+  patterns: partOfMatching(
+    ['pattern', 'clock', 'times', 'constant-times'],
+    ['constant-times', 'variation', 'learning', 'pattern'],
+  ),
+  order: partOfMatching(
+    ['order', 'turns', 'shared-sets', 'twins', 'swapper'],
+    ['order', 'shared-sets', 'twins', 'learning'],
+  ),
+};
+const filesOfParts = Object.values(PARTS_OF_MATCHING).flatMap(({ code }) => code);
 
 export const AREAS: Record<string, Area> = {
   matching: {
-    code: ['harness/cassette/match/*.ts', ...OF_CHANCE.map((file) => `!${file}`)],
+    code: ['harness/cassette/match/*.ts', ...filesOfParts.map((file) => `!${file}`)],
     tests: ['test/cassette/match'],
   },
-  chance: {
-    code: OF_CHANCE,
-    tests: ['pattern', 'variation', 'constant-times', 'learning', 'shared-sets', 'order', 'twins'].map(
-      (name) => `test/cassette/match/${name}.test.js`,
-    ),
-  },
+  ...PARTS_OF_MATCHING,
   scrubbing: {
     code: ['harness/cassette/scrub/*.ts', 'harness/cassette/json-text.ts'],
     tests: ['test/cassette/json-text.test.js', 'test/cassette/scrub'],

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
-import { decodingsOf, valuesAmong } from '../../../dist/cassette/scrub/decodings.js';
+import { besideValues, decodingsOf, valuesAmong } from '../../../dist/cassette/scrub/decodings.js';
 import { base64 } from '../../support/scrubbing.js';
 
 const holds = (data, value) => valuesAmong(decodingsOf(data), [value, 'absent-value']).join() === value;
@@ -36,4 +36,14 @@ t.test('nothing is found that is not there', async (t) => {
   t.notOk(holds(Buffer.from('\x1f\x8b\x08 is no gzip', 'latin1'), 'some-value'));
   t.notOk(holds('anything', '+ + + + +'));
   t.same(decodingsOf('plain'), ['plain']);
+});
+
+t.test('escapes of white space and plus signs come back as they were', async (t) => {
+  t.ok(decodingsOf('a\\nb\\rc\\td\\fe').includes('a\nb\rc\td\fe'));
+  t.ok(decodingsOf('a+b%2Bc').includes('a b+c'));
+});
+
+t.test('the longer of two secrets is taken out first', async (t) => {
+  t.equal(besideValues('x=secret-and-more;', ['secret', 'secret-and-more']), 'x=;');
+  t.equal(besideValues('x=public;', ['secret']), undefined);
 });

@@ -220,3 +220,59 @@ t.test('a rule that can do nothing, or did nothing, gets a warning', async (t) =
     'a scrub rule with a pattern, number 3 in the config, matched nothing in these recordings.',
   ]);
 });
+
+t.test('a name gives a secret away with or without separators, also in indented JSON', async (t) => {
+  const names = ['client-secret', 'appsecret', 'secret_key', 'secret-access-key', 'api-token', 'apitoken', 'api_key'];
+  for (const name of names) t.same(stored({ [name]: STRONG }), { [name]: `${REDACTED}-${name}` });
+  t.same(stored({ 'db.password': STRONG }), { 'db.password': `${REDACTED}-db_password` });
+  t.notMatch(stored({ text: `\n  ${JSON.stringify({ rootPassword: STRONG })}` }).text, STRONG);
+  t.notMatch(stored({ rootPassword: `with/a$-${STRONG}` }).rootPassword, STRONG, 'it only looks like a path later on');
+  const inVault = { rootPassword: 'https://ours.vault.azure.net/secrets/root' };
+  t.same(stored(inVault), inVault);
+});
+
+t.test('a secret that its name gave away has a fingerprint, and a credential has none', async (t) => {
+  const scrubber = newScrubber();
+  const sent = request('POST', CLUSTERS, { rootPassword: STRONG }, { authorization: 'Bearer Some-credential-1' });
+  scrubber.learnRequest(sent);
+  t.same(scrubber.sent.fingerprintsIn([sent]), { rootPassword: [fingerprintOf(STRONG, '')] });
+  t.equal(scrubber.secretCount, 2);
+});
+
+t.test('one changed secret among several of one label is told', async (t) => {
+  const sending = (...values) => {
+    const scrubber = newScrubber();
+    const sent = request(
+      'POST',
+      CLUSTERS,
+      values.map((rootPassword) => ({ rootPassword })),
+    );
+    scrubber.learnRequest(sent);
+    return [scrubber.sent, sent];
+  };
+  const [first, firstRequest] = sending(STRONG, `${STRONG}a`);
+  const [second, secondRequest] = sending(STRONG, `${STRONG}b`);
+  t.equal(second.changedIn(secondRequest, first.fingerprintsIn([firstRequest])), 'rootPassword');
+});
+
+t.test('in the replay of a cassette that lists secrets, marks change requests too', async (t) => {
+  const scrubber = marking([['key', STRONG]], new Scrubber(compileRules([]), { recorded: { secrets: { key: [] } } }));
+  t.same(stored({ a: STRONG }, scrubber), { a: `${REDACTED}-key` });
+});
+
+t.test('a marked value that is no word goes from inside a word, and from an answer that is no JSON', async (t) => {
+  const scrubber = marking([['key', STRONG]]);
+  t.equal(scrubber.redact(`x${STRONG}x`), `x${REDACTED}-keyx`);
+  const body = scrubber.scrubBody(Buffer.from(`the key is ${STRONG}.`));
+  t.equal(String(scrubber.restoreSent({ body }).body), `the key is ${STRONG}.`);
+});
+
+t.test('a value that is made from a stand-in is no secret', async (t) => {
+  const url = `user=me&key=${REDACTED}-key`;
+  t.equal(marking([['url', url, true]]).redact(url), url);
+});
+
+t.test('a secret with spaces in one line of many takes only that line', async (t) => {
+  const scrubber = marking([['key', 'first-part second-part']]);
+  t.equal(scrubber.redact('before\nFIRST-PART  SECOND-PART\nafter'), `before\n${REDACTED}-encoded\nafter`);
+});

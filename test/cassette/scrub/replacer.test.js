@@ -109,3 +109,10 @@ t.test('a short word is not taken for base64, and the search ends two levels dee
   const threeDeep = base64(base64(base64('secret')));
   t.equal(replacerOf({ secret: 'gone' }).replace(threeDeep), threeDeep);
 });
+
+t.test('a value is replaced as Go spells it in XML', async (t) => {
+  t.equal(
+    replacerOf({ '<a "b"&\'c\'>': 'x&y' }).replace('<v>&lt;a &#34;b&#34;&amp;&#39;c&#39;&gt;</v>'),
+    '<v>x&amp;y</v>',
+  );
+});

@@ -257,3 +257,33 @@ t.test('giving secrets back leaves a body that is not JSON alone', async (t) => 
   scrubber.rememberSent(request('POST', CLUSTERS, { password: 'short' }));
   t.strictSame(scrubber.restoreSent(exchangeWith(body).response).body, body);
 });
+
+t.test('an answer that is a token and nothing else gives it away', async (t) => {
+  const token = 'a-bare.token_of~some+length/1';
+  const isLearned = (body, value) => {
+    const scrubber = newScrubber();
+    scrubber.learnTokenTraffic({ body: Buffer.from(body) });
+    return scrubber.redact(`<${value}>`) === `<${REDACTED}>`;
+  };
+  t.ok(isLearned(token, token));
+  t.ok(isLearned(`${token}==\r\n`, `${token}==`));
+  for (const text of ['not-found', `no ${token}`, `${token} is unknown`, `${token}?a`]) {
+    t.notOk(isLearned(text, text), text);
+  }
+});
+
+t.test("a user's field may be copied from a state or a mismatch", async (t) => {
+  const answer = { pools: [{ adminPin: SECRET }], other: { adminPin: 'public' } };
+  for (const field of ['$.pools[0].adminPin', 'pools[].admin_pin', 'pools[12].ADMIN-PIN', 'pools.10.admin_pin']) {
+    const clean = stored(answer, newScrubber([{ field }]));
+    t.notMatch(clean.pools[0].adminPin, SECRET, field);
+    t.equal(clean.other.adminPin, 'public');
+  }
+});
+
+t.test('an id that a cloud finds is replaced from 8 characters on', async (t) => {
+  const scrubber = newScrubber();
+  for (const value of ['1234567', '87654321']) scrubber.addSecret({ value, replacement: 'ID', isId: true });
+  t.same(stored(['1234567', '87654321'], scrubber), ['1234567', 'ID']);
+  t.equal(scrubber.secretCount, 0);
+});
