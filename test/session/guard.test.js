@@ -22,6 +22,8 @@ const CLOUD = {
   [`${TAGS}/tagValues/1`]: { parent: 'tagKeys/1' },
   [`${TAGS}/tagValues/2`]: { parent: 'tagKeys/2' },
   [`${TAGS}/tagValues/3`]: { parent: 'tagValues/3' },
+  [`${API}/projects/-/serviceAccounts/11`]: { projectId: 'mine' },
+  [`${API}/locations/global/policies/ours`]: { parent: 'projects/mine' },
 };
 const error = (code, status) => jsonResponse(code, { error: { code, status, message: 'no' } });
 
@@ -178,6 +180,135 @@ t.test('what the test has made may be destroyed, even where nothing can be read'
   t.equal(await verdictOn(request('DELETE', `${STORAGE}/b/made/o/a`), guard), 'allowed');
 });
 
+t.test('a project is found in a full resource name, a link, and under any version of an API', async (t) => {
+  const binding = (parent) => verdictOn(post(`${TAGS}/tagBindings`, { parent }));
+  t.equal(await binding('//storage.googleapis.com/projects/_/buckets/ours'), 'allowed');
+  t.equal(await binding('//storage.googleapis.com/projects/_/buckets/tf-test-theirs'), '999');
+  t.equal(await binding('//cloudresourcemanager.googleapis.com/folders/5'), 'folders/5');
+  t.equal(await binding('http://example.googleapis.com/v1beta1/folders/5'), 'folders/5');
+  t.equal(await verdictOn(post('https://example.googleapis.com/folders/5/things')), 'folders/5');
+  t.equal(await verdictOn(request('DELETE', `${API}/projects/-/serviceAccounts/11/keys/k`)), 'allowed');
+  t.equal(await verdictOn(request('DELETE', `${API}/locations/global/policies/ours/rules/r`)), 'allowed');
+});
+
+t.test("Apigee's organization is a project, and no other is", async (t) => {
+  const apigee = (name) => verdictOn(post(`https://apigee.googleapis.com/v1/${name}/environments`));
+  t.equal(await apigee('organizations/mine'), 'allowed');
+  t.equal(await apigee('organizations/other'), 'other');
+  t.equal(await apigee('folders/mine'), 'folders/mine');
+  t.equal(await verdictOn(post(`${API}/organizations/mine/environments`)), 'organizations/mine');
+});
+
+t.test('a new project belongs to its parent, and is ours once it is made', async (t) => {
+  const allowingFolder = () => new ProjectGuard({ allowedProjects: ['folders/5'] }, [google], askCloud);
+  const create = (parent, url = PROJECTS) => post(url, { projectId: 'tf-test-new', parent });
+  const verdict = (sent) => verdictOn(sent, allowingFolder());
+  t.equal(await verdict(create('folders/5', `${TAGS}/projects`)), 'allowed');
+  t.equal(await verdict(create('folders/5', PROJECTS.replace('//', '//us-east1-'))), 'allowed');
+  t.equal(await verdict(create({ type: 'folder', id: '5' })), 'allowed');
+  t.equal(await verdict(create({ type: 'organization', id: '5' })), 'organizations/5');
+  t.equal(await verdict(create(undefined)), 'tf-test-new');
+  t.equal(await verdict(create('folders/5', `${API}/projects`)), 'tf-test-new', 'only Resource Manager makes projects');
+  t.equal(await verdict(create('folders/5', `${PROJECTS}/other`)), 'other', 'a move is no create');
+
+  const made = { response: { projectId: 'tf-test-new', projectNumber: '77' } };
+  for (const [url, expected] of [
+    [PROJECTS, ['allowed', 'allowed']],
+    [`${API}/folders/5/things`, ['tf-test-new', '77']],
+  ]) {
+    const guard = allowingFolder();
+    guard.observe(entry(1, post(url), made));
+    const writes = [post(`${API}/b?project=tf-test-new`), post(`${API}/things/projects/77/parts`)];
+    t.same(await Promise.all(writes.map((write) => verdictOn(write, guard))), expected, url);
+  }
+});
+
+t.test('a private connection belongs to its network', async (t) => {
+  const connections = `${API}/services/servicenetworking.googleapis.com/connections`;
+  const ways = [
+    (network) => post(`${connections}?network=${network}`),
+    (network) => post(connections, { network }),
+    (consumerNetwork) => post(connections, { consumerNetwork }),
+  ];
+  for (const write of ways) {
+    t.equal(await verdictOn(write('projects/mine/global/networks/n')), 'allowed');
+    t.equal(await verdictOn(write('projects/other/global/networks/n')), 'other');
+  }
+  t.match(await newGuard().objectionTo(post(connections)), 'it writes to services/servicenetworking');
+  const network = 'projects/mine/global/networks/n';
+  t.equal(await verdictOn(post(`${API}/projects/other/things`, { network })), 'other', 'nothing else does');
+});
+
+t.test('a collection outside every project belongs to the parent that the write names', async (t) => {
+  const policies = `${API}/locations/global/policies`;
+  t.equal(await verdictOn(post(`${policies}?parentId=projects/mine`)), 'allowed');
+  t.equal(await verdictOn(post(`${policies}?parentId=folders/5`)), 'folders/5');
+  t.match(await newGuard().objectionTo(post(policies)), 'it writes to locations/global');
+  t.equal(await verdictOn(post(`${policies}/theirs?parentId=projects/mine`)), 'unnamed');
+  t.equal(await verdictOn(post(`${API}/projects/other/locations/global/policies?parentId=projects/mine`)), 'other');
+});
+
+t.test('a name or parent in the body that shows no project leaves the path to decide', async (t) => {
+  for (const body of [{ name: 'folder/file' }, { name: 'projects/*/things/a' }, { parent: 'groups/1' }]) {
+    t.equal(await verdictOn(post(`${API}/projects/mine/things`, body)), 'allowed', JSON.stringify(body));
+  }
+  t.equal(await verdictOn(post(`${STORAGE}/b/ours/o`, { name: 'projects/other/a' })), 'allowed');
+  t.equal(await verdictOn(post(`${STORAGE}/b/tf-test-theirs/o/a.txt/rewriteTo/b/ours/o/a.txt`)), 'allowed');
+});
+
+t.test('only an allowed owner is remembered, and only a delete may go to what is gone', async (t) => {
+  const asked = [];
+  const guard = newGuard([google], (read) => {
+    asked.push(read.url);
+    return askCloud(read);
+  });
+  for (let time = 0; time < 2; time++) {
+    t.equal(await verdictOn(post(`${STORAGE}/b/ours/o`), guard), 'allowed');
+    t.match(await guard.objectionTo(post(`${STORAGE}/b/tf-test-theirs/o`)), 'b/tf-test-theirs of 999, which');
+  }
+  t.equal(asked.filter((url) => url.endsWith('/b/ours')).length, 1);
+  t.equal(await verdictOn(post(`${STORAGE}/b/gone/o`)), 'unnamed');
+  const unclear = jsonResponse(403, { error: { message: 'Permission denied (or it may not exist).' } });
+  const unclearGuard = newGuard([google], async () => unclear);
+  t.equal(await verdictOn(request('DELETE', `${TAGS}/tagKeys/9`), unclearGuard), 'unnamed');
+});
+
+t.test('the cloud is asked for numbers only of projects, and only about a number', async (t) => {
+  const asked = [];
+  const guard = new ProjectGuard({ allowedProjects: ['folders/5', '5a', 'mine'] }, [google, azure], (read) => {
+    asked.push(read.url);
+    return askCloud(read);
+  });
+  for (const id of ['a1234', '1234a']) t.equal(await verdictOn(post(`${API}/projects/${id}/things`), guard), id);
+  t.equal(await verdictOn(post(`${ARM}/subscriptions/1234/things`), guard), '1234');
+  t.same(asked, []);
+  t.equal(await verdictOn(post(`${API}/projects/1234/things`), guard), 'allowed');
+  t.same(asked, [`${PROJECTS}/mine`]);
+});
+
+t.test('a number that could not be read is asked for again', async (t) => {
+  const answers = [error(503, 'UNAVAILABLE'), jsonResponse(200, CLOUD[`${PROJECTS}/mine`])];
+  const guard = new ProjectGuard({ allowedProjects: ['mine'] }, [google], async () => answers.shift());
+  const write = post(`${API}/projects/1234/things`);
+  t.same([await verdictOn(write, guard), await verdictOn(write, guard)], ['1234', 'allowed']);
+});
+
+t.test('an answer may name what it made by a link or as the target of an operation', async (t) => {
+  const afterAnswer = (sent, answer, url) => {
+    const guard = newGuard([google], async () => error(403, 'PERMISSION_DENIED'));
+    guard.observe(entry(1, sent, answer));
+    return verdictOn(post(url), guard);
+  };
+  const link = `${API}/policies/1`;
+  const create = post(`${API}/projects/mine/policies`);
+  for (const answer of [{ selfLink: link }, { targetLink: link }, { metadata: { target: 'policies/1' } }]) {
+    t.equal(await afterAnswer(create, answer, `${link}:addRule`), 'allowed', JSON.stringify(answer));
+  }
+  t.equal(await afterAnswer(create, { name: 'policies' }, link), 'unnamed', 'a bare name is no path');
+  const upload = post(`${STORAGE}/b/ours/o`);
+  t.equal(await afterAnswer(upload, { name: 'b/other' }, `${STORAGE}/b/other/o`), 'unnamed', "nor is an object's");
+});
+
 t.test('an Azure write belongs to its subscription, and a move to both of its ends', async (t) => {
   const put = (path, body) => verdictOn(request('PUT', ARM + path, body));
   t.equal(await put('/subscriptions/mine/resourceGroups/g'), 'allowed');
@@ -199,7 +330,7 @@ t.test("a host that no cloud owns is judged by the test's clouds, and is free wh
   t.equal(await verdictOn(post('https://example.com/api/v1/namespaces'), both), 'allowed');
   t.equal(await verdictOn(post('https://gitlab.example.com/api/projects/12'), newGuard([])), 'allowed');
   t.doesNotThrow(() => both.observe(entry(1, post('https://example.com/things'), {})));
-  t.doesNotThrow(() => both.observe(entry(1, request('GET', `${ARM}/subscriptions/mine`), {})));
+  t.doesNotThrow(() => both.observe(entry(1, request('PUT', `${ARM}/subscriptions/mine`), {})));
 });
 
 t.test("a cloud's own host is guarded even where the test is for another cloud", async (t) => {
