@@ -28,7 +28,7 @@ const PARTS_OF_MATCHING = {
   ),
   patterns: partOfMatching(
     ['pattern', 'clock', 'times', 'constant-times'],
-    ['constant-times', 'variation', 'learning', 'pattern'],
+    ['times', 'clock', 'shape', 'constant-times', 'pattern'],
   ),
   order: partOfMatching(
     ['order', 'turns', 'shared-sets', 'twins', 'swapper'],

@@ -1,6 +1,6 @@
 // Times that are equal in all verifying replays.
 import t from 'tap';
-import { msUntilClocksTick, notesOnConstantTimes } from '../../../dist/cassette/match/constant-times.js';
+import { clockCauseOf, msUntilClocksTick, notesOnConstantTimes } from '../../../dist/cassette/match/constant-times.js';
 import { cassetteOf, failureOf, get, learn, post, RULES, replay, setClock } from '../../support/matching.js';
 import { entry } from '../../support/traffic.js';
 
@@ -44,4 +44,38 @@ t.test('a miss says where a date has moved with the clock', async (t) => {
   t.match(await missOf('2026-03-04', '2027-01-01'), /sent "2027-01-01"$/);
   setClock('2026-03-04T11:00:00Z');
   t.match(await missOf('2026-03-04', '2026-03-05'), /sent "2026-03-05"$/);
+});
+
+t.test('a minute is waited for where it is the present or has a year, and no digit follows it', async (t) => {
+  const isWaitedFor = (label) => msUntilClocksTick(recordingOf(label), RULES) > 1000;
+  t.same(['2603041020', '26-03-04 10:16', '2026-03-05 10:50 of 2'].map(isWaitedFor), [true, true, true]);
+  t.same(['26-03-04 10:14', '2026-03-05 10:50:7', '2026-03-04 10'].map(isWaitedFor), [false, false, false]);
+});
+
+t.test('a date in a read, or one that a time resource or an earlier answer gave, gets no note', async (t) => {
+  const countIn = (entries, facts) => notesOnConstantTimes(cassetteOf(entries, { recordedAt, ...facts }), RULES).length;
+  const today = '2026-03-04';
+  t.equal(countIn([entry(1, get(`/things?since=${today}`))]), 0);
+  t.equal(countIn([entry(1, write(today))], { generated: { time_static: [{ today }] } }), 0);
+  t.equal(countIn([entry(1, write(today), { label: today })]), 1, 'its own answer gave it too late');
+  t.equal(countIn([entry(1, post('/things', { a: today, b: today }))]), 2);
+  const listed = entry(1, get('/things'), { link: `other/${today}` });
+  t.equal(countIn([entry(1, post(`/things/${today}`))]), 1);
+  t.equal(countIn([entry(1, get('/other'), {}), listed, entry(1, post(`/things/${today}`))]), 0);
+});
+
+t.test('the clock is named only for the value that it has moved', async (t) => {
+  setClock('2026-03-14T10:20:45Z');
+  const dated = (value) => ({ value, pattern: '(\\d{4}-\\d\\d-\\d\\d)', clock: { offsetMinutes: [0] } });
+  const causeOf = (recorded, sent, ...varying) => clockCauseOf({ path: 'a', recorded, sent }, { recordedAt, varying });
+  const learned = dated('2026-03-04');
+  t.match(causeOf('2026-03-04', '2026-03-20', learned, dated('2025-01-01')), /^The time in a was recorded as now,/);
+  t.equal(causeOf('x 2026-03-04', 'y 2026-03-04', learned), undefined, 'it is bound, and the rest differs');
+  t.equal(causeOf('x 2026-03-04', 'y 2026-03-14', learned), undefined, 'it kept its distance');
+  t.equal(causeOf('2026-03-04', '2026-03-05', learned, dated('2026-03-05')), undefined, 'another value took its place');
+  t.equal(causeOf('none', '2026-03-20', learned), undefined);
+  t.match(causeOf('abcd 2026-03-04', 'abcd 2026-03-14', { value: 'abcd', pattern: '[a-z]{4}' }), 'follow the clock');
+  t.equal(causeOf('2026-03-04', 'on 2026-03-14'), undefined);
+  t.equal(causeOf('2026-03-14', '2026-03-04'), undefined);
+  t.equal(causeOf(undefined, '2026-03-14'), undefined);
 });
