@@ -330,6 +330,7 @@ t.test("a host that no cloud owns is judged by the test's clouds, and is free wh
   t.equal(await verdictOn(post('https://example.com/api/v1/namespaces'), both), 'allowed');
   t.equal(await verdictOn(post('https://gitlab.example.com/api/projects/12'), newGuard([])), 'allowed');
   t.doesNotThrow(() => both.observe(entry(1, post('https://example.com/things'), {})));
+  t.doesNotThrow(() => both.observe(entry(1, request('GET', `${ARM}/subscriptions/mine`), {})));
   t.doesNotThrow(() => both.observe(entry(1, request('PUT', `${ARM}/subscriptions/mine`), {})));
 });
 
