@@ -32,8 +32,15 @@ async function askCloud({ url }) {
   return url in CLOUD ? jsonResponse(200, CLOUD[url]) : error(403, 'PERMISSION_DENIED');
 }
 
+const askAndNote = (asked) => (read) => {
+  asked.push(read);
+  return askCloud(read);
+};
+
 const newGuard = (clouds = [google], ask = askCloud) =>
   new ProjectGuard({ allowedProjects: ['mine', 'acme.com:Mine'] }, clouds, ask);
+/** A guard whose own reads are all forbidden. */
+const blindGuard = () => newGuard([google], async () => error(403, 'PERMISSION_DENIED'));
 const post = (url, body) => request('POST', url, body);
 
 /** The owner that the guard names in refusing a request, `unnamed` where it refuses for want of one, or `allowed`. */
@@ -114,10 +121,7 @@ t.test('a write to an organization, a folder or a billing account is refused', a
 
 t.test("an allowed project's number is looked up once, with the write's own credentials", async (t) => {
   const asked = [];
-  const guard = newGuard([google], (read) => {
-    asked.push(read);
-    return askCloud(read);
-  });
+  const guard = newGuard([google], askAndNote(asked));
   const write = {
     ...post(`${API}/projects/1234/secrets/s:addVersion`),
     headers: { authorization: 'Bearer a', b: 'c' },
@@ -129,7 +133,7 @@ t.test("an allowed project's number is looked up once, with the write's own cred
     [['GET', `${PROJECTS}/mine`, { authorization: 'Bearer a' }]],
   );
   t.equal(await verdictOn(post(`${API}/projects/12345/things`), guard), '12345');
-  const forbidden = newGuard([google], async () => error(403, 'PERMISSION_DENIED'));
+  const forbidden = blindGuard();
   t.equal(await verdictOn(write, forbidden), '1234');
 });
 
@@ -153,7 +157,7 @@ t.test('a write that names only its parent belongs to the project of that parent
 
 t.test('what the test has made may be destroyed, even where nothing can be read', async (t) => {
   const afterSeeing = (sent, status, url = `${API}/tagKeys/123`) => {
-    const guard = newGuard([google], async () => error(403, 'PERMISSION_DENIED'));
+    const guard = blindGuard();
     guard.observe(entry(1, post(`${API}/tagKeys?parent=projects/mine`), { name: 'operations/ours' }));
     guard.observe(entry(1, sent, { response: { name: 'tagKeys/123' } }, status));
     return verdictOn(request('DELETE', url), guard);
@@ -172,7 +176,7 @@ t.test('what the test has made may be destroyed, even where nothing can be read'
   t.equal(await afterSeeing(create, 200, `${API}/tagKeys/1234`), 'unnamed');
   t.equal(await afterSeeing(create, 200, `${API}/othertagKeys/123`), 'unnamed');
 
-  const guard = newGuard([google], async () => error(403, 'PERMISSION_DENIED'));
+  const guard = blindGuard();
   guard.observe(entry(1, post(`${API}/projects/mine/dashboards`), { name: 'projects/1234/dashboards/d' }));
   t.equal(await verdictOn(request('DELETE', `${API}/projects/1234/dashboards/d`), guard), 'allowed');
   t.equal(await verdictOn(request('DELETE', `${API}/projects/1234/dashboards/other`), guard), '1234');
@@ -258,15 +262,12 @@ t.test('a name or parent in the body that shows no project leaves the path to de
 
 t.test('only an allowed owner is remembered, and only a delete may go to what is gone', async (t) => {
   const asked = [];
-  const guard = newGuard([google], (read) => {
-    asked.push(read.url);
-    return askCloud(read);
-  });
+  const guard = newGuard([google], askAndNote(asked));
   for (let time = 0; time < 2; time++) {
     t.equal(await verdictOn(post(`${STORAGE}/b/ours/o`), guard), 'allowed');
     t.match(await guard.objectionTo(post(`${STORAGE}/b/tf-test-theirs/o`)), 'b/tf-test-theirs of 999, which');
   }
-  t.equal(asked.filter((url) => url.endsWith('/b/ours')).length, 1);
+  t.equal(asked.filter(({ url }) => url.endsWith('/b/ours')).length, 1);
   t.equal(await verdictOn(post(`${STORAGE}/b/gone/o`)), 'unnamed');
   const unclear = jsonResponse(403, { error: { message: 'Permission denied (or it may not exist).' } });
   const unclearGuard = newGuard([google], async () => unclear);
@@ -275,15 +276,15 @@ t.test('only an allowed owner is remembered, and only a delete may go to what is
 
 t.test('the cloud is asked for numbers only of projects, and only about a number', async (t) => {
   const asked = [];
-  const guard = new ProjectGuard({ allowedProjects: ['folders/5', '5a', 'mine'] }, [google, azure], (read) => {
-    asked.push(read.url);
-    return askCloud(read);
-  });
+  const guard = new ProjectGuard({ allowedProjects: ['folders/5', '5a', 'mine'] }, [google, azure], askAndNote(asked));
   for (const id of ['a1234', '1234a']) t.equal(await verdictOn(post(`${API}/projects/${id}/things`), guard), id);
   t.equal(await verdictOn(post(`${ARM}/subscriptions/1234/things`), guard), '1234');
   t.same(asked, []);
   t.equal(await verdictOn(post(`${API}/projects/1234/things`), guard), 'allowed');
-  t.same(asked, [`${PROJECTS}/mine`]);
+  t.same(
+    asked.map(({ url }) => url),
+    [`${PROJECTS}/mine`],
+  );
 });
 
 t.test('a number that could not be read is asked for again', async (t) => {
@@ -295,7 +296,7 @@ t.test('a number that could not be read is asked for again', async (t) => {
 
 t.test('an answer may name what it made by a link or as the target of an operation', async (t) => {
   const afterAnswer = (sent, answer, url) => {
-    const guard = newGuard([google], async () => error(403, 'PERMISSION_DENIED'));
+    const guard = blindGuard();
     guard.observe(entry(1, sent, answer));
     return verdictOn(post(url), guard);
   };
