@@ -53,6 +53,10 @@ export interface CassetteFacts {
   place: Place;
   /** Set where `tfvcr exec` recorded it, so that no suite names it. */
   command?: string;
+  /** Set where Go ran the test. Any other Go test was interpreted. */
+  go?: 'compiled';
+  /** The account's variables that the test was given, such as GOOGLE_ORG. A replay gives it their placeholders. */
+  variables?: string[];
   varying?: Varying[];
   /** The lists that came in another order in a replay of the same test. */
   unordered?: PartPattern[];
@@ -61,7 +65,7 @@ export interface CassetteFacts {
   checked?: string[];
   /** The state of `random`, `time` and `tls` resources after each step that changed them. */
   generated?: Record<string, JsonObject[]>;
-  /** For `exec`, which cannot reach the state: what those providers answered, in base64, by the request's digest. */
+  /** For `exec` and compiled tests, whose state tfvcr does not own: what those providers answered, in base64, by the request's digest. */
   applies?: Record<string, string[]>;
 }
 

@@ -11,6 +11,11 @@ import { formatHar, parseHar, UnreadableCassette } from './har.ts';
 
 type Persister = InstanceType<typeof import('@pollyjs/persister').default>;
 
+export interface Claims {
+  source: CassetteSource;
+  isCompiled: boolean;
+}
+
 /**
  * A Polly persister, whose recording ids are those of `recordingIdOf`. `onFindRecording` throws an UnreadableCassette
  * for one that is damaged, and `onSaveRecording` is all or nothing. The rest is what a run asks before it reads any.
@@ -21,7 +26,7 @@ export interface CassetteStore extends Pick<Persister, 'onFindRecording' | 'onSa
   /** In bytes. Undefined where the test has no cassette. */
   sizeOf(test: TestId): Promise<number | undefined>;
   /** What a cassette says of itself, without the time that parsing it takes. Undefined where there is none that says. */
-  sourceOf(test: TestId): Promise<CassetteSource | undefined>;
+  claimsOf(test: TestId): Promise<Claims | undefined>;
   /** For one that cannot be read: whether it may still hold a real cloud's answers. */
   mayBeFromCloud(test: TestId): Promise<boolean>;
 }
@@ -57,8 +62,15 @@ async function writeCassetteFile(file: string, text: string): Promise<void> {
   }
 }
 
+function claimsIn(text: string): Claims | undefined {
+  const [facts = ''] = text.split('"entries":', 1);
+  const claimed = /"source":\s*"(\w+)"/.exec(text)?.[1];
+  const source = CASSETTE_SOURCES.find((it) => it === claimed);
+  return source && { source, isCompiled: /"go":\s*"compiled"/.test(facts) };
+}
+
 /** A cassette that is damaged, newer than this tfvcr, or still in Git LFS may be from the cloud too. */
-const SIGN_OF_CLOUD = /"source":\s*"cloud"|^version https:\/\/git-lfs/;
+const SIGN_OF_CLOUD = /"source":\s*"(cloud|imported)"|^version https:\/\/git-lfs/;
 
 /** Paths are shown from `root`, the project's folder. */
 export function folderStore(folder: string, root: string): CassetteStore {
@@ -80,10 +92,7 @@ export function folderStore(folder: string, root: string): CassetteStore {
     onDeleteRecording: (recordingId) => rm(fileOf(recordingId), { force: true }),
     pathOf: (test) => pathFrom(root, cassetteFileOf(folder, test)),
     sizeOf: async (test) => statSync(cassetteFileOf(folder, test), { throwIfNoEntry: false })?.size,
-    async sourceOf(test) {
-      const claimed = /"source":\s*"(\w+)"/.exec(textOrNothing(test))?.[1];
-      return CASSETTE_SOURCES.find((source) => source === claimed);
-    },
+    claimsOf: async (test) => claimsIn(textOrNothing(test)),
     mayBeFromCloud: async (test) => SIGN_OF_CLOUD.test(textOrNothing(test)),
   };
 }

@@ -4,10 +4,11 @@ import { codeOf, TestFailure, UsageError } from '../model/errors.ts';
 import { SAMPLE_CONTEXT, type SourceNote, type StepContext, type TestCase } from '../model/test.ts';
 import { loadGrammar, type Parse } from '../text/grammar.ts';
 import { Codebase } from './code/codebase.ts';
-import { type Declaration, GoFile } from './code/file.ts';
+import { GoFile, TEST_FUNCTION, textOf } from './code/file.ts';
 import type { Note } from './language/values.ts';
 import { type GoTestOutline, locate, outlineConfigs, sourceNote } from './outline.ts';
 import { translateSteps } from './steps.ts';
+import { terratestsIn, usesTerratest } from './terratest.ts';
 import { type TestFunction, type TracedTest, traceTest } from './trace.ts';
 
 export type { GoTestOutline, OutlinedConfig } from './outline.ts';
@@ -20,26 +21,43 @@ export interface GoReader {
   outlines(file: string, wanted?: (name: string) => boolean): GoTestOutline[];
 }
 
+/** `index` is its place among all that its function came to. */
+interface Traced {
+  test: TracedTest;
+  index: number;
+}
+
 let grammar: Promise<Parse> | undefined;
 
 export async function openGoReader(): Promise<GoReader> {
   grammar ??= loadGrammar('tree-sitter-go/tree-sitter-go.wasm');
   const codebase = new Codebase(await grammar);
   const reader =
-    <T>(withChecks: boolean, describe: (test: TracedTest, from: TestFunction, index: number) => T) =>
+    <T>(withChecks: boolean, describe: (tests: Traced[], from: TestFunction) => T[]) =>
     (path: string, wanted: (name: string) => boolean = () => true): T[] => {
       const file = openFile(codebase, resolve(path));
       const tests = testFunctions(file)
         .filter(({ name }) => wanted(name))
         .flatMap((found) => {
           const from = { ...found, codebase };
-          const traced = traceTest(from, SAMPLE_CONTEXT, withChecks);
-          return traced.flatMap((test, index) => (isAcceptanceTest(test, from) ? [describe(test, from, index)] : []));
+          const traced = traceTest(from, SAMPLE_CONTEXT, withChecks).map((test, index) => ({ test, index }));
+          return describe(
+            traced.filter(({ test }) => isAcceptanceTest(test, from)),
+            from,
+          );
         });
       codebase.release(file);
       return tests;
     };
-  return { tests: reader(true, toTestCase), outlines: reader(false, toOutline) };
+  const readTests = reader(true, toTestCases);
+  return {
+    tests(path, wanted = () => true) {
+      const file = openFile(codebase, resolve(path));
+      if (!usesTerratest(file)) return readTests(path, wanted);
+      return terratestsIn(file, codebase.module(dirname(file.path))?.root).filter(({ name }) => wanted(name));
+    },
+    outlines: reader(false, (tests, from) => tests.map(({ test }) => toOutline(test, from))),
+  };
 }
 
 export const readGoTests = async (file: string): Promise<TestCase[]> => (await openGoReader()).tests(file);
@@ -61,9 +79,6 @@ function openFile(codebase: Codebase, path: string): GoFile {
 }
 
 const ACCEPTANCE_NAME = /^TestAcc(?![a-z])/;
-const TEST_FUNCTION = /^func\s+Test(?![a-z])[^\s(]*\s*\(\s*(\w*)\s*\*\s*\w+\.T\b/;
-
-const textOf = ({ file, start, end }: Declaration): string => file.text.slice(start, end);
 
 /** A test with another name than `TestAcc…` may have steps too, if it hands its `t` on in a file that has some. */
 function testFunctions(file: GoFile): Omit<TestFunction, 'codebase'>[] {
@@ -114,6 +129,22 @@ function describeNote(note: Note): string {
 
 function distinct(notes: Note[]): SourceNote[] {
   return [...new Map(notes.map((note) => [describeNote(note), sourceNote(note)])).values()];
+}
+
+/** The tests of one function. */
+function toTestCases(traced: readonly Traced[], from: TestFunction): TestCase[] {
+  const runsWhole = traced.some(({ test }) => test.name !== test.nameInGo);
+  const outline = (test: TracedTest): string[] => outlineConfigs(test, from.declaration).configs.map(({ hcl }) => hcl);
+  return traced.map(({ test, index }, position) => {
+    const configs = runsWhole && position === 0 ? traced.flatMap((it) => outline(it.test)) : outline(test);
+    const go = {
+      name: runsWhole ? from.name : test.name,
+      runsWithin: runsWhole && position > 0 ? traced[0]?.test.name : undefined,
+      moduleRoot: from.codebase.module(dirname(from.declaration.file.path))?.root,
+      configs: () => configs,
+    };
+    return { ...toTestCase(test, from, index), go };
+  });
 }
 
 function toTestCase(sample: TracedTest, from: TestFunction, index: number): TestCase {

@@ -301,5 +301,7 @@ export function traceTest(test: TestFunction, context: StepContext, withChecks: 
     const site = codebase.syntax(declaration);
     return invoke(functionOf(declaration, name, machine), [newT()], { machine, site, discarded: true });
   });
+  // Code that was passed over may start more subtests, so Go has to run the whole function.
+  if (tracer.current.lostTrack) for (const traced of tracer.tests) traced.nameInGo = undefined;
   return tracer.tests;
 }

@@ -45,6 +45,19 @@ export interface Place {
   zone: string;
 }
 
+/** A variable that names a part of the user's account, such as the organization. */
+export interface AccountVariable {
+  name: string;
+  /** What cassettes hold, and a replay is given. */
+  placeholder: string;
+  /** Its value in the embedded emulator. */
+  emulated: string;
+  /** How `allowedProjects` would name it, where a test can write to it. */
+  ownerOf?(value: string): string;
+  /** What follows it wherever it is used, where it is too plain a word to be replaced by itself. */
+  followedBy?: string;
+}
+
 export interface Cloud {
   name: string;
   /** The providers that talk to it. */
@@ -63,6 +76,9 @@ export interface Cloud {
   placeOf(env: Environment): Place | undefined;
   /** The provider's variables: with the user's credentials where `env` is given, otherwise with made-up ones. */
   environment(place: Place, env?: Environment): Environment;
+  accountVariables?: readonly AccountVariable[];
+  /** What its providers' Go tests need beside the provider's own variables, which are given. */
+  goTestVariables?(given: Environment): Environment;
   /** Variables that send the provider to `addressOf(host)`, a plain HTTP address, where it cannot trust the proxy's CA. */
   endpointOverrides?(addressOf: (host: string) => string, provider: string): Environment;
   /** False where the user has set up none, so that an upstream given by URL gets made-up ones. */

@@ -11,6 +11,17 @@ export type Mode = (typeof MODES)[number];
 export const CASSETTE_SOURCES = ['cloud', 'emulator', 'custom', 'imported'] as const;
 export type CassetteSource = (typeof CASSETTE_SOURCES)[number];
 
+/** Another recorder's cassette is taken to be from the cloud that it was made for. */
+export const isFromCloud = (source: CassetteSource | undefined): boolean => source === 'cloud' || source === 'imported';
+
+/** A stand-in may not record over a cloud's answers, nor an import over those that tfvcr took from the cloud itself. */
+export const mayReplace = (old: CassetteSource | undefined, fresh: CassetteSource): boolean =>
+  !isFromCloud(old) || fresh === 'cloud' || fresh === old;
+
+/** How a Go test runs: built and judged by Go, or read and judged by tfvcr. */
+export const GO_WAYS = ['compiled', 'interpreted'] as const;
+export type GoWay = (typeof GO_WAYS)[number];
+
 export const FAILURE_KINDS = [
   'missing-cassette',
   'mismatch',
@@ -54,6 +65,9 @@ export interface TestResult {
   file?: string;
   status: TestStatus;
   manual: boolean;
+  /** For a Go test that ran: which way it did, and the build of each provider, such as `7.33.0`. */
+  go?: GoWay;
+  providers?: Record<string, string>;
   /** With skipped and partial. */
   reason?: string;
   failure?: Failure;

@@ -136,9 +136,22 @@ export interface SourceNote {
   message: string;
 }
 
+/** What it takes to run a test with Go itself. */
+export interface GoSource {
+  /** What Go is to run: the test, or its whole function where the subtest's name in Go is not known. */
+  name: string;
+  /** Where an earlier test has Go run the same: that test's name. */
+  runsWithin?: string;
+  /** The folder of its `go.mod`. Without one, Go cannot build it. */
+  moduleRoot: string | undefined;
+  /** Its configs as far as they can be read, also where its steps cannot. */
+  configs(): string[];
+}
+
 export interface TestCase {
   name: string;
   service: string;
+  /** Empty for a test that is about no one provider, as one with Terratest. */
   provider: string;
   /** Absolute. */
   file: string;
@@ -158,6 +171,7 @@ export interface TestCase {
   prerequisites?: SourceNote[];
   /** Why it fails whatever its steps do, as at a `t.Fatal` that is certain. Such a test is not run. */
   certainFailure?: SourceNote;
+  go?: GoSource;
   timeoutSeconds?: number;
   /** HCL for what must exist around the test, such as a network. It is made upstream and kept out of the cassette. */
   fixture?(context: StepContext): string;

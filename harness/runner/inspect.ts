@@ -26,7 +26,7 @@ export async function inspectTest(
     skip: test.skip,
     needs,
     needsReason: reason,
-    cassetteSource: await store.sourceOf(test),
+    cassetteSource: (await store.claimsOf(test))?.source,
     missingProviders: providers.filter(({ choice }) => choice === undefined).map(({ name }) => name),
     proxyOnlyProvider: clouds.find((cloud) => !cloud.endpointOverrides)?.providers[0],
   };

@@ -1,5 +1,5 @@
 // The shell command that runs one test, as results and reports print it.
-import type { Mode } from '../model/result.ts';
+import { type Mode, mayReplace } from '../model/result.ts';
 import { sourceOfUpstream } from '../session/upstream.ts';
 import { pathFrom } from '../text/paths.ts';
 import { escapeRegExp } from '../text/regexp.ts';
@@ -12,8 +12,7 @@ import type { RunSettings } from './settings.ts';
 export const needsCloudToRecord = (
   { cassetteSource }: Pick<TestFacts, 'cassetteSource'>,
   settings: RunSettings,
-): boolean =>
-  cassetteSource === 'cloud' && sourceOfUpstream(settings.upstream) !== 'cloud' && !settings.replacesCloudCassettes;
+): boolean => !mayReplace(cassetteSource, sourceOfUpstream(settings.upstream)) && !settings.replacesCloudCassettes;
 
 function modeFlags(mode: Mode, facts: TestFacts, settings: RunSettings): string[] {
   if (mode === 'replay') return settings.recordsByDefault ? ['--mode', mode] : [];

@@ -7,7 +7,7 @@ import { prune } from '../cassette/match/prune.ts';
 import type { Scrubber } from '../cassette/scrub/scrubber.ts';
 import { type CassetteStore, recordingIdOf } from '../cassette/store.ts';
 import { messageOf, TestFailure } from '../model/errors.ts';
-import type { CassetteSource } from '../model/result.ts';
+import { type CassetteSource, mayReplace } from '../model/result.ts';
 import type { TestId } from '../model/test-id.ts';
 import type { Recorder } from './recorder.ts';
 import type { Session } from './session.ts';
@@ -77,7 +77,7 @@ export const findCassette = (store: CassetteStore, test: TestId): Promise<Casset
 export async function wouldReplaceCloud(store: CassetteStore, test: TestId, source: CassetteSource): Promise<boolean> {
   if (source === 'cloud') return false;
   const cassette = await findCassette(store, test);
-  return cassette ? cassette.facts.source === 'cloud' : store.mayBeFromCloud(test);
+  return cassette ? !mayReplace(cassette.facts.source, source) : store.mayBeFromCloud(test);
 }
 
 export async function saveCassette(store: CassetteStore, test: TestId, cassette: Cassette): Promise<void> {

@@ -1,5 +1,5 @@
 // Can this test run? The one answer, for the runner, for `list` and for the analysis of a change.
-import type { CassetteSource, Mode } from '../model/result.ts';
+import { type CassetteSource, isFromCloud, type Mode } from '../model/result.ts';
 import type { RouteName } from '../model/route.ts';
 import type { TestCase } from '../model/test.ts';
 
@@ -42,7 +42,7 @@ function reasonOfRoute({ proxyOnlyProvider }: TestFacts, { route }: Conditions):
 function reasonOfNeeds({ needs, needsReason, cassetteSource }: TestFacts, { mode, allow }: Conditions): string[] {
   if (needs.every((need) => allow.includes(need))) return [];
   // The emulator has no GPUs and no allowlist, so only a real cloud's cassette shows what such a test is about.
-  if (mode === 'replay' && cassetteSource === 'cloud') return [];
+  if (mode === 'replay' && isFromCloud(cassetteSource)) return [];
   return [`manual-only: ${needsReason}`];
 }
 

@@ -4,6 +4,7 @@ import {
   changesOf,
   firstAttempt,
   hasPassed,
+  isFromCloud,
   needsRecording,
   type RunResult,
   type TestResult,
@@ -14,11 +15,11 @@ const isUnrecorded = (test: TestResult): boolean => !test.attempts && needsRecor
 const isSkippedByAccident = ({ status, manual }: TestResult): boolean => status === 'skipped' && !manual;
 
 const hadCloudCassette = (test: TestResult): boolean =>
-  test.hadCloudCassette === true || firstAttempt(test).cassette?.source === 'cloud';
+  test.hadCloudCassette === true || isFromCloud(firstAttempt(test).cassette?.source);
 
 /** A real cloud's cassette did not match or is gone, and only a stand-in has accepted the new requests. */
 const overrulesCloud = (test: TestResult): boolean =>
-  hasPassed(test) && hadCloudCassette(test) && test.cassette?.source !== 'cloud';
+  hasPassed(test) && hadCloudCassette(test) && !isFromCloud(test.cassette?.source);
 
 const BLOCKING_TESTS = {
   failed: (test) => test.status === 'failed' && !isUnrecorded(test),

@@ -101,7 +101,7 @@ t.test('a write that runs out of room, or is too large, leaves the old file', as
 t.test('what may be from the cloud is protected from a stand-in, even where it cannot be read', async (t) => {
   const folder = makeFolder(t);
   const store = storeIn(folder);
-  t.same([await store.sourceOf(A), await wouldReplaceCloud(store, A, 'emulator')], [undefined, false]);
+  t.same([await store.claimsOf(A), await wouldReplaceCloud(store, A, 'emulator')], [undefined, false]);
   const ofCloud = await formatCassette({ facts: { ...FACTS, source: 'cloud' }, entries });
   const ofEmulator = await formatCassette({ facts: { ...FACTS, source: 'emulator' }, entries });
   for (const [content, source, isProtected] of [
@@ -114,7 +114,7 @@ t.test('what may be from the cloud is protected from a stand-in, even where it c
     ['', undefined, false],
   ]) {
     writeFileSync(join(folder, 'a.har'), content);
-    t.equal(await store.sourceOf(A), source);
+    t.equal((await store.claimsOf(A))?.source, source);
     t.equal(await wouldReplaceCloud(store, A, 'custom'), isProtected);
     t.notOk(await wouldReplaceCloud(store, A, 'cloud'));
   }

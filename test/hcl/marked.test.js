@@ -1,5 +1,5 @@
 import t from 'tap';
-import { markedForCommand } from '../../dist/commands/exec/marked.js';
+import { markedForCommand } from '../../dist/hcl/command-marks.js';
 import { markedIn } from '../../dist/hcl/marked.js';
 import { makeFolder } from '../support/cli.js';
 

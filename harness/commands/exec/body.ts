@@ -1,9 +1,11 @@
 // A user's command as the body of `withCassette`.
 import { basename, join } from 'node:path';
 import { cloudOfRequest } from '../../clouds/clouds.ts';
+import { markedForCommand } from '../../hcl/command-marks.ts';
 import type { Environment } from '../../model/environment.ts';
 import { failureOf } from '../../model/errors.ts';
 import type { Failure } from '../../model/result.ts';
+import { type Applies, keepingSecrets, recordApplies, replayApplies } from '../../runner/applies.ts';
 import { GENERATING_PROVIDERS } from '../../runner/generated.ts';
 import { deleteCommand } from '../../runner/leak-advice.ts';
 import { Marks } from '../../runner/marks.ts';
@@ -19,10 +21,8 @@ import type { TerraformProgram } from '../../terraform/install/programs.ts';
 import { reattachment, startWarmProvider, type WarmProvider } from '../../terraform/warm/provider.ts';
 import type { ApplyHook } from '../../terraform/warm/relay.ts';
 import type { Caller } from '../caller.ts';
-import { type Applies, keepingSecrets, recordApplies, replayApplies } from './applies.ts';
 import { type Ending, runChild } from './child.ts';
 import { commandEnvironment } from './environment.ts';
-import { markedForCommand } from './marked.ts';
 
 const LAST_OUTPUT_CHARACTERS = 2000;
 

@@ -6,6 +6,7 @@ import { messageOf, UsageError } from '../../model/errors.ts';
 import {
   CASSETTE_SOURCES,
   FAILURE_KINDS,
+  GO_WAYS,
   MODES,
   needsRecording,
   type RunResult,
@@ -26,6 +27,8 @@ const attempt = z.object({
   file: text,
   status: z.enum(TEST_STATUSES),
   manual: z.boolean().default(false),
+  go: z.enum(GO_WAYS).optional(),
+  providers: z.record(z.string(), z.string()).optional(),
   reason: text,
   failure: z.object({ kind: z.enum(FAILURE_KINDS), message: z.string(), step: z.int().optional(), changes }).optional(),
   cassette: z.object({ path: z.string(), source }).optional(),

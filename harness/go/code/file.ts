@@ -101,3 +101,8 @@ function namesIn(code: string, afterKeyword: string): string[] {
   const lines = afterKeyword.startsWith('(') ? afterKeyword.slice(1) : (afterKeyword.split('\n', 1)[0] ?? '');
   return [...lines.matchAll(GROUP_NAMES)].flatMap(([, names]) => names?.split(/,\s*/) ?? []);
 }
+
+/** The start of a function that `go test` runs. Its group is the name of the `*testing.T`. */
+export const TEST_FUNCTION = /^func\s+Test(?![a-z])[^\s(]*\s*\(\s*(\w*)\s*\*\s*\w+\.T\b/;
+
+export const textOf = ({ file, start, end }: Declaration): string => file.text.slice(start, end);

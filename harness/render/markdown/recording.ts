@@ -1,5 +1,5 @@
 // The second step of a report: what was recorded, and what still has to be.
-import { changesOf, hasPassed, needsRecording, sourceOf, type TestResult } from '../../model/result.ts';
+import { changesOf, hasPassed, isFromCloud, needsRecording, sourceOf, type TestResult } from '../../model/result.ts';
 import { code, counted, text } from '../../text/markdown.ts';
 import { printable } from '../plain-text.ts';
 import { fence, type Part, paragraphs, table } from './blocks.ts';
@@ -27,7 +27,7 @@ export function recordingStep(tests: TestResult[]): Part[] {
 
 function howToRecord(tests: TestResult[]): Part {
   const commands = tests.flatMap((test) => test.recordCommand ?? []);
-  const ofCloud = tests.filter((test) => test.cassette?.source === 'cloud');
+  const ofCloud = tests.filter((test) => isFromCloud(test.cassette?.source));
   return paragraphs(
     tests.length > 0 && `${counted(tests.length, 'test')} still to record${commands.length > 0 ? ':' : '.'}`,
     commands.length > 0 && fence(printable(commands.join('\n')), 'sh'),

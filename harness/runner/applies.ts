@@ -1,11 +1,11 @@
 // Records and replays what the `random`, `time` and `tls` providers make, for a command whose state tfvcr cannot reach.
 // Their answers are MessagePack inside protobuf. Read as Latin-1, each byte is a character and each string stands plain.
 import { createHash } from 'node:crypto';
-import type { CassetteFacts } from '../../cassette/cassette.ts';
-import type { Scrubber } from '../../cassette/scrub/scrubber.ts';
-import { SECRET_ATTRIBUTES } from '../../runner/generated.ts';
-import type { ApplyHook } from '../../terraform/warm/relay.ts';
-import { REDACTED } from '../../text/redacted.ts';
+import type { CassetteFacts } from '../cassette/cassette.ts';
+import type { Scrubber } from '../cassette/scrub/scrubber.ts';
+import type { ApplyHook } from '../terraform/warm/relay.ts';
+import { REDACTED } from '../text/redacted.ts';
+import { SECRET_ATTRIBUTES } from './generated.ts';
 
 export type Applies = NonNullable<CassetteFacts['applies']>;
 

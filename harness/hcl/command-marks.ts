@@ -1,12 +1,13 @@
 // The sensitive values of a user's command, as far as its files, arguments and variables spell them out.
-import { literalsIn, type Marked, markedIn, variablesIn } from '../../hcl/marked.ts';
-import { rootOf } from '../../hcl/outline.ts';
-import { isTerraformFile } from '../../hcl/step-files.ts';
-import type { Environment } from '../../model/environment.ts';
-import type { SensitivePaths } from '../../model/schema.ts';
-import { readText } from '../../text/file.ts';
-import type { Json } from '../../text/json.ts';
+
+import type { Environment } from '../model/environment.ts';
+import type { SensitivePaths } from '../model/schema.ts';
+import { readText } from '../text/file.ts';
+import type { Json } from '../text/json.ts';
+import { literalsIn, type Marked, markedIn, variablesIn } from './marked.ts';
 import { filesNamedIn, filesNear } from './nearby-files.ts';
+import { rootOf } from './outline.ts';
+import { isTerraformFile } from './step-files.ts';
 
 const isVariableFile = (name: string): boolean => /\.tfvars(\.json)?$/.test(name);
 const isTestFile = (name: string): boolean => /\.tftest\.hcl$/.test(name);
