@@ -1,18 +1,21 @@
-// Runs the test files under tap: all but the slow ones, only those with `--slow`, or the files whose paths start with an
-// argument, such as `runner/checks`. tap's own runner would start the long files last, and load TypeScript into each.
+// Runs the test files under tap: all but those that are slow or need Go, the slow ones with `--slow`, or the files whose
+// paths start with an argument, such as `with-go`. tap's own runner would start the long files last, and load
+// TypeScript into each.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 
 /** The files that would take `npm test` past five minutes on two cores. `.ci/run` runs them after it. */
 const SLOW = /^runner.(chance|bugs|leftovers|secrets|ways|upstream|failures)\.|^commands.presubmit.pull-request\./;
+/** The files that need Go. */
+const WITH_GO = /^with-go./;
 const START_FIRST = /ways|secrets|chance|false-passes|verdicts|bundled|exec|recording|presubmit\.test/;
 const TIMEOUT_SECONDS = 900;
 
 const args = process.argv.slice(2);
 
 function isWanted(file) {
-  if (args.length === 0) return !SLOW.test(file);
+  if (args.length === 0) return !SLOW.test(file) && !WITH_GO.test(file);
   if (args.includes('--slow')) return SLOW.test(file);
   return args.some((beginning) => file.startsWith(beginning));
 }

@@ -55,8 +55,8 @@ export interface CassetteFacts {
   command?: string;
   /** Set where Go ran the test. Any other Go test was interpreted. */
   go?: 'compiled';
-  /** The account's variables that the test was given, such as GOOGLE_ORG. A replay gives it their placeholders. */
-  variables?: string[];
+  /** The account's variables that the test was given, such as GOOGLE_ORG, with their placeholders. */
+  variables?: Record<string, string>;
   varying?: Varying[];
   /** The lists that came in another order in a replay of the same test. */
   unordered?: PartPattern[];

@@ -42,7 +42,7 @@ const harShape = z.object({
       place: z.object({ project: z.string(), region: z.string(), zone: z.string() }),
       command: z.string().optional(),
       go: z.literal('compiled').optional(),
-      variables: z.array(z.string()).optional(),
+      variables: z.record(z.string(), z.string()).optional(),
       varying: z.array(varying).optional(),
       unordered: z.array(z.string()).optional(),
       secrets: z.record(z.string(), z.array(z.string())).optional(),

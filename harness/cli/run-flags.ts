@@ -1,6 +1,6 @@
 // The flags of the commands that run Terraform.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { MODES, type Shard } from '../model/result.ts';
+import { GO_WAYS, MODES, type Shard } from '../model/result.ts';
 import { ROUTE_NAMES } from '../model/route.ts';
 import { wholeNumber } from './whole-number.ts';
 
@@ -52,7 +52,8 @@ export const addSelectionFlags = (command: Command): Command =>
     .argument('[file...]', 'suites, Go test files, or folders of them (default: suites/)')
     .option('--grep <regex>', 'only tests whose name matches', parsePattern)
     .option('--allow <words>', 'run manual-only tests that require no more than this, such as gpu,allowlist', addWords)
-    .option('--shard <i/n>', 'only the i-th of n parts', parseShard);
+    .option('--shard <i/n>', 'only the i-th of n parts', parseShard)
+    .addOption(oneOf('--go <way>', 'how Go tests run (default: auto)', ['auto', ...GO_WAYS]));
 
 export const addRunFlags = (command: Command): Command =>
   addTrafficFlags(addSelectionFlags(command))

@@ -11,12 +11,14 @@ import { type RunOptions, settingsOf } from './settings.ts';
 
 const CASSETTE_COLUMN = 'emulator cassette'.length;
 
-function remarkOn({ test, facts }: InspectedTest, settings: RunSettings): string {
+function remarkOn({ test, facts, way }: InspectedTest, settings: RunSettings): string {
   const skipReason = whyNotRun(facts, settings);
   if (skipReason !== undefined) return `skipped: ${skipReason}`;
-  if (test.certainFailure) return `fails: ${describeNote(test.certainFailure, settings.root)}`;
-  const remarks = facts.needs.length > 0 ? [`requires ${facts.needs.join(', ')}`] : [];
-  const omitted = (test.omitted ?? []).map((note) => describeNote(note, settings.root));
+  const { certainFailure, omitted: leftOut = [] } = way === 'compiled' ? {} : test;
+  if (certainFailure) return `fails: ${describeNote(certainFailure, settings.root)}`;
+  const remarks: string[] = way ? [way] : [];
+  if (facts.needs.length > 0) remarks.push(`requires ${facts.needs.join(', ')}`);
+  const omitted = leftOut.map((note) => describeNote(note, settings.root));
   if (omitted.length > 0) remarks.push(`partial: ${omitted.join('; ')}`);
   return remarks.join('; ');
 }

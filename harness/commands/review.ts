@@ -67,7 +67,9 @@ export async function projectOf(
     loadSuites,
     async whyNotRun(test) {
       const own = withNewProvider(settings, newProvider, test);
-      const inspected = await inspectTest(test, own, own.store);
+      // That Go could run a test shows nothing until it has a cassette of such a run.
+      const go = (await own.store.claimsOf(test))?.isCompiled ? 'auto' : 'interpreted';
+      const inspected = await inspectTest(test, { ...own, go }, own.store);
       const missingProviders = inspected.facts.missingProviders.filter((name) => !reviewed.includes(typeOf(name)));
       const reason = whyNotRun({ ...inspected.facts, missingProviders }, own);
       return reason === undefined ? undefined : { reason, command: commandFor(inspected, 'record', own) };

@@ -9,6 +9,7 @@ import type { RouteName } from '../model/route.ts';
 import type { RunSettings } from '../runner/settings.ts';
 import { sourceOfUpstream } from '../session/upstream.ts';
 import { loadConfig } from '../suite/config.ts';
+import { findOnPath } from '../terraform/install/local.ts';
 import { createPrograms } from '../terraform/install/programs.ts';
 import type { Caller } from './caller.ts';
 
@@ -34,6 +35,7 @@ export interface RunOptions extends TrafficOptions {
   timeout?: number;
   shard?: Shard;
   cold?: boolean;
+  go?: RunSettings['go'];
 }
 
 /** More providers than this at once gain little, and each takes 200 MB. */
@@ -93,6 +95,8 @@ export async function settingsOf(options: RunOptions, caller: Caller): Promise<R
     terraform: options.terraform ?? config.terraform,
     providers: Object.fromEntries(providers.map(([name, choice]) => [name.trim().toLowerCase(), choice])),
     cold: options.cold ?? false,
+    go: options.go ?? 'auto',
+    goPath: findOnPath('go', env),
     // Go ignores SSL_CERT_FILE on macOS and Windows.
     route: options.route ?? (['darwin', 'win32'].includes(process.platform) ? 'endpoints' : 'proxy'),
     concurrency: options.concurrency ?? Math.min(availableParallelism(), MOST_WORKERS_BY_DEFAULT),

@@ -38,7 +38,7 @@ export async function markedForCommand(
 ): Promise<Marked> {
   const textsOf = (isWanted: (name: string) => boolean): string[] => filesNear(words, root, isWanted).map(readText);
   const inEnvironment = Object.entries(env).filter(([name]) => name.startsWith('TF_VAR_'));
-  const scripts = filesNamedIn(words).map(readText);
+  const scripts = filesNamedIn(words, root).map(readText);
   const extraArguments = Object.entries(env).flatMap(([name, value = '']) =>
     name.startsWith('TF_CLI_ARGS') ? value : [],
   );

@@ -32,18 +32,18 @@ function entriesOf(folder: string): Dirent[] {
 }
 
 /** An argument may be a whole command line for a shell. */
-function pathsIn(command: readonly string[]): string[] {
+function pathsIn(command: readonly string[], root: string): string[] {
   const words = command.flatMap((argument) => [argument, ...argument.split(/[\s;&|'"]+/)]);
-  const paths = words.map((word) => word.replace(/^-(chdir|var-file)=/, ''));
-  return [...new Set(paths.filter((path) => existsSync(path)).map((path) => resolve(path)))];
+  const paths = words.filter(Boolean).map((word) => resolve(root, word.replace(/^-(chdir|var-file)=/, '')));
+  return [...new Set(paths.filter((path) => existsSync(path)))];
 }
 
 /** Such as scripts. */
-export const filesNamedIn = (command: readonly string[]): string[] =>
-  pathsIn(command).filter((path) => statSync(path).isFile() && statSync(path).size <= LARGEST_NAMED_BYTES);
+export const filesNamedIn = (command: readonly string[], root: string): string[] =>
+  pathsIn(command, root).filter((path) => statSync(path).isFile() && statSync(path).size <= LARGEST_NAMED_BYTES);
 
 export function filesNear(command: readonly string[], root: string, isWanted: (name: string) => boolean): string[] {
-  const folders = [root, ...pathsIn(command).filter((path) => statSync(path).isDirectory())];
-  const named = filesNamedIn(command).filter((path) => isWanted(basename(path)));
+  const folders = [root, ...pathsIn(command, root).filter((path) => statSync(path).isDirectory())];
+  const named = filesNamedIn(command, root).filter((path) => isWanted(basename(path)));
   return [...new Set([...folders.flatMap((folder) => filesUnder(folder, isWanted)), ...named])];
 }

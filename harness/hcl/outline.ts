@@ -14,8 +14,11 @@ export interface Outline {
   hasBackend: boolean;
   /** The providers' version constraints, which only `init` checks. */
   constraints: string[];
+  /** The version of each provider whose constraint allows only one, by `namespace/name`. */
+  pins: Map<string, string>;
 }
 
+const ONE_VERSION = /^\s*=?\s*v?(\d+\.\d+\.\d+(?:-[\w.]+)?)\s*$/;
 const USES_A_PROVIDER = ['resource', 'data', 'ephemeral'];
 const LABEL_COUNTS: Record<string, number> = {
   resource: 2,
@@ -80,7 +83,13 @@ export async function outlineOf(texts: readonly string[]): Promise<Outline> {
     return `${namespace}/${name}`;
   }
   const localNames = [...required.keys(), ...blocks.flatMap((block) => localProviderOf(block) ?? [])];
+  const pins = [...required].flatMap(([name, requirement]) => {
+    const constraint = requirement.string ?? requirement.objects?.[0]?.get('version')?.string ?? '';
+    const version = ONE_VERSION.exec(constraint)?.[1];
+    return version === undefined ? [] : [[addressOf(name), version] as const];
+  });
   return {
+    pins: new Map(pins),
     isWhole: !files.includes(undefined),
     providers: [...new Set(localNames.filter((name) => name !== 'terraform').map(addressOf))],
     configurations: ofType('provider').map(({ labels: [name = ''], attributes }) => ({

@@ -71,7 +71,9 @@ export async function requirementsOf(test: TestCase): Promise<Requirements> {
     return { needs: test.requires, reason: test.requires.length > 0 ? `requires ${test.requires.join(', ')}` : '' };
   }
   const evidence = new Map<string, string>();
-  for (const step of configStepsOf(test)) {
+  const readable = configStepsOf(test);
+  const steps = readable.length > 0 ? readable : (test.go?.configs() ?? []).map((config) => ({ config }));
+  for (const step of steps) {
     for (const [need, sign] of signsAmong(await settingsOfStep(step, test))) evidence.set(need, sign);
   }
   const needs = [...evidence.keys()].sort();

@@ -77,8 +77,8 @@ export interface Cloud {
   /** The provider's variables: with the user's credentials where `env` is given, otherwise with made-up ones. */
   environment(place: Place, env?: Environment): Environment;
   accountVariables?: readonly AccountVariable[];
-  /** What its providers' Go tests need beside the provider's own variables, which are given. */
-  goTestVariables?(given: Environment): Environment;
+  /** What its providers' Go tests need beside the variables of `environment`, which takes the same arguments. */
+  goTestVariables?(place: Place, env?: Environment): Environment;
   /** Variables that send the provider to `addressOf(host)`, a plain HTTP address, where it cannot trust the proxy's CA. */
   endpointOverrides?(addressOf: (host: string) => string, provider: string): Environment;
   /** False where the user has set up none, so that an upstream given by URL gets made-up ones. */

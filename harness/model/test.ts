@@ -162,7 +162,7 @@ export interface TestCase {
   skip?: {
     when: 'always' | 'cassette' | 'unreadable';
     reason: string;
-    /** With `unreadable`: it calls t.Skip too. */
+    /** With `unreadable`: it calls t.Skip too, or may. */
     skipsItself?: true;
   };
   /** Checks that cannot be carried out. A pass with any of them is `partial`. */
@@ -172,6 +172,8 @@ export interface TestCase {
   /** Why it fails whatever its steps do, as at a `t.Fatal` that is certain. Such a test is not run. */
   certainFailure?: SourceNote;
   go?: GoSource;
+  /** In presubmit: the change adds or edits this Go test. */
+  isEdited?: boolean;
   timeoutSeconds?: number;
   /** HCL for what must exist around the test, such as a network. It is made upstream and kept out of the cassette. */
   fixture?(context: StepContext): string;

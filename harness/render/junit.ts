@@ -22,9 +22,12 @@ function countsOf(tests: TestResult[]): Attributes {
 
 function testCase(test: TestResult): string[] {
   const { name, service, file, status, failure } = test;
-  const source = sourceOf(test);
+  const builds = Object.entries(test.providers ?? {}).map(([provider, build]) => [`provider.${provider}`, build]);
+  const properties = [['source', sourceOf(test)], ['go', test.go], ...builds]
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => leaf('property', { name: key, value }));
   const remarks = remarksOn(test);
-  const children = source ? parent('properties', {}, [leaf('property', { name: 'source', value: source })]) : [];
+  const children = properties.length > 0 ? parent('properties', {}, properties) : [];
   if (status === 'failed') {
     const message = failure?.message ?? '';
     const summary = { type: failure?.kind, message: message.split('\n', 1)[0] };

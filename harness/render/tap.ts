@@ -3,7 +3,7 @@ import { stringify } from 'tap-yaml';
 import { type RunListener, sourceOf, type TestResult } from '../model/result.ts';
 import { idOf } from '../model/test-id.ts';
 import { printable, printableLine, whyNoPass } from './plain-text.ts';
-import { describeCounts, describeEvidence, nothingRan, totalsOf } from './totals.ts';
+import { describeCounts, describeEvidence, describeWays, nothingRan, totalsOf } from './totals.ts';
 
 export function createTapReporter(out: NodeJS.WritableStream): RunListener {
   let count = 0;
@@ -18,7 +18,7 @@ export function createTapReporter(out: NodeJS.WritableStream): RunListener {
     },
     runEnded({ tests }) {
       const totals = totalsOf(tests);
-      const comments = [describeCounts(totals), ...describeEvidence(totals)];
+      const comments = [describeCounts(totals), ...describeEvidence(totals), ...describeWays(tests).map(printableLine)];
       if (nothingRan(totals)) comments.push('No test ran.');
       out.write(comments.map((comment) => `# ${comment}\n`).join(''));
     },
@@ -43,6 +43,8 @@ function diagnostics(test: TestResult): string {
     ...failure,
     partial: status === 'partial' ? reason : undefined,
     source: sourceOf(test),
+    go: test.go,
+    providers: test.providers,
     changes: failure?.changes ?? changes,
     notes,
     file,

@@ -5,7 +5,7 @@ import { idOf } from '../model/test-id.ts';
 import { counted } from '../text/markdown.ts';
 import { createLoggedActivity, createRedrawnActivity } from './activity.ts';
 import { printable, printableLine, remarksOn } from './plain-text.ts';
-import { describeCounts, describeEvidence, nothingRan, type Totals, totalsOf } from './totals.ts';
+import { describeCounts, describeEvidence, describeWays, nothingRan, type Totals, totalsOf } from './totals.ts';
 
 const COLOURS = { red: 31, green: 32, yellow: 33, grey: 90 };
 type Colour = keyof typeof COLOURS;
@@ -48,6 +48,7 @@ function describeTest(test: TestResult, paint: Paint): string {
     test.failure?.kind,
     test.status !== 'skipped' && `${(test.durationMs / 1000).toFixed(1)} s`,
     hasPassed(test) && SOURCES[sourceOf(test) ?? 'cloud'],
+    test.go,
     test.manual && 'manual-only',
   ].filter(Boolean);
   const heading = [paint(colour, label), printableLine(idOf(test))];
@@ -69,6 +70,7 @@ function describeRun(tests: TestResult[], paint: Paint): string {
     paint(colourOfRun(totals), `${counted(totals.total, 'test')}: ${describeCounts(totals)}`),
     ...tests.flatMap((test) => (test.failure ? `  ${printableLine(idOf(test))} (${test.failure.kind})` : [])),
     ...describeEvidence(totals),
+    ...describeWays(tests).map(printableLine),
   ];
   if (nothingRan(totals)) lines.push(paint('yellow', 'No test ran, so this run shows nothing.'));
   return `\n${lines.join('\n')}\n`;

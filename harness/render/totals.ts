@@ -1,5 +1,6 @@
 // The counts of a run, and the sentence that gives them.
-import { hasPassed, sourceOf, type TestResult, type TestStatus } from '../model/result.ts';
+import { GO_WAYS, hasPassed, sourceOf, type TestResult, type TestStatus } from '../model/result.ts';
+import { counted } from '../text/markdown.ts';
 
 export interface Totals extends Record<TestStatus, number> {
   total: number;
@@ -38,6 +39,16 @@ export function describeEvidence({ passed, partial, onEmulator, onCustom, onImpo
     ...restOn(onCustom, 'a custom upstream, which may not be a real cloud'),
     ...restOn(onImported, 'imported traffic, not on a cloud as it is today'),
   ];
+}
+
+/** Such as `2 Go tests ran compiled, with google checkout 210d575, time 0.14.0.` */
+export function describeWays(tests: readonly TestResult[]): string[] {
+  return GO_WAYS.flatMap((way) => {
+    const ran = tests.filter(({ go, status }) => go === way && status !== 'skipped');
+    const builds = new Set(ran.flatMap(({ providers = {} }) => Object.entries(providers).map((it) => it.join(' '))));
+    const withBuilds = builds.size > 0 ? `, with ${[...builds].sort().join(', ')}` : '';
+    return ran.length > 0 ? `${counted(ran.length, 'Go test')} ran ${way}${withBuilds}.` : [];
+  });
 }
 
 /** Such as `3 passed, 1 failed`. */

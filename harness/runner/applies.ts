@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import type { CassetteFacts } from '../cassette/cassette.ts';
 import type { Scrubber } from '../cassette/scrub/scrubber.ts';
+import type { Session } from '../session/session.ts';
 import type { ApplyHook } from '../terraform/warm/relay.ts';
 import { REDACTED } from '../text/redacted.ts';
 import { SECRET_ATTRIBUTES } from './generated.ts';
@@ -47,7 +48,7 @@ function attributeIn(answer: Buffer, name: string): string {
 }
 
 /** Tells the scrubber of the secrets that the providers make, and gives all other applies to `hook`. */
-export const keepingSecrets =
+const keepingSecrets =
   (scrubber: Scrubber, hook: ApplyHook): ApplyHook =>
   async (request, ask) => {
     const type = NEVER_RECORDED.find((it) => request.includes(it));
@@ -59,7 +60,7 @@ export const keepingSecrets =
     return answer;
   };
 
-export const recordApplies =
+const recordApplies =
   (into: Applies): ApplyHook =>
   async (request, ask) => {
     const answer = await ask();
@@ -68,10 +69,18 @@ export const recordApplies =
   };
 
 /** A resource whose arguments have changed gets a new value, as it would without tfvcr. */
-export function replayApplies(recorded: Applies = {}): ApplyHook {
+function replayApplies(recorded: Applies = {}): ApplyHook {
   const left = structuredClone(recorded);
   return async (request, ask) => {
     const answer = left[digestOf(request)]?.shift();
     return answer === undefined ? ask() : withEmptyKeys(Buffer.from(answer, 'base64'));
   };
 }
+
+/** Against an upstream, the answers go `into` this object. */
+export const applyHookFor = ({ recorded, recorder }: Session, into: Applies): ApplyHook =>
+  keepingSecrets(recorder.scrubber, recorded ? replayApplies(recorded.applies) : recordApplies(into));
+
+/** As a cassette holds them. */
+export const sortedApplies = (applies: Applies): Applies | undefined =>
+  Object.keys(applies).length > 0 ? Object.fromEntries(Object.entries(applies).sort()) : undefined;

@@ -11,15 +11,14 @@ import type { Session } from '../session/session.ts';
 import { checkedValuesOf } from './checks/literals.ts';
 import { leakAdvice } from './leak-advice.ts';
 import { contextFor } from './names.ts';
+import { buildOf, versionOf } from './providers.ts';
 import type { RunSettings } from './settings.ts';
 import { Stage } from './stage.ts';
 import { goJudge } from './steps/go-judge.ts';
 import { suiteJudge } from './steps/suite-judge.ts';
-import { withinLimit } from './time-limit.ts';
+import { limitOfTest, withinLimit } from './time-limit.ts';
 import type { Worker } from './worker.ts';
 import { Workspace } from './workspace.ts';
-
-const TEST_LIMIT_SECONDS = { remote: 2 * 3600, local: 600 };
 
 type ShowActivity = (activity: string) => void;
 
@@ -56,7 +55,7 @@ export async function attemptTest(
     ...stages.flatMap((it) => it.abandon()),
   ];
   const forget = isRemote ? worker.interruption.track(adviceIfAbandoned) : undefined;
-  const seconds = settings.timeoutSeconds ?? test.timeoutSeconds ?? TEST_LIMIT_SECONDS[isRemote ? 'remote' : 'local'];
+  const seconds = limitOfTest(test, recorder, settings);
   const stepFailure = await withinLimit(seconds, 'the test', recorder, worker.interruption.signal, (signal) =>
     takeSteps(test, session, main, fixture, signal, showActivity),
   );
@@ -73,7 +72,8 @@ export async function attemptTest(
     notes,
     unproven: [...judge.unproven],
     checkedValues: checkedValuesOf(main.stepsTaken),
-    facts: { terraform: `${flavor} ${version}`, providers: main.workspace.versionsUsed(), generated },
+    ran: isGoTest(test) ? { go: 'interpreted', providers: main.workspace.describePrograms(buildOf) } : undefined,
+    facts: { terraform: `${flavor} ${version}`, providers: main.workspace.describePrograms(versionOf), generated },
   };
 }
 

@@ -1,6 +1,6 @@
 // Lays a step's files out in a temporary folder.
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { cloudOfProvider } from '../clouds/clouds.ts';
 import type { Outline } from '../hcl/outline.ts';
 import { folderOfStep, isTerraformFile } from '../hcl/step-files.ts';
@@ -59,13 +59,6 @@ export class Layout {
       .flatMap((address) => cloudOfProvider(typeOf(address))?.providerBlock ?? []);
     this.#write('tfvcr-providers.tf', blocks.join('\n') || undefined);
     this.#write('tfvcr_override.tf', root.hasBackend ? 'terraform {\n  backend "local" {}\n}\n' : undefined);
-  }
-
-  /** As `terraform get` has listed them. */
-  childModuleFolders(): string[] {
-    const manifest = readFileSync(join(this.cwd, '.terraform', 'modules', 'modules.json'), 'utf8');
-    const { Modules } = JSON.parse(manifest) as { Modules: { Key: string; Dir: string }[] };
-    return [...new Set(Modules.filter(({ Key }) => Key !== '').map(({ Dir }) => resolve(this.cwd, Dir)))];
   }
 
   forgetProviders(): void {

@@ -10,15 +10,16 @@ import { shellCommand, upstreamFlags } from '../text/shell.ts';
 import type { RunSettings } from './settings.ts';
 import type { Workspace } from './workspace.ts';
 
+type Folders = Pick<Workspace, 'home' | 'cwd'>;
+
 export interface LeakAdvice {
-  /** How to delete these, in this order. Empty where tfvcr cannot delete in their cloud. */
   toDelete(left: readonly Suspect[]): string[];
   /** Copies the state out of the temporary folder, and says how to destroy it. */
   keepState(): string;
 }
 
 /** What Terraform and tfvcr make again when they need it. */
-const NOT_KEPT = /^(\.terraform.*|mirror|terraform\.rc)$/;
+const NOT_KEPT = /^(\.terraform.*|mirror|tfplan|terraform\.rc)$/;
 /** The parameters that only say how an answer is to be written. */
 const FORMAT_QUERY = /\?((alt=json|prettyPrint=\w+)&?)+$/;
 
@@ -48,7 +49,7 @@ function destroyCommand(folder: string, { upstream, programFlags }: RunSettings)
   return shellCommand([...exec, '--', 'sh', '-c', `${terraform} init && ${terraform} destroy -auto-approve`]);
 }
 
-function keepState(workspace: Workspace, name: string, settings: RunSettings): string {
+function keepState(workspace: Folders, name: string, settings: RunSettings): string {
   if (isInEmbedded(settings)) return 'The embedded upstream ends with the test, so nothing real is left.';
   const kept = join(WORK_FOLDER, 'leaks', name);
   const copy = join(settings.root, kept);
@@ -64,13 +65,16 @@ function keepState(workspace: Workspace, name: string, settings: RunSettings): s
   return `The state is kept in ${folder}. To finish: ${destroyCommand(folder, settings)}`;
 }
 
+/** How to delete these, in this order. Empty where tfvcr cannot delete in their cloud. */
+export function deleteAdvice(left: readonly Suspect[], settings: RunSettings): string[] {
+  const command = isInEmbedded(settings) ? undefined : deleteCommand(left, settings);
+  if (command === undefined) return [];
+  const isOwn = left.every(({ isTestResource }) => isTestResource);
+  return [`${isOwn ? 'To delete' : 'Unless it was there before the test, delete'} what is left: ${command}`];
+}
+
 /** `name` is that of the folder in `.tfvcr/leaks/`. */
-export const leakAdvice = (workspace: Workspace, name: string, settings: RunSettings): LeakAdvice => ({
-  toDelete(left) {
-    const command = isInEmbedded(settings) ? undefined : deleteCommand(left, settings);
-    if (command === undefined) return [];
-    const isOwn = left.every(({ isTestResource }) => isTestResource);
-    return [`${isOwn ? 'To delete' : 'Unless it was there before the test, delete'} what is left: ${command}`];
-  },
+export const leakAdvice = (workspace: Folders, name: string, settings: RunSettings): LeakAdvice => ({
+  toDelete: (left) => deleteAdvice(left, settings),
   keepState: () => keepState(workspace, name, settings),
 });

@@ -39,7 +39,7 @@ export class Marks {
   }
 
   /** From the plan that was saved last. Terraform saves one that fails too, unless the config is invalid. */
-  async learnPlan(terraform: Terraform): Promise<void> {
+  async learnPlan(terraform: Pick<Terraform, 'showPlan'>): Promise<void> {
     try {
       this.#learn(markedInPlan((await terraform.showPlan()).entries, this.#paths));
     } catch (error) {

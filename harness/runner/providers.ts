@@ -62,6 +62,10 @@ export type ChosenProgram = ProviderProgram & { label: string };
 export const versionOf = ({ version, isLocalBuild }: ProviderProgram): string =>
   isLocalBuild ? 'local build' : version;
 
+/** Unlike a cassette's version, this tells one local build from another. */
+export const buildOf = (program: ProviderProgram): string =>
+  program.isLocalBuild ? `${versionOf(program)} ${program.digest.slice(0, 8)}` : program.version;
+
 export async function programFor(
   { address, name, choice }: ProviderChoice,
   { programs }: Pick<Toolchain, 'programs'>,

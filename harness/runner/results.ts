@@ -27,19 +27,33 @@ export function skippedResult(inspected: InspectedTest, reason: string, settings
   return { ...identityOf(inspected, settings.root), status: 'skipped', manual, reason, command, durationMs: 0 };
 }
 
+/** Says so where a test that was to be compiled was not. */
+function notesOnWay({ needsBuild }: InspectedTest, isInterpreted: boolean, { mode }: RunSettings): string[] {
+  if (!needsBuild || !isInterpreted || mode !== 'replay') return [];
+  return ['Its cassette was recorded by the interpreter, so Go did not run it. Record it with --go compiled for that.'];
+}
+
 export function finishedResult(
   inspected: InspectedTest,
-  { failure, notes = [], unproven = [], cassette, upstream, changes, ignored, canResume }: Outcome,
+  { failure, notes: given = [], unproven = [], cassette, upstream, changes, ignored, canResume, skipped, ran }: Outcome,
   durationMs: number,
   settings: RunSettings,
 ): TestResult {
   const { test, facts } = inspected;
   const { root, mode } = settings;
-  const leftOut = [...(test.omitted ?? []).map((note) => describeNote(note, root)), ...new Set(unproven)];
+  if (skipped && !failure) {
+    const manual = isManual(facts) || test.skip?.skipsItself === true;
+    return { ...identityOf(inspected, root), status: 'skipped', manual, ...ran, reason: skipped, durationMs: 0 };
+  }
+  const isInterpreted = (ran?.go ?? inspected.way) === 'interpreted';
+  const { omitted = [], prerequisites: needed = [] } = isInterpreted ? test : {};
+  const notes = [...given, ...notesOnWay(inspected, isInterpreted, settings)];
+  const leftOut = [...omitted.map((note) => describeNote(note, root)), ...new Set(unproven)];
   const result: TestResult = {
     ...identityOf(inspected, root),
     status: leftOut.length > 0 ? 'partial' : 'passed',
     manual: isManual(facts),
+    ...ran,
     reason: leftOut.join('\n') || undefined,
     cassette,
     upstream,
@@ -54,7 +68,7 @@ export function finishedResult(
   const recordCommand = needsRecording(failed) ? commandFor(inspected, 'record', settings) : undefined;
   const isMissing = failure.kind === 'missing-cassette';
   const advice = recordCommand && !isMissing ? [`If the change is meant, record it again: ${recordCommand}`] : [];
-  const prerequisites = upstream ? (test.prerequisites ?? []).map((note) => describeNote(note, root)) : [];
+  const prerequisites = upstream ? needed.map((note) => describeNote(note, root)) : [];
   // The same command would be refused again, and without its upstream it would go to the cloud unasked.
   const cannotRepeat = mode === 'record' && needsCloudToRecord(facts, settings);
   const again = cannotRepeat ? undefined : commandFor(inspected, mode, settings);

@@ -4,11 +4,13 @@ import { CLOUDS } from '../clouds/clouds.ts';
 import { failureOf } from '../model/errors.ts';
 import type { RunListener, RunResult, TestResult } from '../model/result.ts';
 import type { TestCase } from '../model/test.ts';
-import type { Outcome } from '../session/outcome.ts';
+import { asOutcome, type Outcome } from '../session/outcome.ts';
 import { type CassetteMode, closeMode, openMode, withCassette } from '../session/with-cassette.ts';
 import { DEFAULT_PROVIDERS } from '../terraform/install/programs.ts';
 import { Janitor } from '../terraform/janitor.ts';
 import { whyNotRun } from '../verdict/can-run.ts';
+import { Packages } from './compiled/packages.ts';
+import { SetUpTurns } from './compiled/set-up.ts';
 import { type InspectedTest, inspectTest } from './inspect.ts';
 import type { Interruption } from './interruption.ts';
 import { describeNote, finishedResult, skippedResult } from './results.ts';
@@ -44,7 +46,7 @@ function resultWithoutRunning(inspected: InspectedTest, settings: RunSettings): 
   const reason = whyNotRun(inspected.facts, settings);
   if (reason !== undefined) return skippedResult(inspected, reason, settings);
   const { certainFailure } = inspected.test;
-  if (certainFailure === undefined) return undefined;
+  if (certainFailure === undefined || inspected.way === 'compiled') return undefined;
   const failure = { kind: 'check', message: describeNote(certainFailure, settings.root) } as const;
   return finishedResult(inspected, { failure }, 0, settings);
 }
@@ -102,6 +104,17 @@ export async function runTests(
   return result;
 }
 
+/** Undefined where the test needs no binary, or has it. */
+async function compileFor(
+  { test, needsBuild }: InspectedTest,
+  packages: Packages,
+  showActivity: (activity: string) => void,
+): Promise<Outcome | undefined> {
+  if (!needsBuild) return undefined;
+  showActivity('compiling its package');
+  return packages.of(test).then(() => undefined, asOutcome);
+}
+
 /** Takes tests off the queue until it is empty or the run is interrupted. Gives the errors that ended workers. */
 async function workThrough(
   queue: InspectedTest[],
@@ -114,14 +127,19 @@ async function workThrough(
   interruption.janitor = janitor;
   const nextTest = (): InspectedTest | undefined => (interruption.signal.aborted ? undefined : queue.shift());
 
+  const packages = new Packages(settings, janitor, interruption.signal);
+  const setUpTurns = new SetUpTurns();
+
   async function work(number: number): Promise<void> {
-    const worker = await startWorker(number, settings.route, janitor, interruption);
+    const worker = await startWorker(number, settings.route, janitor, interruption, setUpTurns);
     try {
       for (let inspected = nextTest(); inspected; inspected = nextTest()) {
         const { test } = inspected;
+        const showActivity = (activity: string): void => reports.progressed(test, activity);
+        const notBuilt = await compileFor(inspected, packages, showActivity);
         const started = performance.now();
-        const body = testBody(inspected, settings, worker, (activity) => reports.progressed(test, activity));
-        const outcome = await withCassette(mode, settings.store, body);
+        const body = testBody(inspected, settings, worker, packages, showActivity);
+        const outcome = notBuilt ?? (await withCassette(mode, settings.store, body));
         reports.finished(inspected, outcome, performance.now() - started);
         await worker.pool.tidy(startsAfresh);
       }

@@ -2,7 +2,7 @@
 import type { CassetteStore } from '../cassette/store.ts';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
-import type { Shard } from '../model/result.ts';
+import type { GoWay, Shard } from '../model/result.ts';
 import type { RouteName } from '../model/route.ts';
 import type { ModeChoice } from '../session/with-cassette.ts';
 import type { Programs } from '../terraform/install/programs.ts';
@@ -29,6 +29,9 @@ export interface RunSettings extends Toolchain, ModeChoice {
   store: CassetteStore;
   /** The requirements that this project meets. */
   allow: readonly string[];
+  go: GoWay | 'auto';
+  /** Undefined where no `go` is on PATH. */
+  goPath: string | undefined;
   concurrency: number;
   timeoutSeconds?: number;
   shard?: Shard;

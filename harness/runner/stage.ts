@@ -16,10 +16,8 @@ import type { Judge } from './steps/judge.ts';
 import { withReplacement } from './steps/miss.ts';
 import { runStep } from './steps/step.ts';
 import { destroyInReplay, destroyUpstream } from './teardown.ts';
-import { withinLimit } from './time-limit.ts';
+import { DESTROY_LIMIT_SECONDS, withinLimit } from './time-limit.ts';
 import type { Workspace } from './workspace.ts';
-
-const DESTROY_LIMIT_SECONDS = { remote: 3600, local: 120 };
 
 export class Stage {
   readonly workspace: Workspace;

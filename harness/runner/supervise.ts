@@ -6,10 +6,9 @@ import { errorsIn } from '../terraform/errors.ts';
 import { type Invocation, type Output, spawnTerraform } from '../terraform/process.ts';
 import type { WarmProvider } from '../terraform/warm/provider.ts';
 import { withAddress } from './steps/miss.ts';
+import { GRACE_MS } from './time-limit.ts';
 import type { Worker } from './worker.ts';
 
-/** How long an interrupted Terraform gets to save its state. */
-const GRACE_MS = { remote: 30_000, local: 2000 };
 /** After a miss Terraform usually stops by itself within this time, which spares its providers a restart. */
 const STOP_AFTER_FAULT_MS = 1500;
 /** Terraform may notice a provider's death before tfvcr has read its last words. */

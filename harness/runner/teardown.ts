@@ -62,15 +62,15 @@ export async function destroyInReplay(teardown: Teardown): Promise<string[]> {
   return notesOnProtection(protection, teardown);
 }
 
-const leakOf = (cause: string, left: readonly string[], advice: readonly string[]): TestFailure =>
+export const leakOf = (cause: string, left: readonly string[], advice: readonly string[]): TestFailure =>
   new TestFailure('leak', [cause, 'Left behind:', ...left.map((line) => `  ${line}`), ...advice].join('\n'));
 
-const describeSurvivor = ({ name, status }: Survivor): string =>
+export const describeSurvivor = ({ name, status }: Survivor): string =>
   status < 300
     ? `${name} still exists`
     : `${name} may still exist: reading it gave ${status}, not the API's "not found"`;
 
-const describeRemoved = ({ name }: Survivor): string => `The destroy left ${name} behind, so tfvcr deleted it.`;
+export const describeRemoved = ({ name }: Survivor): string => `The destroy left ${name} behind, so tfvcr deleted it.`;
 
 /** Deletes by itself what it can. That may be all that stood in the destroy's way, so it then destroys again. */
 async function afterFailedDestroy(error: unknown, teardown: Teardown, advice: LeakAdvice): Promise<TestFailure> {

@@ -1,9 +1,12 @@
 // A test as the body of `withCassette`, which decides how often it runs and what answers it.
 import { configStepsOf, textsOfStep } from '../hcl/step-files.ts';
+import { TestFailure } from '../model/errors.ts';
 import { SAMPLE_CONTEXT, type TestCase } from '../model/test.ts';
 import type { Body } from '../session/body.ts';
 import { stringifyExactJson } from '../text/exact-json.ts';
 import { attemptTest } from './attempt.ts';
+import { attemptCompiled } from './compiled/attempt.ts';
+import type { Packages } from './compiled/packages.ts';
 import type { InspectedTest } from './inspect.ts';
 import { contextFor, renamings } from './names.ts';
 import type { RunSettings } from './settings.ts';
@@ -17,9 +20,10 @@ function ownTextOf(test: TestCase, seed: string): string {
 }
 
 export function testBody(
-  { test, clouds }: InspectedTest,
+  { test, clouds, way }: InspectedTest,
   settings: RunSettings,
   worker: Worker,
+  packages: Packages,
   showActivity: (activity: string) => void,
 ): Body {
   let current = '';
@@ -28,16 +32,26 @@ export function testBody(
     clouds,
     config: settings.config,
     env: settings.env,
-    ownText: (seed) => ownTextOf(test, seed),
+    isCompiled: way === 'compiled',
+    ownText: (seed) => (way === 'compiled' ? (test.go?.configs().join('\n') ?? '') : ownTextOf(test, seed)),
     renamings: (from, to, place) => renamings(test, from, to, place),
     onWait: (wait) => showActivity(`${current}: ${wait}`),
     async run(session, purpose) {
-      // A later replay is another process, in which the test's file makes other random values.
-      const asRead = (purpose === 'verify' && (await test.readAgain?.())) || test;
-      return attemptTest(asRead, session, settings, worker, (activity) => {
+      function show(activity: string): void {
         current = purpose === 'verify' ? `replaying the recording: ${activity}` : activity;
         showActivity(current);
-      });
+      }
+      const { recorded } = session;
+      if (test.go && (recorded ? recorded.go : way) === 'compiled') {
+        return attemptCompiled(test, await packages.of(test), session, settings, worker, show);
+      }
+      if (test.skip?.when === 'unreadable') {
+        const cause = `its cassette is the interpreter's, which can no longer read it: ${test.skip.reason}`;
+        throw new TestFailure('missing-cassette', cause);
+      }
+      // A later replay is another process, in which the test's file makes other random values.
+      const asRead = (purpose === 'verify' && (await test.readAgain?.())) || test;
+      return attemptTest(asRead, session, settings, worker, show);
     },
   };
 }

@@ -22,14 +22,22 @@ function modeFlags(mode: Mode, facts: TestFacts, settings: RunSettings): string[
   return ['--mode', mode, ...upstreamFlags(settings.upstream), ...replaces];
 }
 
+function wayFlags({ test, needsBuild }: InspectedTest, { go }: RunSettings): string[] {
+  // Only the interpreter can pass over a t.Skip.
+  if (needsBuild && test.skip?.when !== 'always') return ['--go', 'compiled'];
+  return test.go && go === 'interpreted' ? ['--go', go] : [];
+}
+
 /** Undefined where no flags can make the test run. */
-export function commandFor({ test, facts }: InspectedTest, wanted: Mode, settings: RunSettings): string | undefined {
+export function commandFor(inspected: InspectedTest, wanted: Mode, settings: RunSettings): string | undefined {
+  const { test, facts } = inspected;
   const conditions = conditionsToRun(facts, wanted, settings.route);
   if (conditions === undefined) return undefined;
   return shellCommand([
     ...['tfvcr', 'run', pathFrom(settings.root, test.file), '--grep', `^${escapeRegExp(test.name)}$`],
     ...modeFlags(conditions.mode, facts, settings),
     ...(conditions.allow.length > 0 ? ['--allow', conditions.allow.join(',')] : []),
+    ...wayFlags(inspected, settings),
     ...settings.repeatedFlags,
     ...facts.missingProviders.flatMap((name) => ['--provider', `${name}=PATH`]),
   ]);

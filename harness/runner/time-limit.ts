@@ -1,7 +1,18 @@
 // Gives work a signal that ends it at a time limit, with a failure that says what it was waiting for.
 import { TestFailure } from '../model/errors.ts';
 import { describeRequest } from '../model/exchange.ts';
+import type { TestCase } from '../model/test.ts';
 import type { Recorder } from '../session/recorder.ts';
+import type { RunSettings } from './settings.ts';
+
+const TEST_LIMIT_SECONDS = { remote: 2 * 3600, local: 600 };
+export const DESTROY_LIMIT_SECONDS = { remote: 3600, local: 120 };
+/** How long an interrupted Terraform gets to save its state. */
+export const GRACE_MS = { remote: 30_000, local: 2000 };
+
+/** In seconds. */
+export const limitOfTest = (test: TestCase, { responder }: Recorder, settings: RunSettings): number =>
+  settings.timeoutSeconds ?? test.timeoutSeconds ?? TEST_LIMIT_SECONDS[responder.isRemote ? 'remote' : 'local'];
 
 /** A provider that is told to wait, as by a quota, says nothing until it gives up. */
 function describeLastError({ calls, scrubber }: Recorder): string {

@@ -5,15 +5,17 @@ import type { RouteName } from '../model/route.ts';
 import { openRoute, type Route } from '../session/route.ts';
 import type { Janitor } from '../terraform/janitor.ts';
 import { ProviderPool } from '../terraform/warm/pool.ts';
+import { SetUpTurns } from './compiled/set-up.ts';
 import type { Interruption } from './interruption.ts';
 
 export interface Worker {
   folder: string;
   route: Route;
   pool: ProviderPool;
-  /** These two are shared by all workers of a run. */
+  /** These three are shared by all workers of a run. */
   janitor: Janitor;
   interruption: Interruption;
+  setUpTurns: SetUpTurns;
   close(): Promise<void>;
 }
 
@@ -22,6 +24,7 @@ export async function startWorker(
   routeName: RouteName,
   janitor: Janitor,
   interruption: Interruption,
+  setUpTurns = new SetUpTurns(),
 ): Promise<Worker> {
   const folder = join(janitor.folder, String(number));
   mkdirSync(folder);
@@ -33,6 +36,7 @@ export async function startWorker(
     pool,
     janitor,
     interruption,
+    setUpTurns,
     async close() {
       await pool.stopAll();
       await route.proxy.close();

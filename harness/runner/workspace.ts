@@ -9,9 +9,10 @@ import type { SensitivePaths } from '../model/schema.ts';
 import type { ConfigStep, ImportStep, TestCase } from '../model/test.ts';
 import type { Recorder } from '../session/recorder.ts';
 import type { Session } from '../session/session.ts';
-import { childEnvironment } from '../terraform/environment.ts';
+import { childEnvironment, NO_GARBAGE_COLLECTION } from '../terraform/environment.ts';
 import type { ProviderProgram } from '../terraform/install/programs.ts';
 import { writeCliConfig } from '../terraform/mirror.ts';
+import { childModuleFolders } from '../terraform/modules.ts';
 import type { Output } from '../terraform/process.ts';
 import { Terraform } from '../terraform/terraform.ts';
 import { reattachment, type WarmProvider } from '../terraform/warm/provider.ts';
@@ -25,7 +26,6 @@ import {
   programFor,
   sensitivePathsOf,
   typeOf,
-  versionOf,
 } from './providers.ts';
 import type { Toolchain } from './settings.ts';
 import { supervise } from './supervise.ts';
@@ -35,8 +35,6 @@ import type { Worker } from './worker.ts';
 const LOOPBACK_ENDPOINT = /^[^#\n]*?(\w+_custom_endpoint)"?\s*[=:]\s*"https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/m;
 /** For `terraform get`, the one command that may use the network: remote modules are programs, not traffic. */
 const DOWNLOAD_VARIABLES = /^((https?|no)_proxy|ssl_cert_(file|dir)|git_ssl_cainfo|ssh_auth_sock)$/i;
-/** A command is over so soon that collecting its garbage is time lost. */
-const NO_GARBAGE_COLLECTION = { GOGC: 'off', GOMEMLIMIT: '200MiB' };
 
 const mayWriteFiles = ({ name }: ProviderProgram): boolean =>
   !cloudOfProvider(name) && !GENERATING_PROVIDERS.includes(name);
@@ -62,7 +60,7 @@ export class Workspace {
   readonly #toolchain: Toolchain;
   readonly #worker: Worker;
   readonly #layout: Layout;
-  readonly #versions = new Map<string, Set<string>>();
+  readonly #used = new Map<string, ProviderProgram[]>();
   /** The providers of all steps so far, because the state still holds the resources of earlier ones. */
   readonly #addresses = new Set<string>();
   /** Every word of those steps' configs. A warm provider shows Terraform only the types among them. */
@@ -106,8 +104,10 @@ export class Workspace {
     return new Terraform({ folder: () => this.cwd, spawn: (args) => this.#spawnWithProviders(args, signal) });
   }
 
-  versionsUsed(): Record<string, string> {
-    return Object.fromEntries([...this.#versions].map(([name, versions]) => [name, [...versions].join(', ')]));
+  /** By provider, the programs of all steps so far. */
+  describePrograms(describe: (program: ProviderProgram) => string): Record<string, string> {
+    const textOf = (programs: ProviderProgram[]): string => [...new Set(programs.map(describe))].join(', ');
+    return Object.fromEntries([...this.#used].map(([name, programs]) => [name, textOf(programs)]));
   }
 
   usesProvider(name: string): boolean {
@@ -171,7 +171,7 @@ export class Workspace {
   async #installChildModules(signal: AbortSignal): Promise<string[][]> {
     const variables = Object.entries(this.#toolchain.env).filter(([name]) => DOWNLOAD_VARIABLES.test(name));
     await this.#terraformWith(Object.fromEntries(variables), signal).get();
-    return this.#layout.childModuleFolders().map(textsOfModule);
+    return childModuleFolders(this.cwd).map(textsOfModule);
   }
 
   async #choosePrograms(step: ConfigStep): Promise<void> {
@@ -179,8 +179,7 @@ export class Workspace {
     const choices = [...this.#addresses].map((address) => chooseProvider(address, this.#test, step, toolchain));
     this.#programs = await Promise.all(choices.map((choice) => programFor(choice, toolchain)));
     for (const program of this.#programs) {
-      const versions = this.#versions.get(program.label) ?? new Set();
-      this.#versions.set(program.label, versions.add(versionOf(program)));
+      this.#used.set(program.label, [...(this.#used.get(program.label) ?? []), program]);
     }
     const { flavor } = await toolchain.programs.terraform(toolchain.terraform);
     if (flavor === 'opentofu') this.registryHost = 'registry.opentofu.org';

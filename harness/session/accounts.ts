@@ -37,6 +37,10 @@ export function accountFor(cloud: Cloud, source: CassetteSource, config: Config,
 /** In the embedded emulator a test may also write to that emulator's project, and to the placeholder if it spells it out. */
 export function configForGuard(config: Config, source: CassetteSource, clouds: readonly Cloud[]): Config {
   if (source !== 'emulator') return config;
-  const emulated = clouds.flatMap(({ emulatedProject, placeholder }) => [emulatedProject, placeholder.project]);
+  const emulated = clouds.flatMap(({ emulatedProject, placeholder, accountVariables = [] }) => [
+    emulatedProject,
+    placeholder.project,
+    ...accountVariables.flatMap((variable) => variable.ownerOf?.(variable.emulated) ?? []),
+  ]);
   return { ...config, allowedProjects: [...emulated, ...(config.allowedProjects ?? [])] };
 }

@@ -10,9 +10,10 @@ import { type Session, startReplay, type UpstreamInputs } from './session.ts';
 export type Purpose = Mode | 'verify';
 
 /** What became of one run of a body. */
-export interface Attempt extends Pick<Outcome, 'failure' | 'wasInterrupted' | 'notes' | 'unproven'> {
+export interface Attempt
+  extends Pick<Outcome, 'failure' | 'wasInterrupted' | 'notes' | 'unproven' | 'skipped' | 'ran'> {
   /** What a cassette of this attempt must hold beside the traffic. */
-  facts: Pick<CassetteFacts, 'terraform' | 'providers' | 'generated' | 'command' | 'applies'>;
+  facts: Pick<CassetteFacts, 'terraform' | 'providers' | 'generated' | 'command' | 'applies' | 'go' | 'variables'>;
   /** The values that its checks compared with. None of them may vary. */
   checkedValues?: string[];
 }

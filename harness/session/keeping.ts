@@ -38,6 +38,7 @@ async function verified(recording: Cassette, old: Cassette | undefined, body: Bo
   async function replay(cassette: Cassette, verifying: Verifying): Promise<Outcome> {
     const session = replaySession(parseCassette(await formatCassette(cassette)), body, verifying);
     lastReplay = await attemptIn(session, body, 'verify');
+    if (lastReplay.skipped) return { failure: { kind: 'check', message: lastReplay.skipped } };
     if (secrets && !lastReplay.failure) secrets = agreedBetween(secrets, fingerprintsOf(session.recorder));
     return lastReplay;
   }
@@ -84,14 +85,16 @@ export async function verifyAndSave(recording: Cassette, keeping: Keeping, body:
   // It is kept from the start, in case tfvcr is killed. Where that fails, there is still the cassette to save.
   if (!isEmbedded(source)) await saveCassette(unverified, body.id, recording).catch(() => {});
   try {
-    const old = await findCassette(store, body.id);
-    const [fresh, { unproven }] = await verified(recording, old, body);
+    const found = await findCassette(store, body.id);
+    // Go and the interpreter name things differently, so a cassette of the other way is nothing to compare with.
+    const old = found?.facts.go === recording.facts.go ? found : undefined;
+    const [fresh, { unproven, ran }] = await verified(recording, old, body);
     const rulesOf = configuredRules(body.config);
     const changes = old && changesBetween(old, fresh, rulesOf, body.renamings);
     const notes = [...notesOnVarying(fresh), ...notesOnConstantTimes(fresh, rulesOf)];
     await saveCassette(store, body.id, fresh);
     await unverified.onDeleteRecording(recordingIdOf(body.id)).catch(() => {});
-    return { cassette: { path: store.pathOf(body.id), source }, changes, unproven, notes };
+    return { cassette: { path: store.pathOf(body.id), source }, changes, unproven, ran, notes };
   } catch (error) {
     return afterFailure(error, recording, keeping, body);
   }

@@ -11,6 +11,10 @@ export interface Outcome
   canResume?: boolean;
   /** Checks that passed without comparing anything. A pass with any of them is `partial`. */
   unproven?: string[];
+  /** Why it ended without a verdict, as at a t.Skip. */
+  skipped?: string;
+  /** For a Go test. */
+  ran?: Pick<TestResult, 'go' | 'providers'>;
 }
 
 export const asOutcome = (error: unknown): Outcome => ({ failure: failureOf(error) });
@@ -22,8 +26,10 @@ export function redactOutcome(outcome: Outcome, scrubber: Scrubber): Outcome {
     recorded: recorded && redact(recorded),
     sent: sent && redact(sent),
   });
-  const { failure, changes, ignored, notes, unproven, cassette, wasInterrupted, canResume } = outcome;
+  const { failure, changes, ignored, notes, unproven, cassette, wasInterrupted, canResume, skipped, ran } = outcome;
   return {
+    ran,
+    skipped: skipped && redact(skipped),
     canResume,
     cassette,
     wasInterrupted,

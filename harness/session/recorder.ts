@@ -79,6 +79,11 @@ export class Recorder implements ProxyClient {
     return this.calls.filter(({ phase }) => phase === this.#phase).map(({ request }) => request);
   }
 
+  /** What has passed so far stays out of the cassette. `calls` still has it, since it may have made something. */
+  forgetTraffic(): void {
+    this.#answered.length = 0;
+  }
+
   isTokenRequest(request: HttpRequest): boolean {
     return this.#tokenCloudOf(request) !== undefined;
   }

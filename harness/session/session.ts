@@ -13,6 +13,12 @@ import { restoreMetadata } from '../model/metadata.ts';
 import { SAMPLE_CONTEXT } from '../model/test.ts';
 import type { TestId } from '../model/test-id.ts';
 import { REDACTED } from '../text/redacted.ts';
+import {
+  type AccountVariables,
+  NO_ACCOUNT_VARIABLES,
+  recordedVariables,
+  upstreamVariables,
+} from './account-variables.ts';
 import { type Account, accountFor, configForGuard } from './accounts.ts';
 import { answering, forwardTo } from './forwarding.ts';
 import { ProjectGuard } from './guard.ts';
@@ -20,7 +26,7 @@ import { withRetries } from './own-requests.ts';
 import { Recorder } from './recorder.ts';
 import { replayFrom } from './replaying.ts';
 import { tokenTrafficOf } from './token-traffic.ts';
-import { isEmbedded, type Upstream } from './upstream.ts';
+import { isEmbedded, type Stage, type Upstream } from './upstream.ts';
 
 export interface Session {
   recorder: Recorder;
@@ -39,6 +45,12 @@ export interface Session {
   accounts: Account[];
   /** Projects and credentials, for the providers. */
   variables: Environment;
+  /** For a compiled Go test. */
+  accountVariables: AccountVariables;
+  /** Whether requests leave this process, so that what they make stays after the test. */
+  isReal: boolean;
+  /** The body keeps it up to date, for the upstream. */
+  stage: Stage;
 }
 
 export interface SessionInputs {
@@ -49,7 +61,7 @@ export interface SessionInputs {
 }
 
 /** For a test whose providers belong to no cloud that tfvcr has rules for. */
-const SAMPLE_PLACE: Place = {
+export const SAMPLE_PLACE: Place = {
   project: SAMPLE_CONTEXT.project,
   region: SAMPLE_CONTEXT.region,
   zone: SAMPLE_CONTEXT.zone,
@@ -102,6 +114,9 @@ export function startReplay(
     place,
     accounts,
     variables: variablesFor(accounts, config),
+    accountVariables: recordedVariables(clouds, cassette.facts.variables),
+    isReal: false,
+    stage: { isSettingUp: false },
   };
 }
 
@@ -117,6 +132,8 @@ function newSeed(): string {
 export interface UpstreamInputs extends SessionInputs {
   /** The test's own text, with the names of a seed. A project that is spelt out there cannot become a placeholder. */
   ownText?(seed: string): string;
+  /** Whether Go runs it, so that it reads the account's variables. */
+  isCompiled?: boolean;
   /** Is told what a slow operation is waiting for. */
   onWait?(activity: string): void;
 }
@@ -127,7 +144,11 @@ export function startUpstream(upstream: Upstream, inputs: UpstreamInputs, usesCa
   const seed = newSeed();
   const scrubber = createScrubber(config, env, accounts, { salt: inputs.id.name, ownText: ownText?.(seed) });
   for (const { cloud, place } of accounts) scrubber.addIdentifier(place.project, cloud.placeholder.project);
-  const ask = answering(upstream.open(inputs.id));
+  const accountVariables = inputs.isCompiled
+    ? upstreamVariables(accounts, upstream.source, env, scrubber)
+    : NO_ACCOUNT_VARIABLES;
+  const stage = { isSettingUp: false };
+  const ask = answering(upstream.open(inputs.id, stage));
   const guardConfig = configForGuard(config, upstream.source, CLOUDS);
   const guard = upstream.source === 'imported' ? undefined : new ProjectGuard(guardConfig, clouds, withRetries(ask));
   const tokenCloudOf = tokenTrafficOf(accounts);
@@ -146,6 +167,9 @@ export function startUpstream(upstream: Upstream, inputs: UpstreamInputs, usesCa
     seed,
     place: accounts[0]?.place ?? SAMPLE_PLACE,
     accounts,
+    accountVariables,
+    isReal: !isEmbedded(upstream.source),
+    stage,
     variables: {
       ...(upstream.source === 'cloud' && restoreMetadata(env)),
       ...variablesFor(accounts, config, isEmbedded(upstream.source) ? undefined : env),

@@ -9,10 +9,15 @@ import type { TestId } from '../model/test-id.ts';
 
 const GO_VCR_PREFIX = 'go-vcr:';
 
+export interface Stage {
+  /** The test's Go code is looking for shared resources, before its first Terraform command. */
+  isSettingUp: boolean;
+}
+
 export interface Upstream {
   source: CassetteSource;
   /** For one test. An embedded upstream gives each a cloud of its own. */
-  open(test: TestId): Handler;
+  open(test: TestId, stage?: Stage): Handler;
   /** A bare connection, for token traffic that the proxy cannot decrypt. Only the cloud has one. */
   tunnel?(host: string, port: number): Promise<Duplex>;
   close(): Promise<void>;

@@ -8,12 +8,13 @@ import type { Environment } from '../model/environment.ts';
 import { TestFailure } from '../model/errors.ts';
 import type { CassetteSource, Mode } from '../model/result.ts';
 import type { TestId } from '../model/test-id.ts';
+import { allPlaceholders } from './account-variables.ts';
 import { accountFor } from './accounts.ts';
 import { attemptIn, type Body, replaySession } from './body.ts';
 import { loadCassette, recordingOf, wouldReplaceCloud } from './cassette-file.ts';
 import { type Keeping, scrubbedAgain, verifyAndSave } from './keeping.ts';
 import { asOutcome, type Outcome, redactOutcome } from './outcome.ts';
-import { type Session, startUpstream } from './session.ts';
+import { SAMPLE_PLACE, type Session, startUpstream } from './session.ts';
 import { openUpstream, type Upstream } from './upstream.ts';
 
 export type CassetteMode =
@@ -83,7 +84,19 @@ export async function withCassette(mode: CassetteMode, store: CassetteStore, bod
   }
 }
 
+/** Whether a compiled test skips itself is known only once it runs. With an empty cassette its first request ends it. */
+async function whySkipped(body: Body): Promise<Outcome | undefined> {
+  const { clouds } = body;
+  const facts = { source: 'emulator', recordedAt: '', terraform: '', providers: {}, seed: '', go: 'compiled' } as const;
+  const place = clouds[0]?.placeholder ?? SAMPLE_PLACE;
+  const empty = { facts: { ...facts, place, variables: allPlaceholders(clouds) }, entries: [] };
+  const outcome = await attemptIn(replaySession(empty, body), body, 'replay');
+  return outcome.skipped || outcome.wasInterrupted ? outcome : undefined;
+}
+
 async function replayStored(store: CassetteStore, body: Body): Promise<Outcome> {
+  const skipped = body.isCompiled && (await store.sizeOf(body.id)) === undefined && (await whySkipped(body));
+  if (skipped) return skipped;
   const cassette = await loadCassette(store, body.id);
   const outcome = await attemptIn(replaySession(cassette, body), body, 'replay');
   return { ...outcome, cassette: { path: store.pathOf(body.id), source: cassette.facts.source } };
@@ -107,7 +120,8 @@ async function record(mode: CassetteMode & { name: 'record' }, store: CassetteSt
   if (mode.onlyFailing) {
     const replayed = await withCassette({ name: 'replay' }, store, body);
     if (replayed.wasInterrupted) return replayed;
-    if (!replayed.failure) return { ...replayed, notes: ['Its cassette still replays, so it was not recorded.'] };
+    if (!replayed.failure && !replayed.skipped)
+      return { ...replayed, notes: ['Its cassette still replays, so it was not recorded.'] };
   }
   const keeping = { ...mode, store };
   await requireReplaceable(keeping, upstream.source, body.id);
@@ -116,7 +130,7 @@ async function record(mode: CassetteMode & { name: 'record' }, store: CassetteSt
 
   async function recordAndSave(): Promise<Outcome> {
     const attempt = await body.run(session, 'record');
-    if (attempt.failure) return attempt;
+    if (attempt.failure || attempt.skipped) return attempt;
     const recording = recordingOf(session, {
       source: upstream.source,
       ...attempt.facts,
@@ -125,7 +139,7 @@ async function record(mode: CassetteMode & { name: 'record' }, store: CassetteSt
     mode.ruleUse.note(scrubber.usedRules);
     const saved = await verifyAndSave(recording, keeping, body);
     const notes = [...(attempt.notes ?? []), ...(saved.notes ?? []), ...notesOnProject(session, recording)];
-    return { ...saved, unproven: attempt.unproven, notes };
+    return { ...saved, unproven: attempt.unproven, ran: attempt.ran, notes };
   }
   return { ...redactOutcome(await recordAndSave().catch(asOutcome), scrubber), upstream: upstream.source };
 }

@@ -11,18 +11,25 @@ const INHERITED = /^(PATH|PATHEXT|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|LD_LIBRA
 /** A provider listens on a socket in the temporary folder, and macOS allows a socket's path 104 bytes. */
 const LONGEST_SOCKET_FOLDER = 80;
 
+/** A command is over so soon that collecting its garbage is time lost. */
+export const NO_GARBAGE_COLLECTION = { GOGC: 'off', GOMEMLIMIT: '200MiB' };
+
+export const homeVariables = (home: string): Environment => ({
+  HOME: home,
+  USERPROFILE: home,
+  APPDATA: join(home, '.config'),
+  LOCALAPPDATA: join(home, '.cache'),
+  XDG_CONFIG_HOME: join(home, '.config'),
+  XDG_CACHE_HOME: join(home, '.cache'),
+  XDG_DATA_HOME: join(home, '.local', 'share'),
+  XDG_DATA_DIRS: join(home, '.local', 'share'),
+});
+
 /** `home` is a folder that exists. `extra` wins, and a variable that is undefined there is left out. */
 export function childEnvironment(env: Environment, home: string, extra: Environment): Record<string, string> {
   const variables: Environment = {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => INHERITED.test(name))),
-    HOME: home,
-    USERPROFILE: home,
-    APPDATA: join(home, '.config'),
-    LOCALAPPDATA: join(home, '.cache'),
-    XDG_CONFIG_HOME: join(home, '.config'),
-    XDG_CACHE_HOME: join(home, '.cache'),
-    XDG_DATA_HOME: join(home, '.local', 'share'),
-    XDG_DATA_DIRS: join(home, '.local', 'share'),
+    ...homeVariables(home),
     TMPDIR: home,
     TMP: home,
     TEMP: home,

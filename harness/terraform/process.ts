@@ -1,12 +1,13 @@
 // Runs terraform as a child process that can be interrupted, and that nothing outlives.
 import { execa } from 'execa';
+import type { Environment } from '../model/environment.ts';
 import { type Janitor, killGroup, OWN_GROUP } from './janitor.ts';
 
 export interface Invocation {
   binary: string;
   args: readonly string[];
   cwd: string;
-  env: Record<string, string>;
+  env: Environment;
   /** Interrupts the command, so that it saves its state, and kills it `graceMs` later. */
   signal: AbortSignal;
   graceMs: number;

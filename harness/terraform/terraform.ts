@@ -68,8 +68,8 @@ export class Terraform {
     return summarizePlan(output);
   }
 
-  async showPlan(): Promise<WholePlan> {
-    const { stdout } = await this.#succeed(['show', '-json', PLAN_FILE]);
+  async showPlan(file = PLAN_FILE): Promise<WholePlan> {
+    const { stdout } = await this.#succeed(['show', '-json', file]);
     return parsePlan(stdout);
   }
 

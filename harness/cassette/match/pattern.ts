@@ -23,7 +23,8 @@ export interface Shape extends Pick<Varying, 'pattern' | 'clock'> {
 
 interface Piece {
   pattern: string;
-  kind: 'constant' | 'uuid' | 'random' | 'coarse time' | 'fine time';
+  /** A token is random from end to end, with one length and both letters and digits, as RandString makes it. */
+  kind: 'constant' | 'uuid' | 'token' | 'random' | 'coarse time' | 'fine time';
   offsetMinutes?: number;
   countsUp?: boolean;
 }
@@ -67,13 +68,18 @@ function patternOfMiddles(middles: readonly string[], character: string): string
 const isBelow = (one: string, other: string): boolean =>
   one.length === other.length ? one < other : one.length < other.length;
 
+/** Digits alone, and hexadecimal ones, may be a number whose length varies. Letters alone may be a word from a list. */
+const areMixed = (texts: readonly string[]): boolean => /\d/.test(texts.join('')) && /[g-z]/i.test(texts.join(''));
+
 function pieceOf(texts: readonly string[], character: string): Piece {
   const { beginning, middles, ending } = sharedEndsOf(texts);
   if (areAll('', middles)) return { pattern: escapeRegExp(beginning), kind: 'constant' };
   const isAscending = middles.slice(1).every((middle, index) => !isBelow(middle, middles[index] as string));
+  const isToken =
+    beginning + ending === '' && areAll(`[A-Za-z\\d]{${middles[0]?.length}}`, middles) && areMixed(middles);
   return {
     pattern: escapeRegExp(beginning) + patternOfMiddles(middles, character) + escapeRegExp(ending),
-    kind: 'random',
+    kind: isToken ? 'token' : 'random',
     countsUp: beginning !== '' && isAscending,
   };
 }

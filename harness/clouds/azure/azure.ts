@@ -1,7 +1,7 @@
 // Azure, through the azurerm provider.
 import type { Cloud } from '../../model/cloud.ts';
 import { isJsonObject, parseJson } from '../../text/json.ts';
-import { environment, hasCredentials, PLACEHOLDER, placeOf } from './environment.ts';
+import { environment, goTestVariables, hasCredentials, PLACEHOLDER, placeOf } from './environment.ts';
 import { answerTokenRequest, isTokenRequest, secrets } from './secrets.ts';
 import { sweep } from './sweep.ts';
 import { createdBy, describeWait, ownersOf, ownsHost, traffic } from './traffic.ts';
@@ -28,6 +28,7 @@ export const azure: Cloud = {
   emulatedProject: 'e3a1a7ed-0000-4000-8000-5ab5c21b7104',
   placeOf,
   environment,
+  goTestVariables,
   hasCredentials,
   ownsHost,
   traffic,

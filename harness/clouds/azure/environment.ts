@@ -90,3 +90,10 @@ export function environment({ project }: Place, env?: Environment): Environment 
     AZURE_CORE_COLLECT_TELEMETRY: 'false',
   };
 }
+
+/** A test's PreCheck demands three locations. They are the same in a replay, which cannot know the user's. */
+export const goTestVariables = ({ region }: Place): Environment => ({
+  ARM_TEST_LOCATION: region,
+  ARM_TEST_LOCATION_ALT: 'eastus2',
+  ARM_TEST_LOCATION_ALT2: 'centralus',
+});

@@ -2,6 +2,7 @@
 import type { Cloud } from '../../model/cloud.ts';
 import { answerTokenRequest, hasCredentials, isTokenRequest, secrets, tokenUrlsIn } from './credentials.ts';
 import { endpointOverrides, environment, PLACEHOLDER, placeOf } from './environment.ts';
+import { ACCOUNT_VARIABLES, goTestVariables } from './go-tests.ts';
 import { ownership } from './owners.ts';
 import { sweep } from './sweep.ts';
 import { createdBy, describeWait, isGone, traffic } from './traffic.ts';
@@ -15,6 +16,8 @@ export const google: Cloud = {
   emulatedProject: 'emulated-project',
   placeOf,
   environment,
+  accountVariables: ACCOUNT_VARIABLES,
+  goTestVariables,
   endpointOverrides,
   hasCredentials,
   ownsHost: (host) => /(^|\.)googleapis\.com\.?$/.test(host),

@@ -5,7 +5,8 @@ import { markedForCommand } from '../../hcl/command-marks.ts';
 import type { Environment } from '../../model/environment.ts';
 import { failureOf } from '../../model/errors.ts';
 import type { Failure } from '../../model/result.ts';
-import { type Applies, keepingSecrets, recordApplies, replayApplies } from '../../runner/applies.ts';
+import { type Applies, applyHookFor, sortedApplies } from '../../runner/applies.ts';
+import { commandEnvironment } from '../../runner/command-environment.ts';
 import { GENERATING_PROVIDERS } from '../../runner/generated.ts';
 import { deleteCommand } from '../../runner/leak-advice.ts';
 import { Marks } from '../../runner/marks.ts';
@@ -22,7 +23,6 @@ import { reattachment, startWarmProvider, type WarmProvider } from '../../terraf
 import type { ApplyHook } from '../../terraform/warm/relay.ts';
 import type { Caller } from '../caller.ts';
 import { type Ending, runChild } from './child.ts';
-import { commandEnvironment } from './environment.ts';
 
 const LAST_OUTPUT_CHARACTERS = 2000;
 
@@ -60,8 +60,7 @@ export class CommandBody {
     if (isRepeat) say('running the command again, to see that the recording replays');
     if (session.recorder.scrubber.scrubsMarked) await this.#learnMarks(session);
     const applies: Applies = {};
-    const keep = session.recorded ? replayApplies(session.recorded.applies) : recordApplies(applies);
-    const onApply = keepingSecrets(session.recorder.scrubber, keep);
+    const onApply = applyHookFor(session, applies);
     const ending = await this.#spawn(session, onApply, isRepeat ? this.ending?.input : undefined);
     const trafficFailure = failureInTraffic(session);
     const ownFailure = failureOfEnding(ending);
@@ -80,7 +79,7 @@ export class CommandBody {
         providers: Object.fromEntries(providers.map((program) => [program.label, versionOf(program)])),
         // The command's arguments may hold secrets.
         command: basename(words[0] ?? ''),
-        applies: Object.keys(applies).length > 0 ? Object.fromEntries(Object.entries(applies).sort()) : undefined,
+        applies: sortedApplies(applies),
       },
     };
   }
@@ -104,7 +103,7 @@ export class CommandBody {
         ...route.variablesFor(clouds, providers[0]?.label ?? ''),
         ...(attached.size > 0 && { TF_REATTACH_PROVIDERS: reattachment(attached) }),
       };
-      const env = commandEnvironment(this.#settings, session, given, folder);
+      const env = commandEnvironment(this.#settings.env, session, given, folder);
       return await runChild(words, { env, janitor, onSignal: this.#onSignal, repeatWith });
     } finally {
       await Promise.all([...attached.values()].map((provider) => provider.stop()));

@@ -16,7 +16,7 @@ export interface CommandProviders {
 }
 
 export function providersForCommand(command: readonly string[], settings: RunSettings): CommandProviders {
-  const files = [...filesNear(command, settings.root, isTerraformFile), ...filesNamedIn(command)];
+  const files = [...filesNear(command, settings.root, isTerraformFile), ...filesNamedIn(command, settings.root)];
   const text = [...command, ...files.map(readText)].join('\n');
   const configured = Object.keys(settings.providers);
   const isNamed = (name: string): boolean =>

@@ -9,7 +9,7 @@ import {
 } from '../../model/result.ts';
 import { compareTests } from '../../model/test-id.ts';
 import { code, counted, text } from '../../text/markdown.ts';
-import { describeEvidence, totalsOf } from '../totals.ts';
+import { describeEvidence, describeWays, totalsOf } from '../totals.ts';
 import { bullets, details, paragraphs, section, table } from './blocks.ts';
 import { recordingStep } from './recording.ts';
 import { endedAbruptly, failureDetails, nameOf, wireChanges } from './test-details.ts';
@@ -19,7 +19,12 @@ const TITLES: Record<Mode, string> = { replay: 'Step 1: Replaying Mode', record:
 export function resultsSections({ mode, scope, tests: unordered }: RunResult): string {
   const tests = unordered.toSorted(compareTests);
   return paragraphs(
-    section('Analytics', [analyticsTable(tests), evidence(tests), affectedServices(tests, scope)]),
+    section('Analytics', [
+      analyticsTable(tests),
+      evidence(tests),
+      text(describeWays(tests).join(' ')),
+      affectedServices(tests, scope),
+    ]),
     section(TITLES[mode], firstStep(tests.map(firstAttempt), mode)),
     section('Step 2: Recording Mode', recordingStep(tests)),
     section('Passed in part', partialPasses(tests)),

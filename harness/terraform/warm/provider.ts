@@ -97,7 +97,7 @@ export async function startWarmProvider(
   };
 
   const handshake = await readHandshake(child.stdout, ended);
-  const relay = handshake && (await startRelay(socket, handshake.socket, onApply).catch(() => undefined));
+  const relay = handshake && (await startRelay(socket, handshake.socket, { onApply }).catch(() => undefined));
   if (!relay) {
     await kill();
     return undefined;

@@ -45,7 +45,20 @@ interface RememberedAnswer {
 /** Gives the answer to an apply: `ask` gets the provider's own. Both are protobuf messages. */
 export type ApplyHook = (request: Buffer, ask: () => Promise<Buffer>) => Promise<Buffer>;
 
+/** What a provider has answered to the calls that are made only once. */
+export type Answers = Map<string, Promise<RememberedAnswer>>;
+
+export interface RelayOptions {
+  onApply?: ApplyHook;
+  /** Those of an earlier instance of the same provider. */
+  answers?: Answers;
+}
+
+const SCHEMA_CALLS = { 5: '/tfplugin5.Provider/GetSchema', 6: '/tfplugin6.Provider/GetProviderSchema' };
+
 export interface Relay {
+  /** The provider's answer about its schema, as Terraform will get it. */
+  schema(protocolVersion: keyof typeof SCHEMA_CALLS): Promise<ProtobufField[]>;
   /** Hides every type whose name is not among these words. Until this is called, Terraform sees every type. */
   showOnly(words: ReadonlySet<string>): void;
   close(): void;
@@ -83,7 +96,11 @@ async function serveApply(
   reply(stream, OK, answer);
 }
 
-export async function startRelay(socketPath: string, providerSocket: string, onApply?: ApplyHook): Promise<Relay> {
+export async function startRelay(
+  socketPath: string,
+  providerSocket: string,
+  { onApply, answers = new Map() }: RelayOptions = {},
+): Promise<Relay> {
   const settings = { initialWindowSize: WINDOW_BYTES };
   const provider = connect('http://localhost', { createConnection: () => connectSocket(providerSocket), settings });
   provider.on('error', ignoreError);
@@ -91,20 +108,23 @@ export async function startRelay(socketPath: string, providerSocket: string, onA
     // Node emits this event also where the relay was closed while it was connecting.
     if (!provider.destroyed) provider.setLocalWindowSize(WINDOW_BYTES);
   });
-  const answers = new Map<string, Promise<RememberedAnswer>>();
   const sessions = new Set<ServerHttp2Session>();
   let shownWords: ReadonlySet<string> | undefined;
 
   const isShown = (typeName: string | undefined): boolean =>
     typeName === undefined || shownWords === undefined || shownWords.has(typeName);
 
-  async function serveRemembered(stream: ServerHttp2Stream, path: string, typeMaps: TypeMaps): Promise<void> {
-    const request = await readRequest(stream);
+  async function shownAnswer(path: string, request: Buffer, typeMaps: TypeMaps): Promise<RememberedAnswer> {
     const key = `${path} ${request.toString('base64')}`;
     const answer = answers.get(key) ?? askForAnswer(provider, path, request, typeMaps);
     answers.set(key, answer);
     const { status, fields } = await answer;
-    reply(stream, status, joinFields(fields.filter(({ typeName }) => isShown(typeName))));
+    return { status, fields: fields.filter(({ typeName }) => isShown(typeName)) };
+  }
+
+  async function serveRemembered(stream: ServerHttp2Stream, path: string, typeMaps: TypeMaps): Promise<void> {
+    const { status, fields } = await shownAnswer(path, await readRequest(stream), typeMaps);
+    reply(stream, status, joinFields(fields));
   }
 
   async function serve(stream: ServerHttp2Stream, headers: IncomingHttpHeaders): Promise<void> {
@@ -131,6 +151,7 @@ export async function startRelay(socketPath: string, providerSocket: string, onA
   });
   await once(server.listen(socketPath), 'listening');
   return {
+    schema: async (version) => (await shownAnswer(SCHEMA_CALLS[version], Buffer.alloc(0), SCHEMA_MAPS)).fields,
     showOnly(words) {
       shownWords = words;
     },

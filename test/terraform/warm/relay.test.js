@@ -22,7 +22,7 @@ async function relayTo(t, serve, onApply) {
   t.teardown(() => rmSync(folder, { recursive: true }));
   const socket = join(folder, 'relay');
   const provider = await startServer(t, join(folder, 'provider'), serve);
-  const relay = await startRelay(socket, join(folder, 'provider'), onApply);
+  const relay = await startRelay(socket, join(folder, 'provider'), { onApply });
   t.teardown(() => relay.close());
   const terraform = connectTo(t, socket);
   return { provider, relay, socket, terraform, call: (path, message) => callWith(terraform, path, message) };

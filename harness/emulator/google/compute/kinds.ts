@@ -52,6 +52,10 @@ export const KINDS: Record<string, Kind> = {
     scope: 'zones/*',
     defaults: () => ({ status: 'READY', 'shareSettings.shareType': 'LOCAL' }),
   },
+  storagePools: {
+    scope: 'zones/*',
+    defaults: () => ({ state: 'READY', capacityProvisioningType: 'STANDARD', performanceProvisioningType: 'STANDARD' }),
+  },
   nodeTemplates: {
     scope: 'regions/*',
     defaults: () => ({

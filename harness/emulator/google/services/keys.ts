@@ -1,10 +1,35 @@
-// The IAM policies of KMS key rings and keys. A key ring can never be deleted, so tests share one: any is taken to exist.
+// KMS key rings and keys, which can be made and never deleted. They hold no key material.
 import { apiMethods } from '../api-method.ts';
+import { textAt } from '../fields.ts';
+import { now } from '../ids.ts';
+import { resourcesIn } from '../state.ts';
 import { getPolicy, setPolicy } from './iam-policies.ts';
+import { create, read } from './store.ts';
 
-const KEY = '/v1/{name=projects/*/locations/*/keyRings/*(?:/cryptoKeys/*)?}';
+const KEY_OR_RING = '/v1/{name=projects/*/locations/*/keyRings/*(?:/cryptoKeys/*)?}';
+const KEY = '/v1/{name=projects/*/locations/*/keyRings/*/cryptoKeys/*}';
 
 export const KEY_METHODS = apiMethods({
-  [`GET ${KEY}:getIamPolicy`]: (call) => getPolicy(call, call.param('name')),
-  [`POST ${KEY}:setIamPolicy`]: (call) => setPolicy(call, call.param('name')),
+  'POST /v1/{parent=projects/*/locations/*}/keyRings': ({ cloud, param, query }) => {
+    const name = `${param('parent')}/keyRings/${query.get('keyRingId')}`;
+    return create(cloud, name, { name, createTime: now() });
+  },
+  'POST /v1/{parent=projects/*/locations/*/keyRings/*}/cryptoKeys': ({ cloud, param, query, body }) => {
+    const name = `${read(cloud, param('parent')).name}/cryptoKeys/${query.get('cryptoKeyId')}`;
+    const algorithm = textAt(body, 'versionTemplate.algorithm') || 'GOOGLE_SYMMETRIC_ENCRYPTION';
+    const versionTemplate = { protectionLevel: 'SOFTWARE', algorithm };
+    const version = { ...versionTemplate, name: `${name}/cryptoKeyVersions/1`, state: 'ENABLED', createTime: now() };
+    const primary = body.purpose === 'ENCRYPT_DECRYPT' && { primary: version };
+    const key = create(cloud, name, { ...body, ...primary, name, versionTemplate, createTime: now() });
+    create(cloud, version.name, version);
+    return key;
+  },
+  [`GET ${KEY_OR_RING}`]: ({ cloud, param }) => read(cloud, param('name')),
+  [`GET ${KEY}/cryptoKeyVersions`]: ({ cloud, param }) => {
+    const cryptoKeyVersions = resourcesIn(cloud, `${read(cloud, param('name')).name}/cryptoKeyVersions`);
+    return { cryptoKeyVersions, totalSize: cryptoKeyVersions.length };
+  },
+  // The interpreter makes no shared key, so for its policy any key is taken to exist.
+  [`GET ${KEY_OR_RING}:getIamPolicy`]: (call) => getPolicy(call, call.param('name')),
+  [`POST ${KEY_OR_RING}:setIamPolicy`]: (call) => setPolicy(call, call.param('name')),
 });

@@ -1,6 +1,7 @@
 // Resource Manager's tag keys and values, which a cluster attaches to its nodes.
 
 import { apiMethods } from '../api-method.ts';
+import { denied } from '../errors.ts';
 import { lastSegment, textAt } from '../fields.ts';
 import { digitsOf, now, projectNumber } from '../ids.ts';
 import { projectIdOf, rememberProject } from '../project-ids.ts';
@@ -9,7 +10,7 @@ import { create, doneOperation, read, remove } from './store.ts';
 const TAG = '/v3/{name=tagKeys/*|tagValues/*}';
 
 export const TAG_METHODS = apiMethods({
-  'POST /v3/{collection=tagKeys|tagValues}': ({ cloud, param, body }) => {
+  'POST /v3/{collection=tagKeys|tagValues}/?': ({ cloud, param, body }) => {
     const given = textAt(body, 'parent');
     if (given.startsWith('projects/')) rememberProject(cloud, lastSegment(given));
     const namespace = given.startsWith('tagKeys/')
@@ -19,6 +20,12 @@ export const TAG_METHODS = apiMethods({
     const name = `${param('collection')}/${digitsOf(namespacedName, 15)}`;
     const parent = given.startsWith('projects/') ? `projects/${projectNumber(lastSegment(given))}` : given;
     return doneOperation(create(cloud, name, { ...body, name, parent, namespacedName, createTime: now() }));
+  },
+  'GET /v3/{collection=tagKeys|tagValues}/namespaced': ({ cloud, param, query }) => {
+    const tag = cloud.resources.get(`${param('collection')}/${digitsOf(query.get('name'), 15)}`);
+    // The provider's own helpers wait for this status before they make a tag.
+    if (!tag) throw denied(`Permission denied on resource '${query.get('name')}' (or it may not exist).`);
+    return tag;
   },
   [`GET ${TAG}`]: ({ cloud, param }) => read(cloud, param('name')),
   [`DELETE ${TAG}`]: ({ cloud, param }) => doneOperation(remove(cloud, param('name'))),

@@ -1,0 +1,111 @@
+// One pass over a compiled test with one session. Go takes the steps, judges them and destroys.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { HttpRequest } from '../../model/exchange.ts';
+import type { TestCase } from '../../model/test.ts';
+import { fileNameOf } from '../../model/test-id.ts';
+import type { Attempt } from '../../session/body.ts';
+import type { Session } from '../../session/session.ts';
+import { sortedApplies } from '../applies.ts';
+import { buildOf, versionOf } from '../providers.ts';
+import type { RunSettings } from '../settings.ts';
+import { limitOfTest, withinLimit } from '../time-limit.ts';
+import type { Worker } from '../worker.ts';
+import { adviceIfAbandoned, clearLeftovers, type Remains } from './leftovers.ts';
+import type { CompiledPackage } from './packages.ts';
+import { SetUp } from './set-up.ts';
+import { TestProcess } from './test-process.ts';
+import { verdictOn } from './verdict.ts';
+
+/** In a real cloud one start makes all that is missing. Elsewhere a start is cut short at each helper that sleeps. */
+function mostRestartsIn({ recorded, isReal }: Session): number {
+  if (recorded) return 0;
+  return isReal ? 1 : 5;
+}
+
+function factsOf(process: TestProcess, test: TestCase, session: Session): Attempt['facts'] {
+  const { terraform, others } = process.preparer;
+  const { placeholders } = session.accountVariables;
+  return {
+    terraform: terraform ? `${terraform.flavor} ${terraform.version}` : '',
+    providers: {
+      ...Object.fromEntries(others.programs.map((program) => [program.label, versionOf(program)])),
+      ...(test.provider && { [test.provider]: 'local build' }),
+    },
+    go: 'compiled',
+    variables: Object.keys(placeholders).length > 0 ? placeholders : undefined,
+    applies: sortedApplies(others.applies),
+  };
+}
+
+const buildsOf = ({ preparer }: TestProcess, { provider }: TestCase, build: string): Record<string, string> => ({
+  ...Object.fromEntries(preparer.others.programs.map((program) => [program.label, buildOf(program)])),
+  ...(provider && { [provider]: build }),
+});
+
+export async function attemptCompiled(
+  test: TestCase,
+  { binary, build }: CompiledPackage,
+  session: Session,
+  settings: RunSettings,
+  worker: Worker,
+  showActivity: (activity: string) => void,
+): Promise<Attempt> {
+  const { recorder, isReal } = session;
+  const { interruption, setUpTurns } = worker;
+  const folder = mkdtempSync(join(worker.folder, 't'));
+  const setUp = new SetUp(recorder, mostRestartsIn(session));
+  const goRequests = new Set<HttpRequest>();
+  const endTurn = isReal ? await setUpTurns.take() : undefined;
+  function onSetUp(): void {
+    session.stage.isSettingUp = false;
+    endTurn?.();
+  }
+  const given = { test, binary, session, settings, worker, setUp, goRequests, onSetUp, showActivity };
+  const newProcess = (): TestProcess => new TestProcess({ ...given, home: mkdtempSync(join(folder, 's')) });
+
+  let process = newProcess();
+  const states: Remains['states'] = () => process.preparer.folders.fullStates();
+  const remains = { recorder, goRequests, states, keptAs: `${fileNameOf(test)}-${session.seed}`, settings };
+  const advise = (): string[] => [`${test.name} was not destroyed.`, ...adviceIfAbandoned(remains)];
+  const forget = isReal ? interruption.track(advise) : undefined;
+  try {
+    session.stage.isSettingUp = true;
+    showActivity('setting up');
+    await withinLimit(
+      limitOfTest(test, recorder, settings),
+      'the test',
+      recorder,
+      interruption.signal,
+      async (signal) => {
+        await process.run(signal);
+        while (!process.isSetUp && !process.stop && setUp.needsRestart) {
+          setUp.restart();
+          process = newProcess();
+          await process.run(signal);
+        }
+      },
+    );
+    endTurn?.();
+
+    const { failure, skipped, unproven } = verdictOn(process, recorder, settings.root);
+    const { leak, notes } = session.recorded ? { notes: [] } : await clearLeftovers(remains, failure !== undefined);
+    // What is left running matters more than why the test failed.
+    const earlier = failure ? `\nBefore that, ${failure.message}` : '';
+    return {
+      failure: leak ? { ...leak, message: leak.message + earlier } : failure,
+      skipped,
+      unproven,
+      notes,
+      wasInterrupted: interruption.signal.aborted,
+      ran: { go: 'compiled', providers: buildsOf(process, test, build) },
+      facts: factsOf(process, test, session),
+    };
+  } finally {
+    endTurn?.();
+    forget?.();
+    worker.route.proxy.attach(undefined);
+    if (!isReal) process.preparer.folders.removeNewStates();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

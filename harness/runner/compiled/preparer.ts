@@ -1,0 +1,150 @@
+// Prepares each Terraform command of a compiled test: its program, its providers, and what it must keep secret.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { markedForCommand } from '../../hcl/command-marks.ts';
+import { outlineOf } from '../../hcl/outline.ts';
+import { textsOfModule } from '../../hcl/step-files.ts';
+import type { Environment } from '../../model/environment.ts';
+import type { Session } from '../../session/session.ts';
+import { NO_GARBAGE_COLLECTION } from '../../terraform/environment.ts';
+import type { TerraformProgram } from '../../terraform/install/programs.ts';
+import { childModuleFolders } from '../../terraform/modules.ts';
+import { spawnTerraform } from '../../terraform/process.ts';
+import type { ShimAnswer, TerraformCall } from '../../terraform/shim.ts';
+import { readState, STATE_FILE } from '../../terraform/state.ts';
+import { Terraform } from '../../terraform/terraform.ts';
+import { attachmentsIn, type Relayed, TestProviders } from '../../terraform/warm/test-providers.ts';
+import { readText } from '../../text/file.ts';
+import { secretsAmong } from '../generated.ts';
+import { Marks } from '../marks.ts';
+import { sensitivePathsOf } from '../providers.ts';
+import type { Toolchain } from '../settings.ts';
+import type { Worker } from '../worker.ts';
+import { Folders } from './folders.ts';
+import { OtherProviders } from './other-providers.ts';
+import { isActing } from './steps.ts';
+
+const NAMES_TYPES = /\.(tf|tofu|hcl)(\.json)?$/;
+/** They need no provider's schema, or all of it. */
+const NOT_RELAYED = ['version', 'providers', 'workspace', 'output', 'get'];
+
+export class Preparer {
+  readonly folders: Folders;
+  readonly others: OtherProviders;
+  /** The program of the last command. */
+  terraform: TerraformProgram | undefined;
+  readonly #session: Session;
+  readonly #toolchain: Toolchain;
+  readonly #worker: Worker;
+  readonly #own: TestProviders;
+  readonly #marks: Marks;
+  /** Every word of the configs so far. The relay shows Terraform only the types among them. */
+  readonly #words = new Set<string>();
+  /** The last command's, for each folder. */
+  readonly #relayed = new Map<string, Relayed>();
+  readonly #ended = new AbortController();
+
+  constructor(home: string, session: Session, toolchain: Toolchain, worker: Worker) {
+    this.folders = new Folders(home);
+    this.others = new OtherProviders(home, session, toolchain, worker);
+    this.#session = session;
+    this.#toolchain = toolchain;
+    this.#worker = worker;
+    this.#own = new TestProviders(home);
+    this.#marks = new Marks(session.recorder, session);
+  }
+
+  async prepare(call: TerraformCall): Promise<ShimAnswer> {
+    const { programs, terraform, cold } = this.#toolchain;
+    const { command, folder } = call;
+    this.terraform = await programs.terraform(terraform ?? (call.calledAs === 'tofu' ? 'opentofu' : undefined));
+    const binary = this.terraform.path;
+    if (command === 'version') return { binary, variables: {} };
+    this.folders.visit(folder);
+    this.#learnState(folder);
+
+    const own = attachmentsIn(call.env.TF_REATTACH_PROVIDERS);
+    if (command === 'init') {
+      await this.#install(call, binary);
+      return { binary, variables: this.others.variablesWith(own), args: ['-get=false'] };
+    }
+    if (NOT_RELAYED.includes(command)) return { binary, variables: this.others.variablesWith(own) };
+
+    this.#learnWords(call);
+    this.#relayed.get(folder)?.close();
+    const relayed = await this.#own.relay(own, this.#words);
+    this.#relayed.set(folder, relayed);
+    const variables = {
+      ...this.others.variablesWith(cold ? own : relayed.attachments),
+      ...(!cold && !this.others.hasColdOnes && NO_GARBAGE_COLLECTION),
+    };
+    if (isActing(call))
+      await this.#learnMarks(call, relayed, this.#terraformIn(folder, binary, { ...call.env, ...variables }));
+    return { binary, variables };
+  }
+
+  /** What is in the states at the end may be in the traffic too. */
+  async close(): Promise<void> {
+    this.#ended.abort();
+    for (const { folder } of this.folders.fullStates()) this.#learnState(folder);
+    for (const relayed of this.#relayed.values()) relayed.close();
+    await this.others.stop();
+  }
+
+  /** Modules are downloaded with the user's own access, and so past the proxy. */
+  async #install(call: TerraformCall, binary: string): Promise<void> {
+    const { folder, env } = call;
+    const root = await outlineOf(textsOfModule(folder));
+    const downloading = { ...this.#toolchain.env, CHECKPOINT_DISABLE: '1', TF_DATA_DIR: env.TF_DATA_DIR };
+    if (root.hasModules) await this.#terraformIn(folder, binary, downloading).get();
+    const children = await Promise.all(childrenOf(call).map((child) => outlineOf(textsOfModule(child))));
+    const own = attachmentsIn(env.TF_REATTACH_PROVIDERS);
+    await this.others.install([root, ...children], own, this.folders.isUsers(folder));
+    if (!this.folders.isOfImport(folder)) this.#own.forget();
+  }
+
+  #learnWords(call: TerraformCall): void {
+    for (const folder of [call.folder, ...childrenOf(call)]) {
+      const texts = readdirSync(folder).flatMap((name) => (NAMES_TYPES.test(name) ? readText(join(folder, name)) : []));
+      for (const [word] of texts.join('\n').matchAll(/[\w-]+/g)) this.#words.add(word);
+    }
+  }
+
+  #learnState(folder: string): void {
+    const state = readState(join(folder, STATE_FILE));
+    for (const secret of secretsAmong(state)) this.#session.recorder.scrubber.addSecret(secret);
+    this.#marks.learnState(state);
+  }
+
+  async #learnMarks(call: TerraformCall, relayed: Relayed, terraform: Terraform): Promise<void> {
+    const { command, args, folder, env } = call;
+    const paths = new Map([
+      ...(await sensitivePathsOf(this.others.programs, this.#toolchain)),
+      ...relayed.sensitivePaths(),
+    ]);
+    const planFile = command === 'apply' ? planFileIn(call) : undefined;
+    const words = [...args.filter((it) => it !== planFile), ...childrenOf(call)];
+    this.#marks.learnConfig(await markedForCommand(words, { root: folder, env }, paths), paths);
+    if (planFile && this.#marks.needsPlan)
+      await this.#marks.learnPlan({ showPlan: () => terraform.showPlan(planFile) });
+  }
+
+  /** For the commands that tfvcr runs beside the test's own. */
+  #terraformIn(cwd: string, binary: string, env: Environment): Terraform {
+    const { janitor } = this.#worker;
+    const { signal } = this.#ended;
+    return new Terraform({
+      folder: () => cwd,
+      spawn: (args) => spawnTerraform({ binary, args, cwd, env, signal, graceMs: 0, janitor }),
+    });
+  }
+}
+
+const childrenOf = ({ folder, env }: TerraformCall): string[] => childModuleFolders(folder, env.TF_DATA_DIR);
+
+/** The last argument, unless that is a flag or a flag's value. */
+function planFileIn({ args }: TerraformCall): string | undefined {
+  const last = args.at(-1);
+  const isValue = /^-(var|var-file|target|replace|state)$/.test(args.at(-2) ?? '');
+  return isValue || last?.startsWith('-') ? undefined : last;
+}
