@@ -19,6 +19,16 @@ export interface Comparison {
   allowances: number;
   /** Those known before, and those that this request adds. */
   replacements: Replacements;
+  /** The differences that were allowed for only because a value looks random. */
+  guesses: Guess[];
+  /** The fields that the request has and the recorded one lacks, each as a difference. */
+  newFields: string[];
+}
+
+export interface Guess {
+  recorded: string;
+  sent: string;
+  difference: string;
 }
 
 /** Where a value stands: its whole path for messages, and the key or path segment that says what it is. */
@@ -37,8 +47,13 @@ function show(value: Json | undefined): string {
   return text.length > LONGEST_SHOWN_VALUE ? `${text.slice(0, LONGEST_SHOWN_VALUE)}…` : text;
 }
 
+const describeDifference = (recorded: Json | undefined, sent: Json | undefined, { path }: Field): string =>
+  `${path}: the file has ${show(recorded)}, the request ${show(sent)}`;
+
 class Comparer implements Comparison {
   readonly differences: string[] = [];
+  readonly guesses: Guess[] = [];
+  readonly newFields: string[] = [];
   addressDifferences = 0;
   allowances = 0;
   replacements: Replacements;
@@ -75,10 +90,16 @@ class Comparer implements Comparison {
 
   #compareObjects(recorded: JsonObject, sent: JsonObject, { path }: Field): void {
     for (const key of Object.keys({ ...recorded, ...sent })) {
-      // A provider is often newer than its cassettes, and sends fields that it did not have then.
-      if (!Object.hasOwn(recorded, key)) this.allowances++;
-      else this.compare(recorded[key], sent[key], { path: `${path}.${key}`, key });
+      const field = { path: `${path}.${key}`, key };
+      if (Object.hasOwn(recorded, key)) this.compare(recorded[key], sent[key], field);
+      else this.#allowNewField(sent[key], field);
     }
+  }
+
+  /** A provider is often newer than its cassettes, and sends fields that it did not have then. */
+  #allowNewField(value: Json | undefined, field: Field): void {
+    this.allowances++;
+    if (value !== null) this.newFields.push(describeDifference(undefined, value, field));
   }
 
   /** In any order, because a provider makes many of its lists from sets and maps. */
@@ -98,6 +119,8 @@ class Comparer implements Comparison {
       if (closest === undefined) return;
       unpaired.splice(trials.indexOf(closest), 1);
       this.differences.push(...closest.differences);
+      this.guesses.push(...closest.guesses);
+      this.newFields.push(...closest.newFields);
       this.allowances += closest.allowances;
       this.replacements = closest.replacements;
     }
@@ -109,7 +132,8 @@ class Comparer implements Comparison {
     if (SECRET_KEY.test(field.key) && !/page/i.test(field.key)) return;
     if (TIME.test(recorded) && TIME.test(sent)) this.#replace(recorded, sent);
     else if (ACCOUNT_KEY.test(field.key)) this.#replaceAccount(recorded, sent, field);
-    else if (!this.#replaceWords(recorded, sent)) this.#differ(replaceIn(recorded, this.replacements), sent, field);
+    else if (!this.#replaceWords(recorded, sent, field))
+      this.#differ(replaceIn(recorded, this.replacements), sent, field);
   }
 
   #replaceAccount(recorded: string, sent: string, field: Field): void {
@@ -118,7 +142,7 @@ class Comparer implements Comparison {
   }
 
   /** False unless the two texts differ only in words that chance made. */
-  #replaceWords(recorded: string, sent: string): boolean {
+  #replaceWords(recorded: string, sent: string, field: Field): boolean {
     if (recorded.replace(WORD, 'w') !== sent.replace(WORD, 'w')) return false;
     const sentWords = wordsIn(sent);
     for (const [index, word] of wordsIn(recorded).entries()) {
@@ -127,6 +151,7 @@ class Comparer implements Comparison {
       const isTaken = this.replacements.has(word) || [...this.replacements.values()].includes(sentWord);
       const found = isTaken ? [] : this.#chance.replacementsFor(word, sentWord);
       if (found.length === 0) return false;
+      this.guesses.push({ recorded: word, sent: sentWord, difference: describeDifference(word, sentWord, field) });
       for (const [from, to] of found) this.#replace(from, to);
     }
     return true;
@@ -136,8 +161,8 @@ class Comparer implements Comparison {
     this.replacements = new Map(this.replacements).set(recorded, sent);
   }
 
-  #differ(recorded: Json | undefined, sent: Json | undefined, { path }: Field): void {
-    this.differences.push(`${path}: the file has ${show(recorded)}, the request ${show(sent)}`);
+  #differ(recorded: Json | undefined, sent: Json | undefined, field: Field): void {
+    this.differences.push(describeDifference(recorded, sent, field));
   }
 }
 

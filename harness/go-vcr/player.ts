@@ -1,7 +1,7 @@
 // Plays one cassette as the cloud, for one new run of its test.
 import { describeRequest, errorResponse, type HttpRequest, type HttpResponse, isSuccess } from '../model/exchange.ts';
 import { Chance } from './chance.ts';
-import { byCloseness, type Comparison, compareRequests } from './compare.ts';
+import { byCloseness, type Comparison, compareRequests, type Guess } from './compare.ts';
 import { type Entry, entriesOf, type RulesOf } from './entries.ts';
 import type { ImportedCassette } from './find.ts';
 import { type Parts, partsOf } from './parts.ts';
@@ -31,9 +31,13 @@ export class Player {
   readonly #reads: Entry[];
   /** One entry for each read, however often the file has it. */
   readonly #distinctReads: Entry[];
+  readonly #isOwnTest: boolean;
+  readonly #guesses: Guess[] = [];
   #replacements: Replacements = new Map();
 
-  constructor({ file, exchanges }: ImportedCassette, rulesOf: RulesOf) {
+  /** With `isOwnTest` the test is the one that made the file, so that any other request is a change. */
+  constructor({ file, exchanges }: ImportedCassette, rulesOf: RulesOf, { isOwnTest = false } = {}) {
+    this.#isOwnTest = isOwnTest;
     const entries = entriesOf(exchanges, rulesOf);
     this.#file = file;
     this.#rulesOf = rulesOf;
@@ -47,6 +51,28 @@ export class Player {
     return this.#rulesOf(request).isRead(request) ? this.#answerRead(request) : this.#answerWrite(request);
   }
 
+  /** Whether the file has this request, with no new guess at a random value. */
+  hasAnswerTo(request: HttpRequest): boolean {
+    const match = this.#closest(partsOf(request), [...this.#distinctReads, ...this.#timeline.unplayed]);
+    return isSame(match) && match.comparison.guesses.length === 0;
+  }
+
+  /** After the test. `isChance` judges each word that was taken to be random. */
+  changesBeside(isChance: (recorded: string, sent: string) => boolean): string[] {
+    if (!this.#isOwnTest) return [];
+    const unsent = this.#timeline.unplayed.filter(({ response }) => isSuccess(response));
+    return [
+      ...this.#guesses.filter(({ recorded, sent }) => !isChance(recorded, sent)).map(({ difference }) => difference),
+      ...unsent.map(({ request, index }) => `${describeRequest(request)}, interaction ${index}, is no longer sent`),
+    ];
+  }
+
+  #accept(request: HttpRequest, { replacements, guesses }: Comparison): void {
+    this.#replacements = replacements;
+    const named = guesses.map((it) => ({ ...it, difference: `${describeRequest(request)}: ${it.difference}` }));
+    this.#guesses.push(...named);
+  }
+
   #answerWrite(request: HttpRequest): HttpResponse {
     const sent = partsOf(request);
     const match = this.#closest(sent, this.#timeline.unplayed);
@@ -55,7 +81,7 @@ export class Player {
       throw this.#noAnswer(request, isRepeat ? 'The write was sent more often than it was recorded.' : explain(match));
     }
     this.#timeline.play(match.entry);
-    this.#replacements = match.comparison.replacements;
+    this.#accept(request, match.comparison);
     return replaceInResponse(match.entry.response, this.#replacements);
   }
 
@@ -70,17 +96,18 @@ export class Player {
     if (answer === undefined) return gone(request);
     const { replacements } = match.comparison;
     // "Not found" fits any new name, so it does not tell which of the file's names this one stands for.
-    if (isSuccess(answer.response)) this.#replacements = replacements;
+    if (isSuccess(answer.response)) this.#accept(request, match.comparison);
     return replaceInResponse(answer.response, replacements);
   }
 
   /** Of equally close entries, the first. */
   #closest(sent: Parts, entries: readonly Entry[]): Match | undefined {
     const alike = entries.filter(({ parts }) => parts.method === sent.method && parts.path.length === sent.path.length);
-    const matches = alike.map((entry) => ({
-      entry,
-      comparison: compareRequests(entry.parts, sent, this.#replacements, this.#chance),
-    }));
+    const matches = alike.map((entry) => {
+      const comparison = compareRequests(entry.parts, sent, this.#replacements, this.#chance);
+      if (this.#isOwnTest) comparison.differences.push(...comparison.newFields);
+      return { entry, comparison };
+    });
     return matches.sort((a, b) => byCloseness(a.comparison, b.comparison))[0];
   }
 

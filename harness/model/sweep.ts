@@ -1,7 +1,7 @@
 // What `tfvcr sweep` must know of a cloud: what tests leave behind there, and how a deletion ends.
 
 import type { Json } from '../text/json.ts';
-import type { Exchange } from './exchange.ts';
+import type { Exchange, HttpRequest } from './exchange.ts';
 import { TEST_NAME_PREFIX } from './test.ts';
 
 /** A resource that may have been left by a test. The sweep itself chooses by name and age. */
@@ -42,3 +42,6 @@ export interface SweepRules {
 }
 
 export const isTestName = (name: string): boolean => name.startsWith(TEST_NAME_PREFIX);
+
+export const namesTestResource = ({ url, body }: HttpRequest): boolean =>
+  url.includes(TEST_NAME_PREFIX) || body.includes(TEST_NAME_PREFIX);

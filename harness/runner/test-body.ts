@@ -32,7 +32,7 @@ export function testBody(
     clouds,
     config: settings.config,
     env: settings.env,
-    isCompiled: way === 'compiled',
+    way,
     ownText: (seed) => (way === 'compiled' ? (test.go?.configs().join('\n') ?? '') : ownTextOf(test, seed)),
     renamings: (from, to, place) => renamings(test, from, to, place),
     onWait: (wait) => showActivity(`${current}: ${wait}`),

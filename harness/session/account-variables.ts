@@ -29,7 +29,7 @@ export function recordedVariables(clouds: readonly Cloud[], recorded: Record<str
 
 function valueIn(source: CassetteSource, { name, emulated, placeholder }: AccountVariable, env: Environment): string {
   if (source === 'emulator') return emulated;
-  return source === 'imported' ? placeholder : (env[name]?.trim() ?? '');
+  return env[name]?.trim() || (source === 'imported' ? placeholder : '');
 }
 
 /** Tells the scrubber of each. Two variables with one value get one placeholder. */

@@ -17,7 +17,11 @@ export const isAllowed = (project: string, { allowedProjects = [] }: Config): bo
 
 /** A UsageError where the upstream is real and the project is not one that the config allows. */
 export function accountFor(cloud: Cloud, source: CassetteSource, config: Config, env: Environment): Account {
-  if (source === 'imported') return { cloud, place: cloud.placeholder };
+  if (source === 'imported') {
+    // The region and the zone are the user's, since they must be those of the file.
+    const place = cloud.placeOf({ ...env, [cloud.projectVariable]: cloud.placeholder.project });
+    return { cloud, place: place ?? cloud.placeholder };
+  }
   if (source === 'emulator') return { cloud, place: { ...cloud.placeholder, project: cloud.emulatedProject } };
   const place = cloud.placeOf(env);
   if (place === undefined) {

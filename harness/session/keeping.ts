@@ -10,6 +10,7 @@ import { configuredRules } from '../clouds/configured.ts';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
 import { failureOf } from '../model/errors.ts';
+import type { Failure } from '../model/result.ts';
 import { attemptIn, type Body, replaySession } from './body.ts';
 import { findCassette, fingerprintsOf, saveCassette, scrubbed } from './cassette-file.ts';
 import { changesBetween, namesFor } from './changes.ts';
@@ -46,7 +47,9 @@ async function verified(recording: Cassette, old: Cassette | undefined, body: Bo
     const names = namesFor(it, model.facts.writtenWithSeed ?? model.facts.seed, body.renamings);
     return steady(it, model, names, rulesForCassette(it, rulesOf));
   };
-  const hasModel = old?.facts.source === recording.facts.source && !old.isFormat1;
+  // An import is checked against its file by its own random values, so it keeps them.
+  const { source } = recording.facts;
+  const hasModel = old?.facts.source === source && source !== 'imported' && !old.isFormat1;
   const fresh = await verify({ recording, rulesOf, replay, steady: hasModel ? inTermsOf(old) : undefined });
   return [{ ...fresh, facts: { ...fresh.facts, secrets, checked: undefined } }, lastReplay];
 }
@@ -79,7 +82,13 @@ async function afterFailure(
   return { failure: { ...failure, message }, canResume: whereabouts.canResume };
 }
 
-export async function verifyAndSave(recording: Cassette, keeping: Keeping, body: Body): Promise<Outcome> {
+/** `objectionTo` is asked about the verified cassette. What it objects to is no evidence, and is not kept. */
+export async function verifyAndSave(
+  recording: Cassette,
+  keeping: Keeping,
+  body: Body,
+  objectionTo?: (verified: Cassette) => Failure | undefined,
+): Promise<Outcome> {
   const { store, unverified } = keeping;
   const { source } = recording.facts;
   // It is kept from the start, in case tfvcr is killed. Where that fails, there is still the cassette to save.
@@ -89,6 +98,8 @@ export async function verifyAndSave(recording: Cassette, keeping: Keeping, body:
     // Go and the interpreter name things differently, so a cassette of the other way is nothing to compare with.
     const old = found?.facts.go === recording.facts.go ? found : undefined;
     const [fresh, { unproven, ran }] = await verified(recording, old, body);
+    const failure = objectionTo?.(fresh);
+    if (failure) return { failure };
     const rulesOf = configuredRules(body.config);
     const changes = old && changesBetween(old, fresh, rulesOf, body.renamings);
     const notes = [...notesOnVarying(fresh), ...notesOnConstantTimes(fresh, rulesOf)];

@@ -10,6 +10,7 @@ import type { Cloud, Place } from '../model/cloud.ts';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
 import { restoreMetadata } from '../model/metadata.ts';
+import type { GoWay } from '../model/result.ts';
 import { SAMPLE_CONTEXT } from '../model/test.ts';
 import type { TestId } from '../model/test-id.ts';
 import { REDACTED } from '../text/redacted.ts';
@@ -26,7 +27,7 @@ import { withRetries } from './own-requests.ts';
 import { Recorder } from './recorder.ts';
 import { replayFrom } from './replaying.ts';
 import { tokenTrafficOf } from './token-traffic.ts';
-import { isEmbedded, type Stage, type Upstream } from './upstream.ts';
+import { type GoCode, isEmbedded, type Line, type Upstream } from './upstream.ts';
 
 export interface Session {
   recorder: Recorder;
@@ -49,8 +50,8 @@ export interface Session {
   accountVariables: AccountVariables;
   /** Whether requests leave this process, so that what they make stays after the test. */
   isReal: boolean;
-  /** The body keeps it up to date, for the upstream. */
-  stage: Stage;
+  goCode: GoCode;
+  changesBeside?: Line['changesBeside'];
 }
 
 export interface SessionInputs {
@@ -96,6 +97,8 @@ function variablesFor(accounts: readonly Account[], config: Config, env?: Enviro
   return Object.assign(Object.fromEntries(credentials), ...ofClouds);
 }
 
+const newGoCode = (): GoCode => ({ isSettingUp: false, requests: new Set() });
+
 export function startReplay(
   cassette: Cassette,
   { id, clouds, config, env }: SessionInputs,
@@ -116,7 +119,7 @@ export function startReplay(
     variables: variablesFor(accounts, config),
     accountVariables: recordedVariables(clouds, cassette.facts.variables),
     isReal: false,
-    stage: { isSettingUp: false },
+    goCode: newGoCode(),
   };
 }
 
@@ -132,8 +135,8 @@ function newSeed(): string {
 export interface UpstreamInputs extends SessionInputs {
   /** The test's own text, with the names of a seed. A project that is spelt out there cannot become a placeholder. */
   ownText?(seed: string): string;
-  /** Whether Go runs it, so that it reads the account's variables. */
-  isCompiled?: boolean;
+  /** Of a Go test. */
+  way?: GoWay;
   /** Is told what a slow operation is waiting for. */
   onWait?(activity: string): void;
 }
@@ -144,11 +147,11 @@ export function startUpstream(upstream: Upstream, inputs: UpstreamInputs, usesCa
   const seed = newSeed();
   const scrubber = createScrubber(config, env, accounts, { salt: inputs.id.name, ownText: ownText?.(seed) });
   for (const { cloud, place } of accounts) scrubber.addIdentifier(place.project, cloud.placeholder.project);
-  const accountVariables = inputs.isCompiled
-    ? upstreamVariables(accounts, upstream.source, env, scrubber)
-    : NO_ACCOUNT_VARIABLES;
-  const stage = { isSettingUp: false };
-  const ask = answering(upstream.open(inputs.id, stage));
+  const accountVariables =
+    inputs.way === 'compiled' ? upstreamVariables(accounts, upstream.source, env, scrubber) : NO_ACCOUNT_VARIABLES;
+  const goCode = newGoCode();
+  const line = upstream.open(inputs.id, inputs.way && goCode);
+  const ask = answering(line);
   const guardConfig = configForGuard(config, upstream.source, CLOUDS);
   const guard = upstream.source === 'imported' ? undefined : new ProjectGuard(guardConfig, clouds, withRetries(ask));
   const tokenCloudOf = tokenTrafficOf(accounts);
@@ -169,7 +172,8 @@ export function startUpstream(upstream: Upstream, inputs: UpstreamInputs, usesCa
     accounts,
     accountVariables,
     isReal: !isEmbedded(upstream.source),
-    stage,
+    goCode,
+    changesBeside: line.changesBeside,
     variables: {
       ...(upstream.source === 'cloud' && restoreMetadata(env)),
       ...variablesFor(accounts, config, isEmbedded(upstream.source) ? undefined : env),

@@ -77,10 +77,13 @@ async function check(suspect: Suspect, recorder: Recorder): Promise<Survivor[]> 
   }
 }
 
-/** In the order in which they were made. */
-export async function findSurvivors(recorder: Recorder): Promise<Survivor[]> {
+/** In the order in which they were made. `suspects` is asked once every write has its answer. */
+export async function findSurvivors(
+  recorder: Recorder,
+  suspects = (): Suspect[] => suspectsAmong(recorder.calls),
+): Promise<Survivor[]> {
   await recorder.settle();
-  const found = await Promise.all(suspectsAmong(recorder.calls).map((suspect) => check(suspect, recorder)));
+  const found = await Promise.all(suspects().map((suspect) => check(suspect, recorder)));
   return found.flat();
 }
 

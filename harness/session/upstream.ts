@@ -1,23 +1,31 @@
 // Where record and live send requests: the cloud, the embedded emulator, a URL, or go-vcr cassettes.
 import type { Duplex } from 'node:stream';
-import { CLOUDS, trafficRulesOf } from '../clouds/clouds.ts';
 import type { Environment } from '../model/environment.ts';
 import { UsageError } from '../model/errors.ts';
-import { asOwnError, errorResponse, type Handler } from '../model/exchange.ts';
+import type { Handler, HttpRequest } from '../model/exchange.ts';
 import type { CassetteSource } from '../model/result.ts';
 import type { TestId } from '../model/test-id.ts';
 
 const GO_VCR_PREFIX = 'go-vcr:';
 
-export interface Stage {
-  /** The test's Go code is looking for shared resources, before its first Terraform command. */
+/** What a Go test does by itself, beside Terraform. A compiled test keeps it up to date. */
+export interface GoCode {
+  /** It has not come to its first Terraform command. */
   isSettingUp: boolean;
+  /** Those that it has sent while no Terraform command ran. */
+  requests: Set<HttpRequest>;
+}
+
+/** An upstream as one test has it. */
+export interface Line extends Handler {
+  /** For imported traffic: how the test has changed since that was recorded, apart from what `isChance` explains. */
+  changesBeside?(isChance: (recorded: string, sent: string) => boolean): string[];
 }
 
 export interface Upstream {
   source: CassetteSource;
   /** For one test. An embedded upstream gives each a cloud of its own. */
-  open(test: TestId, stage?: Stage): Handler;
+  open(test: TestId, goCode?: GoCode): Line;
   /** A bare connection, for token traffic that the proxy cannot decrypt. Only the cloud has one. */
   tunnel?(host: string, port: number): Promise<Duplex>;
   close(): Promise<void>;
@@ -54,35 +62,7 @@ export async function openUpstream(choice: string, env: Environment): Promise<Up
     const { createEmulator } = await import('../emulator/emulator.ts');
     return { source, open: () => createEmulator(), close: async () => {} };
   }
-  if (source === 'imported') return openGoVcr(choice.slice(GO_VCR_PREFIX.length));
+  if (source === 'imported') return (await import('./importing.ts')).openGoVcr(choice.slice(GO_VCR_PREFIX.length));
   const { openNetwork } = await import('./network.ts');
   return openNetwork(source === 'cloud' ? undefined : new URL(choice), env);
-}
-
-async function openGoVcr(path: string): Promise<Upstream> {
-  const { openCassettes } = await import('../go-vcr/find.ts');
-  const { NoAnswerError, Player } = await import('../go-vcr/player.ts');
-  const cassetteOf = openCassettes(path);
-
-  function open(test: TestId): Handler {
-    const player = new Player(cassetteOf(test), trafficRulesOf);
-    const warnings = new Set<string>();
-    return async (request) => {
-      const tokenCloud = CLOUDS.find((cloud) => cloud.isTokenRequest(request));
-      if (tokenCloud) return tokenCloud.answerTokenRequest(request);
-      try {
-        return player.answer(request);
-      } catch (error) {
-        if (!(error instanceof NoAnswerError)) throw error;
-        if (!trafficRulesOf(request).isRead(request)) throw new UpstreamError(error.message, false);
-        // A provider that is newer than its cassette may make an optional read. Whether it needs the answer is its to say.
-        const warning = `tfvcr: ${error.message}`;
-        if (!warnings.has(warning)) console.error(warning);
-        warnings.add(warning);
-        return asOwnError(errorResponse(400, warning));
-      }
-    };
-  }
-
-  return { source: 'imported', open, close: async () => {} };
 }

@@ -12,6 +12,7 @@ import { allPlaceholders } from './account-variables.ts';
 import { accountFor } from './accounts.ts';
 import { attemptIn, type Body, replaySession } from './body.ts';
 import { loadCassette, recordingOf, wouldReplaceCloud } from './cassette-file.ts';
+import { changeSinceImport } from './changes.ts';
 import { type Keeping, scrubbedAgain, verifyAndSave } from './keeping.ts';
 import { asOutcome, type Outcome, redactOutcome } from './outcome.ts';
 import { SAMPLE_PLACE, type Session, startUpstream } from './session.ts';
@@ -95,7 +96,7 @@ async function whySkipped(body: Body): Promise<Outcome | undefined> {
 }
 
 async function replayStored(store: CassetteStore, body: Body): Promise<Outcome> {
-  const skipped = body.isCompiled && (await store.sizeOf(body.id)) === undefined && (await whySkipped(body));
+  const skipped = body.way === 'compiled' && (await store.sizeOf(body.id)) === undefined && (await whySkipped(body));
   if (skipped) return skipped;
   const cassette = await loadCassette(store, body.id);
   const outcome = await attemptIn(replaySession(cassette, body), body, 'replay');
@@ -137,7 +138,7 @@ async function record(mode: CassetteMode & { name: 'record' }, store: CassetteSt
       checked: attempt.checkedValues,
     });
     mode.ruleUse.note(scrubber.usedRules);
-    const saved = await verifyAndSave(recording, keeping, body);
+    const saved = await verifyAndSave(recording, keeping, body, (it) => changeSinceImport(it, session, body.renamings));
     const notes = [...(attempt.notes ?? []), ...(saved.notes ?? []), ...notesOnProject(session, recording)];
     return { ...saved, unproven: attempt.unproven, ran: attempt.ran, notes };
   }

@@ -1,7 +1,6 @@
 // One pass over a compiled test with one session. Go takes the steps, judges them and destroys.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { HttpRequest } from '../../model/exchange.ts';
 import type { TestCase } from '../../model/test.ts';
 import { fileNameOf } from '../../model/test-id.ts';
 import type { Attempt } from '../../session/body.ts';
@@ -55,22 +54,27 @@ export async function attemptCompiled(
   const { interruption, setUpTurns } = worker;
   const folder = mkdtempSync(join(worker.folder, 't'));
   const setUp = new SetUp(recorder, mostRestartsIn(session));
-  const goRequests = new Set<HttpRequest>();
   const endTurn = isReal ? await setUpTurns.take() : undefined;
   function onSetUp(): void {
-    session.stage.isSettingUp = false;
+    session.goCode.isSettingUp = false;
     endTurn?.();
   }
-  const given = { test, binary, session, settings, worker, setUp, goRequests, onSetUp, showActivity };
+  const given = { test, binary, session, settings, worker, setUp, onSetUp, showActivity };
   const newProcess = (): TestProcess => new TestProcess({ ...given, home: mkdtempSync(join(folder, 's')) });
 
   let process = newProcess();
   const states: Remains['states'] = () => process.preparer.folders.fullStates();
-  const remains = { recorder, goRequests, states, keptAs: `${fileNameOf(test)}-${session.seed}`, settings };
+  const remains = {
+    recorder,
+    goRequests: session.goCode.requests,
+    states,
+    keptAs: `${fileNameOf(test)}-${session.seed}`,
+    settings,
+  };
   const advise = (): string[] => [`${test.name} was not destroyed.`, ...adviceIfAbandoned(remains)];
   const forget = isReal ? interruption.track(advise) : undefined;
   try {
-    session.stage.isSettingUp = true;
+    session.goCode.isSettingUp = true;
     showActivity('setting up');
     await withinLimit(
       limitOfTest(test, recorder, settings),

@@ -2,6 +2,7 @@
 // Go destroys by itself, but not after a panic in the provider, which ends the test's whole process.
 import type { HttpRequest } from '../../model/exchange.ts';
 import type { Failure } from '../../model/result.ts';
+import { namesTestResource } from '../../model/sweep.ts';
 import type { Recorder } from '../../session/recorder.ts';
 import { findSurvivors, removeStrays } from '../../session/survivors.ts';
 import { notesOnNameless, type Suspect, suspectsAmong } from '../../session/suspects.ts';
@@ -11,7 +12,6 @@ import type { RunSettings } from '../settings.ts';
 import { describeRemoved, describeSurvivor, leakOf } from '../teardown.ts';
 import { DESTROY_LIMIT_SECONDS } from '../time-limit.ts';
 import type { FullState } from './folders.ts';
-import { namesTestResource } from './set-up.ts';
 
 /** What only the state holds. */
 const NOT_IN_A_CLOUD = new RegExp(`(^|\\.)(${[...GENERATING_PROVIDERS, 'null', 'terraform'].join('|')})_\\w+\\.`);
@@ -28,10 +28,10 @@ export interface Remains {
 const pathOf = ({ url }: Suspect): string => new URL(url).pathname;
 
 /** What Go code has made under another name than a test's is shared with other tests, and is meant to stay. */
-function withoutShared<T extends Suspect>(suspects: readonly T[], { recorder, goRequests }: Remains): T[] {
-  const ofGo = recorder.calls.filter((call) => goRequests.has(call.request) && !namesTestResource(call));
+function ownSuspects({ recorder, goRequests }: Remains): Suspect[] {
+  const ofGo = recorder.calls.filter(({ request }) => goRequests.has(request) && !namesTestResource(request));
   const shared = new Set(suspectsAmong(ofGo).map(pathOf));
-  return suspects.filter((suspect) => !shared.has(pathOf(suspect)));
+  return suspectsAmong(recorder.calls).filter((suspect) => !shared.has(pathOf(suspect)));
 }
 
 function adviceOnStates(states: readonly FullState[], { keptAs, settings }: Remains): string[] {
@@ -44,7 +44,7 @@ function adviceOnStates(states: readonly FullState[], { keptAs, settings }: Rema
 
 /** In place of the destroy: keeps the states, and says how to finish by hand. */
 export function adviceIfAbandoned(remains: Remains): string[] {
-  const suspects = withoutShared(suspectsAmong(remains.recorder.calls), remains).toReversed();
+  const suspects = ownSuspects(remains).toReversed();
   return [...deleteAdvice(suspects, remains.settings), ...adviceOnStates(remains.states(), remains)];
 }
 
@@ -62,7 +62,7 @@ export async function clearLeftovers(
 ): Promise<{ leak?: Failure; notes: string[] }> {
   const { recorder, settings } = remains;
   recorder.enter('destroy');
-  const survivors = withoutShared(await findSurvivors(recorder), remains);
+  const survivors = await findSurvivors(recorder, () => ownSuspects(remains));
   const limit = AbortSignal.timeout(DESTROY_LIMIT_SECONDS.remote * 1000);
   const { removed, remaining } = await removeStrays(survivors, recorder, limit);
   const deletions = removed.map(describeRemoved);

@@ -2,14 +2,11 @@
 // resource that all tests share, and make it where it is missing. A test that had to make one is started again, so
 // that its cassette shows the resource as found, whichever test came first.
 import { describeRequest, isSuccess } from '../../model/exchange.ts';
-import { TEST_NAME_PREFIX } from '../../model/test.ts';
+import { namesTestResource } from '../../model/sweep.ts';
 import type { Call, Recorder } from '../../session/recorder.ts';
 
 /** Another run has made it in the meantime. */
 const CONFLICT = 409;
-
-export const namesTestResource = ({ request }: Call): boolean =>
-  request.url.includes(TEST_NAME_PREFIX) || request.body.includes(TEST_NAME_PREFIX);
 
 export class SetUp {
   readonly #recorder: Recorder;
@@ -41,7 +38,7 @@ export class SetUp {
     const isRead = ({ request }: Call): boolean => rulesOf(request).isRead(request);
     const firstLookup = ofThisStart.findIndex(isRead);
     return (firstLookup < 0 ? [] : ofThisStart.slice(firstLookup))
-      .filter((call) => !isRead(call) && !namesTestResource(call))
+      .filter((call) => !isRead(call) && !namesTestResource(call.request))
       .filter(({ response }) => response && (isSuccess(response) || response.status === CONFLICT))
       .map(({ request }) => `${describeRequest(request)} ${request.body}`);
   }

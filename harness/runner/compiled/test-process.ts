@@ -5,7 +5,6 @@ import { execa } from 'execa';
 import { describePhase, type Phase } from '../../cassette/cassette.ts';
 import { flagsToRun, GoReport } from '../../go/compiled/report.ts';
 import { failureOf } from '../../model/errors.ts';
-import type { HttpRequest } from '../../model/exchange.ts';
 import type { Failure } from '../../model/result.ts';
 import type { TestCase } from '../../model/test.ts';
 import type { Session } from '../../session/session.ts';
@@ -36,8 +35,6 @@ export interface Start {
   settings: RunSettings;
   worker: Worker;
   setUp: SetUp;
-  /** Gets the requests that the test's own Go code sends, and no provider under Terraform. */
-  goRequests: Set<HttpRequest>;
   /** Is called when the test has set up, and goes on to Terraform. */
   onSetUp(): void;
   showActivity(activity: string): void;
@@ -117,7 +114,7 @@ export class TestProcess {
   }
 
   #watchRequests(): void {
-    const { session, worker, goRequests } = this.#start;
+    const { session, worker } = this.#start;
     const { recorder } = session;
     recorder.onFault = () => this.#fail(recorder.fault);
     worker.route.proxy.attach({
@@ -125,7 +122,7 @@ export class TestProcess {
       tunnel: recorder.tunnel,
       handle: (request) => {
         this.#lastRequestAt = Date.now();
-        if (this.#running.pids().length === 0) goRequests.add(request);
+        if (this.#running.pids().length === 0) session.goCode.requests.add(request);
         return recorder.handle(request);
       },
     });
