@@ -13,9 +13,10 @@ export function stop(message: string): never {
 }
 
 export function testFilesIn(checkout: string): string[] {
-  const files = TEST_FILES.map((name) => resolve(checkout, 'google/services/container', name));
+  const provider = existsSync(join(checkout, 'google-beta')) ? 'google-beta' : 'google';
+  const files = TEST_FILES.map((name) => resolve(checkout, provider, 'services/container', name));
   const absent = files.find((file) => !existsSync(file));
-  return absent ? stop(`${absent} is not there: give a checkout of hashicorp/terraform-provider-google.`) : files;
+  return absent ? stop(`${absent} is not there: give a checkout of terraform-provider-google or -google-beta.`) : files;
 }
 
 export const resultsIn = (folder: string): TestResult[] =>
