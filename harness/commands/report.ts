@@ -4,6 +4,7 @@ import { type Findings, NO_FINDINGS } from '../model/findings.ts';
 import { renderReport } from '../render/markdown/report.ts';
 import { type Verdict, verdict } from '../verdict/verdict.ts';
 import type { Caller } from './caller.ts';
+import { requireGeneratedCode, warnOfTemplates } from './magic-modules.ts';
 import { writeOutput } from './output-file.ts';
 import { mergeResultFiles } from './presubmit/merge.ts';
 import { findingsOf, type ReviewOptions, readChanges } from './review.ts';
@@ -16,6 +17,8 @@ export interface ReportOptions extends ReviewOptions {
 
 async function reviewChange(options: ReportOptions, caller: Caller): Promise<Findings> {
   const changes = await readChanges(options);
+  if (changes.length > 0) requireGeneratedCode(changes, caller.root);
+  else warnOfTemplates(caller.root);
   return findingsOf(options, changes, await settingsOf({ terraform: options.terraform, mode: 'replay' }, caller));
 }
 
@@ -23,6 +26,7 @@ export async function report(options: ReportOptions, caller: Caller): Promise<Ve
   const { oldProvider, newProvider, gaProvider, repo, base, coverage } = options;
   const namesAChange = [oldProvider, newProvider, gaProvider, repo, base, coverage].some(Boolean);
   if (!namesAChange && !options.results) {
+    requireGeneratedCode([], caller.root);
     throw new UsageError('Name the change with --old-provider and --new-provider. See tfvcr report --help.');
   }
   const results = mergeResultFiles(options.results ?? []);

@@ -9,7 +9,7 @@ import { type Verdict, verdict } from '../verdict/verdict.ts';
 import type { Caller } from './caller.ts';
 import { removeOutputs, writeOutput } from './output-file.ts';
 import { createReporter, type ResultOptions, writeResultFiles } from './result-output.ts';
-import { selectTests, takeShard, warnOfNeedlessAllowances } from './select-tests.ts';
+import { selectionOf, selectTests, takeShard, warnOfNeedlessAllowances } from './select-tests.ts';
 import { type RunOptions, settingsOf } from './settings.ts';
 
 export interface RunCommandOptions extends RunOptions, ResultOptions {
@@ -29,6 +29,7 @@ export async function run(files: string[], options: RunCommandOptions, caller: C
 
   const reporter = await createReporter(options.reporter, process.stdout, caller.env);
   const results = await caller.withInterrupts((interruption) => runTests(tests, settings, reporter, interruption));
+  results.selection = selectionOf(files, options.grep);
   const outcome = verdict(results, NO_FINDINGS, options.failOn);
 
   writeResultFiles(options, results);

@@ -1,6 +1,7 @@
 // The tests that the arguments of a command name.
 import { requirementsOf } from '../hcl/requirements.ts';
 import { UsageError } from '../model/errors.ts';
+import type { RunResult } from '../model/result.ts';
 import type { TestCase } from '../model/test.ts';
 import { digestOfTests } from '../model/test-id.ts';
 import { printableLine } from '../render/plain-text.ts';
@@ -8,6 +9,7 @@ import type { RunSettings } from '../runner/settings.ts';
 import { selectShard } from '../runner/shard.ts';
 import { allowancesFor } from '../verdict/can-run.ts';
 import { loadTests } from './load-tests.ts';
+import { adviceOnTemplates, isTemplate } from './magic-modules.ts';
 
 /** A selection that matches nothing is a mistake, never a pass. */
 export async function selectTests(
@@ -15,7 +17,11 @@ export async function selectTests(
   grep: RegExp | undefined,
   root: string,
 ): Promise<TestCase[]> {
+  const templates = adviceOnTemplates(files, root);
+  if (templates && files.some(isTemplate)) throw new UsageError(templates);
   const all = await loadTests(files, root);
+  if (templates && all.length === 0) throw new UsageError(templates);
+  if (templates) console.error(`Warning: ${templates}`);
   if (all.length === 0) {
     const where = files.length > 0 ? files.join(', ') : 'suites/**/*.suite.ts. `tfvcr init` makes a first suite';
     throw new UsageError(`there are no tests in ${where}.`);
@@ -26,6 +32,10 @@ export async function selectTests(
   }
   return tests;
 }
+
+/** For the results. Undefined where the user narrowed nothing down. */
+export const selectionOf = (files: readonly string[], grep: RegExp | undefined): RunResult['selection'] =>
+  files.length > 0 || grep ? { files: [...files], grep: grep?.source } : undefined;
 
 /** A misspelt word of `--allow` would leave its tests skipped, and the run green. */
 export async function warnOfNeedlessAllowances(tests: readonly TestCase[], allow: readonly string[]): Promise<void> {

@@ -80,6 +80,8 @@ export interface TestResult {
   command?: string;
   /** Where its cassette is missing or stale: the shell command that records it. */
   recordCommand?: string;
+  /** The flags of that command, without those that pick the test. Tests with the same flags can share a command. */
+  recordFlags?: string[];
   /** After a re-recording: how the writes differ from those of the cassette that it replaced. */
   changes?: WireChange[];
   /** In a replay: the differences from the cassette that `traffic` in the config accepted. */
@@ -140,6 +142,8 @@ export interface RunResult {
   mode: Mode;
   shard?: Shard;
   scope?: Scope;
+  /** The files and the `--grep` that the user gave. */
+  selection?: { files: string[]; grep?: string };
   tests: TestResult[];
 }
 

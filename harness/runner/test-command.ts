@@ -29,16 +29,22 @@ function wayFlags({ test, needsBuild }: InspectedTest, { go }: RunSettings): str
 }
 
 /** Undefined where no flags can make the test run. */
-export function commandFor(inspected: InspectedTest, wanted: Mode, settings: RunSettings): string | undefined {
-  const { test, facts } = inspected;
+export function flagsFor(inspected: InspectedTest, wanted: Mode, settings: RunSettings): string[] | undefined {
+  const { facts } = inspected;
   const conditions = conditionsToRun(facts, wanted, settings.route);
   if (conditions === undefined) return undefined;
-  return shellCommand([
-    ...['tfvcr', 'run', pathFrom(settings.root, test.file), '--grep', `^${escapeRegExp(test.name)}$`],
+  return [
     ...modeFlags(conditions.mode, facts, settings),
     ...(conditions.allow.length > 0 ? ['--allow', conditions.allow.join(',')] : []),
     ...wayFlags(inspected, settings),
     ...settings.repeatedFlags,
     ...facts.missingProviders.flatMap((name) => ['--provider', `${name}=PATH`]),
-  ]);
+  ];
+}
+
+export function commandFor(inspected: InspectedTest, wanted: Mode, settings: RunSettings): string | undefined {
+  const { test } = inspected;
+  const flags = flagsFor(inspected, wanted, settings);
+  const selection = [pathFrom(settings.root, test.file), '--grep', `^${escapeRegExp(test.name)}$`];
+  return flags && shellCommand(['tfvcr', 'run', ...selection, ...flags]);
 }

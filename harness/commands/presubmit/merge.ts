@@ -29,7 +29,8 @@ export function mergeResultFiles(paths: readonly string[]): RunResult | undefine
   if (first.shard?.digest && first.shard.digest !== digestOfTests(tests)) {
     fail(`the shards leave out tests that the split began with. ${SAME_CASSETTES}`);
   }
-  return { version: 1, mode: first.mode, ...(first.scope && { scope: first.scope }), tests };
+  const { mode, scope, selection } = first;
+  return { version: 1, mode, ...(scope && { scope }), ...(selection && { selection }), tests };
 }
 
 const SAME_CASSETTES = 'Shards are cut by the size of cassettes, so each must start from the same ones.';

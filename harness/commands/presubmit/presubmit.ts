@@ -15,10 +15,11 @@ import type { RunSettings } from '../../runner/settings.ts';
 import { needsCloudToRecord } from '../../runner/test-command.ts';
 import { type Verdict, verdict } from '../../verdict/verdict.ts';
 import type { Caller } from '../caller.ts';
+import { requireGeneratedCode, withoutTemplates } from '../magic-modules.ts';
 import { removeOutputs, writeOutput } from '../output-file.ts';
 import { createReporter, type ResultOptions, writeResultFiles } from '../result-output.ts';
 import { findingsOf, type ReviewOptions, readChanges } from '../review.ts';
-import { takeShard, warnOfNeedlessAllowances } from '../select-tests.ts';
+import { selectionOf, takeShard, warnOfNeedlessAllowances } from '../select-tests.ts';
 import { type RunOptions, settingsOf } from '../settings.ts';
 import { withLostCassettes } from './lost-cassettes.ts';
 import { mergeResultFiles } from './merge.ts';
@@ -45,7 +46,8 @@ export async function presubmit(files: string[], options: PresubmitOptions, call
     throw new UsageError('--results merges shards, so it does not go with --shard.');
 
   const changes = await readChanges(options);
-  const repository = changes[0]?.repository ?? (await openRepository('.').catch(() => undefined));
+  requireGeneratedCode(changes, caller.root);
+  const repository = withoutTemplates(changes)[0]?.repository ?? (await openRepository('.').catch(() => undefined));
   const provider = [
     ...asProviderFlags(options.newProvider, caller.root, foldersOf(changes)),
     ...(options.provider ?? []),
@@ -62,6 +64,7 @@ export async function presubmit(files: string[], options: PresubmitOptions, call
     const selection = { files, grep: options.grep, repository, changes: options.base && changes };
     const chosen = await chooseTests(selection, settings);
     results = await testChange(chosen, commit, options.upstream !== undefined, settings, caller);
+    results.selection = selectionOf(files, options.grep);
     if (!settings.replacesCloudCassettes)
       results.tests = await withLostCassettes(results.tests, changes, settings.root);
   }

@@ -36,6 +36,7 @@ const attempt = z.object({
   upstream: source.optional(),
   command: text,
   recordCommand: text,
+  recordFlags: z.array(z.string()).optional(),
   changes,
   ignored: changes,
   notes: z.array(z.string()).optional(),
@@ -64,6 +65,7 @@ const results: z.ZodType<RunResult> = z.object({
   mode: z.enum(MODES),
   shard: shard.optional(),
   scope: scope.optional(),
+  selection: z.object({ files: z.array(z.string()), grep: text }).optional(),
   tests: z.array(test),
 });
 

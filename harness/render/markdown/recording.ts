@@ -1,7 +1,8 @@
 // The second step of a report: what was recorded, and what still has to be.
-import { changesOf, hasPassed, isFromCloud, needsRecording, sourceOf, type TestResult } from '../../model/result.ts';
+import { changesOf, hasPassed, isFromCloud, needsRecording, type RunResult, sourceOf, type TestResult } from '../../model/result.ts';
 import { code, counted, text } from '../../text/markdown.ts';
 import { printable } from '../plain-text.ts';
+import { recordCommands } from '../record-commands.ts';
 import { fence, type Part, paragraphs, table } from './blocks.ts';
 import { endedAbruptly, failureDetails, nameOf, wireChanges } from './test-details.ts';
 
@@ -12,7 +13,7 @@ const SOURCES = {
   imported: 'imported traffic',
 };
 
-export function recordingStep(tests: TestResult[]): Part[] {
+export function recordingStep(tests: TestResult[], selection: RunResult['selection']): Part[] {
   const tried = tests.filter((test) => test.attempts);
   const waiting = tests.filter((test) => !test.attempts && !test.upstream && needsRecording(test));
   return [
@@ -20,13 +21,12 @@ export function recordingStep(tests: TestResult[]): Part[] {
     ...tried
       .filter((test) => test.failure && test.attempts?.recording.status !== 'skipped' && !endedAbruptly(test))
       .map(failureDetails),
-    howToRecord(waiting),
+    howToRecord(waiting, recordCommands(waiting, tests, selection)),
     wireChanges([...tried, ...waiting], changesOf),
   ];
 }
 
-function howToRecord(tests: TestResult[]): Part {
-  const commands = tests.flatMap((test) => test.recordCommand ?? []);
+function howToRecord(tests: TestResult[], commands: string[]): Part {
   const ofCloud = tests.filter((test) => isFromCloud(test.cassette?.source));
   return paragraphs(
     tests.length > 0 && `${counted(tests.length, 'test')} still to record${commands.length > 0 ? ':' : '.'}`,

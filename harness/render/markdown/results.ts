@@ -16,7 +16,7 @@ import { endedAbruptly, failureDetails, nameOf, wireChanges } from './test-detai
 
 const TITLES: Record<Mode, string> = { replay: 'Step 1: Replaying Mode', record: 'Recording Mode', live: 'Live Mode' };
 
-export function resultsSections({ mode, scope, tests: unordered }: RunResult): string {
+export function resultsSections({ mode, scope, selection, tests: unordered }: RunResult): string {
   const tests = unordered.toSorted(compareTests);
   return paragraphs(
     section('Analytics', [
@@ -26,7 +26,7 @@ export function resultsSections({ mode, scope, tests: unordered }: RunResult): s
       affectedServices(tests, scope),
     ]),
     section(TITLES[mode], firstStep(tests.map(firstAttempt), mode)),
-    section('Step 2: Recording Mode', recordingStep(tests)),
+    section('Step 2: Recording Mode', recordingStep(tests, selection)),
     section('Passed in part', partialPasses(tests)),
     section('Crashes and time-outs', tests.filter(endedAbruptly).map(failureDetails)),
   );
