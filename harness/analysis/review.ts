@@ -24,6 +24,8 @@ export interface ReviewInput {
   coverage: readonly string[];
 }
 
+export const NO_SCHEMAS = 'No two providers were given, so no schemas were compared.';
+
 export async function review({ project, changes, schemas, coverage }: ReviewInput): Promise<Findings> {
   const current: Schema = schemas.new ?? new Map();
   const [before, after] = comparable(schemas.old ?? current, current);
@@ -44,7 +46,7 @@ export async function review({ project, changes, schemas, coverage }: ReviewInpu
     betaLeaks: schemas.ga ? findBetaLeaks(schemas.ga, changed) : [],
     coverage: await Promise.all([...whole].map(([resource, schema]) => coverageOf(resource, schema, tests, site))),
     notChecked: [
-      schemas.old ? NOT_IN_SCHEMAS : 'No two providers were given, so no schemas were compared.',
+      schemas.old ? NOT_IN_SCHEMAS : NO_SCHEMAS,
       !provider && "No repository was given, so the provider's Go tests and its docs were not read.",
       provider && !site && 'The repository has neither website/docs/r nor docs/resources, so docs were not checked.',
       schemas.ga && LEAKS_ONLY_IN_GKE,

@@ -18,7 +18,10 @@ export function registerPresubmit(program: Command): void {
       append,
     )
     .option('--log-url <url>', "the link to the log (in GitHub Actions: the workflow's run)")
-    .addHelpText('after', '\nIt records only where --upstream is given. With --results it merges, and runs no test.')
+    .addHelpText(
+      'after',
+      "\nWith --base in a provider's checkout it builds the base and the work tree, unless you name the provider.\nIt records only where --upstream is given. With --results it merges, and runs no test.",
+    )
     .action(async (files: string[], flags: PresubmitOptions) => {
       const { presubmit } = await import('../commands/presubmit/presubmit.ts');
       exitBy(await presubmit(files, flags, currentCaller()));

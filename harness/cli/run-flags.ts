@@ -32,7 +32,11 @@ const oneOf = (flags: string, description: string, choices: readonly string[]): 
 
 export const addProgramFlags = (command: Command): Command =>
   command
-    .option('--provider <name=version|path>', 'a release or a build of a provider; may be repeated', addProvider)
+    .option(
+      '--provider <name=version|path>',
+      'a release, a binary, or build:FOLDER to build one; may be repeated',
+      addProvider,
+    )
     .option('--terraform <version|path>', 'a release of Terraform, or a terraform or tofu binary')
     .addOption(oneOf('--route <route>', 'how requests reach tfvcr (default: proxy on Linux)', ROUTE_NAMES));
 
@@ -52,6 +56,7 @@ export const addSelectionFlags = (command: Command): Command =>
     .argument('[file...]', 'suites, Go test files, or folders of them (default: suites/)')
     .option('--grep <regex>', 'only tests whose name matches', parsePattern)
     .option('--allow <words>', 'run manual-only tests that require no more than this, such as gpu,allowlist', addWords)
+    .option('--cassettes <path>', 'where the cassettes are (default: VCR_PATH, or cassettes/)')
     .option('--shard <i/n>', 'only the i-th of n parts', parseShard)
     .addOption(oneOf('--go <way>', 'how Go tests run (default: auto)', ['auto', ...GO_WAYS]));
 

@@ -3,6 +3,8 @@ import { UsageError } from '../model/errors.ts';
 import { type Findings, NO_FINDINGS } from '../model/findings.ts';
 import { renderReport } from '../render/markdown/report.ts';
 import { type Verdict, verdict } from '../verdict/verdict.ts';
+import { planBuilds, withNotes } from './build/plan.ts';
+import { findingsOfFailedBuild, reviewBuilds } from './build/review-builds.ts';
 import type { Caller } from './caller.ts';
 import { requireGeneratedCode, warnOfTemplates } from './magic-modules.ts';
 import { writeOutput } from './output-file.ts';
@@ -19,7 +21,10 @@ async function reviewChange(options: ReportOptions, caller: Caller): Promise<Fin
   const changes = await readChanges(options);
   if (changes.length > 0) requireGeneratedCode(changes, caller.root);
   else warnOfTemplates(caller.root);
-  return findingsOf(options, changes, await settingsOf({ terraform: options.terraform, mode: 'replay' }, caller));
+  const plan = await planBuilds(options, changes, caller);
+  const settings = await settingsOf({ terraform: options.terraform, provider: plan.providers, mode: 'replay' }, caller);
+  if (plan.checkouts.length === 0) return withNotes(await findingsOf(options, changes, settings), plan);
+  return reviewBuilds(plan, options, changes, settings, caller).catch((error) => findingsOfFailedBuild(error, changes));
 }
 
 export async function report(options: ReportOptions, caller: Caller): Promise<Verdict> {

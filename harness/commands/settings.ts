@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { folderStore, unverifiedStore } from '../cassette/store.ts';
+import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
 import { UsageError } from '../model/errors.ts';
 import type { Mode, Shard } from '../model/result.ts';
@@ -11,6 +12,7 @@ import { sourceOfUpstream } from '../session/upstream.ts';
 import { loadConfig } from '../suite/config.ts';
 import { findOnPath } from '../terraform/install/local.ts';
 import { createPrograms } from '../terraform/install/programs.ts';
+import { withBuilds } from './build/build.ts';
 import type { Caller } from './caller.ts';
 
 export interface ProgramOptions {
@@ -36,6 +38,8 @@ export interface RunOptions extends TrafficOptions {
   shard?: Shard;
   cold?: boolean;
   go?: RunSettings['go'];
+  /** In place of VCR_PATH. */
+  cassettes?: string;
 }
 
 /** More providers than this at once gain little, and each takes 200 MB. */
@@ -58,6 +62,12 @@ function splitProviderOption(option: string): [name: string, choice: string] {
   return [option.slice(0, at), option.slice(at + 1)];
 }
 
+/** A flag wins over the config. */
+export function providersNamedBy({ provider = [] }: ProgramOptions, config: Config): Record<string, string> {
+  const providers = [...Object.entries(config.providers ?? {}), ...provider.map(splitProviderOption)];
+  return Object.fromEntries(providers.map(([name, choice]) => [name.trim().toLowerCase(), choice]));
+}
+
 const programFlagsOf = ({ provider = [], terraform, route }: ProgramOptions): string[] => [
   ...provider.flatMap((it) => ['--provider', it]),
   ...(terraform ? ['--terraform', terraform] : []),
@@ -66,17 +76,18 @@ const programFlagsOf = ({ provider = [], terraform, route }: ProgramOptions): st
 
 const repeatedFlagsOf = (options: RunOptions): string[] => [
   ...programFlagsOf(options),
+  ...(options.cassettes ? ['--cassettes', options.cassettes] : []),
   ...(options.cold ? ['--cold'] : []),
   ...(options.timeout ? ['--timeout', String(options.timeout)] : []),
 ];
 
-export async function settingsOf(options: RunOptions, caller: Caller): Promise<RunSettings> {
+export async function settingsOf(options: RunOptions, given: Caller): Promise<RunSettings> {
+  const caller = options.cassettes ? { ...given, env: { ...given.env, VCR_PATH: options.cassettes } } : given;
   const { root, env } = caller;
   const { upstream = 'cloud' } = options;
   // Even a replay prints commands with its upstream, so a wrong one is refused now.
   sourceOfUpstream(upstream);
   const config = await loadConfig(root);
-  const providers = [...Object.entries(config.providers ?? {}), ...(options.provider ?? []).map(splitProviderOption)];
   const cassettesFolder = cassettesFolderOf(caller);
   return {
     root,
@@ -91,9 +102,9 @@ export async function settingsOf(options: RunOptions, caller: Caller): Promise<R
     resumes: options.resume ?? false,
     unverified: unverifiedStore(root),
     allow: options.allow ?? [],
-    programs: createPrograms({ env, root, progress: (line) => console.error(line) }),
+    programs: withBuilds(createPrograms({ env, root, progress: (line) => console.error(line) }), caller),
     terraform: options.terraform ?? config.terraform,
-    providers: Object.fromEntries(providers.map(([name, choice]) => [name.trim().toLowerCase(), choice])),
+    providers: providersNamedBy(options, config),
     cold: options.cold ?? false,
     go: options.go ?? 'auto',
     goPath: findOnPath('go', env),

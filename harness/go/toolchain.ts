@@ -5,6 +5,11 @@ import type { Environment } from '../model/environment.ts';
 
 const MOST_SHOWN_LINES = 30;
 
+/** With `-v`, Go prints the path of each package that it compiles. */
+export const isPackagePath = (line: string): boolean => /^[\w.~/+-]+$/.test(line);
+
+const isProgress = (line: string): boolean => line.startsWith('go: downloading ') || isPackagePath(line);
+
 export interface GoCommand {
   /** The path of `go`. */
   go: string;
@@ -25,7 +30,7 @@ export async function buildWithGo({ go, args, cwd, env, signal, onStart }: GoCom
   const { failed, all, shortMessage } = await child;
   signal.throwIfAborted();
   if (!failed) return undefined;
-  const lines = (all || String(shortMessage)).split('\n').filter((line) => !line.startsWith('go: downloading '));
+  const lines = (all || String(shortMessage)).split('\n').filter((line) => !isProgress(line));
   const more = lines.length > MOST_SHOWN_LINES ? [`and ${lines.length - MOST_SHOWN_LINES} more lines`] : [];
   return [...lines.slice(0, MOST_SHOWN_LINES), ...more].join('\n');
 }

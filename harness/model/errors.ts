@@ -1,9 +1,20 @@
 // The errors that users are meant to see, and the report of any other, which is a bug in tfvcr.
+import type { FailedBuild } from './findings.ts';
 import type { Failure, FailureKind } from './result.ts';
 
 /** Wrong usage or a set-up that cannot work: the message alone is shown, and the exit code is 2. */
 export class UsageError extends Error {
   override readonly name = 'UsageError';
+}
+
+/** A provider's source does not compile. `report` and `presubmit` put that into their report. */
+export class BuildFailure extends UsageError {
+  readonly build: FailedBuild;
+
+  constructor(build: FailedBuild) {
+    super(`${build.provider} does not build:\n${build.output}`);
+    this.build = build;
+  }
 }
 
 /** Ends one test and leaves the others running. */

@@ -17,7 +17,20 @@ export interface RepositoryDiff {
   url?: string;
 }
 
-export interface ResourceFields {
+export interface OfProvider {
+  /** Where the checkouts of several providers were reviewed: the one that this is about. */
+  provider?: string;
+}
+
+export interface FailedBuild {
+  provider: string;
+  /** The head is the work tree. */
+  side: 'base' | 'head';
+  /** Go's own words. */
+  output: string;
+}
+
+export interface ResourceFields extends OfProvider {
   resource: string;
   fields: string[];
 }
@@ -61,7 +74,7 @@ export type BreakingRule =
   | 'became-sensitive'
   | 'became-write-only';
 
-export interface BreakingChange {
+export interface BreakingChange extends OfProvider {
   resource: string;
   /** Absent where the whole resource is meant. */
   field?: string;
@@ -76,7 +89,7 @@ export interface BetaLeak extends ResourceFields {
 }
 
 /** A test that presubmit cannot run. */
-export interface ManualTest {
+export interface ManualTest extends OfProvider {
   name: string;
   file: string;
   line?: number;
@@ -87,7 +100,7 @@ export interface ManualTest {
   ranBefore?: true;
 }
 
-export interface UnreadableConfig {
+export interface UnreadableConfig extends OfProvider {
   /** Absent where a whole file could not be read. */
   test?: string;
   file: string;
@@ -96,7 +109,7 @@ export interface UnreadableConfig {
 }
 
 /** Of one whole resource. The lists hold the fields that fall short. */
-export interface Coverage {
+export interface Coverage extends OfProvider {
   resource: string;
   /** Over the leaf fields that a config can set. */
   tests: { total: number; covered: number; manualOnly: string[]; untested: string[]; unreadTests: string[] };
@@ -118,6 +131,8 @@ export interface Findings {
   manualTests: ManualTest[];
   unreadable: UnreadableConfig[];
   coverage: Coverage[];
+  /** Where tfvcr built the providers itself. */
+  failedBuilds?: FailedBuild[];
   /** A sentence for each thing that this review could not look at. */
   notChecked: string[];
 }

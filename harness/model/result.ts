@@ -80,7 +80,7 @@ export interface TestResult {
   command?: string;
   /** Where its cassette is missing or stale: the shell command that records it. */
   recordCommand?: string;
-  /** The flags of that command, without those that pick the test. Tests with the same flags can share a command. */
+  /** The flags that recording it takes. Tests with the same flags can be recorded by one command. */
   recordFlags?: string[];
   /** After a re-recording: how the writes differ from those of the cassette that it replaced. */
   changes?: WireChange[];

@@ -37,7 +37,10 @@ export function describeConcern(concern: Concern, code: (text: string) => string
     case 'service-manual-only':
       return `No test of ${code(concern.service)} ran: all are manual-only`;
     case 'provider-unbuilt':
-      return `The provider's code changed, but the tests did not run it: build it, and pass ${code(`--provider ${concern.provider}=PATH`)}`;
+      return `The provider's code changed, but the tests did not run it: build it, and pass ${code(`--provider ${concern.provider}=PATH`)}. With Go installed, ${code('build:FOLDER')} in place of the path builds it`;
+    case 'build-failed':
+      if (concern.side === 'head') return `${code(concern.provider)} does not build`;
+      return `The base of ${code(concern.provider)} does not build, so breaking changes, missing tests and missing docs were not looked for. Name it with ${code('--old-provider')}`;
     case 'go-tests-left-out':
       return `Only the suites ran. To run the Go tests too, name both: ${code('tfvcr presubmit suites FOLDER')}`;
     case 'one-shard':

@@ -6,7 +6,7 @@ import { pathFrom } from '../text/paths.ts';
 import { isManual } from '../verdict/can-run.ts';
 import type { InspectedTest } from './inspect.ts';
 import type { RunSettings } from './settings.ts';
-import { commandFor, flagsFor, needsCloudToRecord } from './test-command.ts';
+import { commandFor, needsCloudToRecord, sharedRecordFlags } from './test-command.ts';
 
 export const describeNote = ({ file, line, message }: SourceNote, root: string): string =>
   `${pathFrom(root, file)}:${line}: ${message}`;
@@ -78,6 +78,6 @@ export function finishedResult(
     notes: unlessEmpty([...notes, ...advice, ...prerequisites]),
     command: again && canResume ? `${again} --resume` : firstChoice,
     recordCommand,
-    recordFlags: recordCommand ? flagsFor(inspected, 'record', settings) : undefined,
+    recordFlags: recordCommand ? sharedRecordFlags(inspected, settings) : undefined,
   };
 }

@@ -29,7 +29,7 @@ function wayFlags({ test, needsBuild }: InspectedTest, { go }: RunSettings): str
 }
 
 /** Undefined where no flags can make the test run. */
-export function flagsFor(inspected: InspectedTest, wanted: Mode, settings: RunSettings): string[] | undefined {
+function flagsFor(inspected: InspectedTest, wanted: Mode, settings: RunSettings): string[] | undefined {
   const { facts } = inspected;
   const conditions = conditionsToRun(facts, wanted, settings.route);
   if (conditions === undefined) return undefined;
@@ -48,3 +48,7 @@ export function commandFor(inspected: InspectedTest, wanted: Mode, settings: Run
   const selection = [pathFrom(settings.root, test.file), '--grep', `^${escapeRegExp(test.name)}$`];
   return flags && shellCommand(['tfvcr', 'run', ...selection, ...flags]);
 }
+
+/** For a command that records many tests. It leaves the way of each to `--go auto`, unless the user chose one. */
+export const sharedRecordFlags = (inspected: InspectedTest, settings: RunSettings): string[] | undefined =>
+  flagsFor({ ...inspected, needsBuild: settings.go === 'compiled' }, 'record', settings);

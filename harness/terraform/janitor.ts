@@ -22,16 +22,22 @@ export function killGroup(pid: number | undefined): void {
   }
 }
 
+function startWatcher(folder: string) {
+  if (IS_WINDOWS) return undefined;
+  const args = ['-c', WATCHER_SCRIPT, 'tfvcr-janitor', folder];
+  return execa('/bin/sh', args, { ...OWN_GROUP, stdio: ['pipe', 'ignore', 'ignore'], reject: false });
+}
+
 export class Janitor {
-  readonly folder = realpathSync(mkdtempSync(join(tmpdir(), 'tfvcr-')));
+  readonly folder: string;
   readonly #groups = new Set<number>();
-  readonly #watcher = IS_WINDOWS
-    ? undefined
-    : execa('/bin/sh', ['-c', WATCHER_SCRIPT, 'tfvcr-janitor', this.folder], {
-        ...OWN_GROUP,
-        stdio: ['pipe', 'ignore', 'ignore'],
-        reject: false,
-      });
+  readonly #watcher: ReturnType<typeof startWatcher>;
+
+  /** `folder` is made in `parent`. */
+  constructor(parent = tmpdir()) {
+    this.folder = realpathSync(mkdtempSync(join(parent, 'tfvcr-')));
+    this.#watcher = startWatcher(this.folder);
+  }
 
   /** Kills what is left of the child's group when the child ends, or when the run does. */
   watch(child: { pid?: number; once(event: 'exit', listener: () => void): unknown }): void {

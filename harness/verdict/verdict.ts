@@ -43,6 +43,7 @@ export type Concern =
   | { kind: 'service-untested'; service: string }
   | { kind: 'service-manual-only'; service: string }
   | { kind: 'provider-unbuilt'; provider: string }
+  | { kind: 'build-failed'; provider: string; side: 'base' | 'head' }
   | { kind: 'go-tests-left-out' }
   | { kind: 'one-shard'; index: number; count: number };
 
@@ -65,6 +66,12 @@ export function verdict(
   const notable: Concern[] = [...found.filter(({ kind }) => !failOn.includes(kind)), ...tally(NOTABLE_TESTS, tests)];
   if (results?.scope?.goTestsLeftOut && !results.scope.changedGoTestsLeftOut)
     notable.push({ kind: 'go-tests-left-out' });
+
+  // A change that mends a broken base must be able to merge, but only on the strength of its tests.
+  for (const { provider, side } of findings.failedBuilds ?? []) {
+    const concerns = side === 'base' && tests.some(hasPassed) ? notable : blocking;
+    concerns.unshift({ kind: 'build-failed', provider, side });
+  }
 
   // One shard cannot tell what the others ran.
   const shard = results?.shard;

@@ -1,5 +1,7 @@
 // A work tree and the commit that its change starts from.
-import { realpathSync, statSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, realpathSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { UsageError } from '../../model/errors.ts';
 
@@ -16,7 +18,9 @@ export interface Repository {
 export async function openRepository(path: string, ref = 'HEAD'): Promise<Repository> {
   const folder = requireFolder(path);
   const git: Repository['git'] = async (...args) => {
-    const run = await execa('git', ['--no-optional-locks', ...args], { cwd: folder, reject: false });
+    const start = (env?: Record<string, string>) =>
+      execa('git', ['--no-optional-locks', ...args], { cwd: folder, env, reject: false });
+    const run = await (args[0] === 'diff' ? withCopyOfIndex(index, start) : start());
     if (run.exitCode === 0) return run.stdout;
     if (run.exitCode === 1) return undefined;
     const cause =
@@ -27,11 +31,29 @@ export async function openRepository(path: string, ref = 'HEAD'): Promise<Reposi
     git('rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
 
   await git('rev-parse', '--show-toplevel');
+  const index = resolve(folder, (await git('rev-parse', '--git-path', 'index')) ?? '');
   const [head, base] = await Promise.all([commitOf('HEAD'), commitOf(ref)]);
   if (!head) throw new UsageError(`--repo ${path}: the repository has no commit yet`);
   if (!base) throw new UsageError(`--base ${ref}: ${path} has no such commit, branch or tag. It may need a git fetch`);
   // A shallow clone may lack the merge base. The base itself is then the best guess.
   return { folder, base: (await git('merge-base', base, head)) ?? base, head, git };
+}
+
+/** `git diff` writes the times of touched files to the index, whatever `--no-optional-locks` says. */
+async function withCopyOfIndex<T>(index: string, work: (env: Record<string, string>) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'tfvcr-'));
+  const copy = join(folder, 'index');
+  try {
+    if (existsSync(index)) {
+      // git compares the content of a file that is no older than the index, so the copy must not look newer.
+      const seconds = Math.floor(statSync(index).mtimeMs / 1000);
+      copyFileSync(index, copy);
+      utimesSync(copy, seconds, seconds);
+    }
+    return await work({ GIT_INDEX_FILE: copy });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 export function requireFolder(path: string): string {

@@ -2,13 +2,14 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { Environment } from '../../model/environment.ts';
-import { codeOf, messageOf, UsageError } from '../../model/errors.ts';
+import { BuildFailure, codeOf, messageOf, UsageError } from '../../model/errors.ts';
 import type { Schema } from '../../model/schema.ts';
 import { isExecutable } from '../../terraform/install/local.ts';
 import type { Programs } from '../../terraform/install/programs.ts';
 import { readProviderSchema } from '../../terraform/schema.ts';
 import { readText } from '../../text/file.ts';
 import { jsonAt, parseJson } from '../../text/json.ts';
+import { folderToBuild, providerOfModule } from '../go-module.ts';
 import { flattenSchema } from './flatten.ts';
 
 const MAX_BYTES = 400_000_000;
@@ -41,6 +42,7 @@ export async function loadSchema(flag: string, argument: string, context: Schema
     }
     return flattenSchema(document, only);
   } catch (error) {
+    if (error instanceof BuildFailure) throw error;
     if (!(error instanceof UsageError || codeOf(error))) throw error;
     throw new UsageError(`${flag} ${argument}: ${messageOf(error)}`);
   }
@@ -48,6 +50,8 @@ export async function loadSchema(flag: string, argument: string, context: Schema
 
 /** The provider that an argument names, with its version or path. Undefined for a saved schema. */
 export function providerIn(argument: string, root: string): { name?: string; choice: string } | undefined {
+  const source = folderToBuild(argument, root);
+  if (source) return { name: providerOfModule(source), choice: argument };
   const path = resolve(root, argument);
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) {

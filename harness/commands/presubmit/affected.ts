@@ -21,7 +21,7 @@ const DOCUMENTATION = [
 /** A test may read a file of any kind from these. */
 const TEST_INPUT = /(^|\/)(testdata|(test[-_])?fixtures|templates)\//;
 
-const isDocumentation = (path: string): boolean =>
+export const isDocumentation = (path: string): boolean =>
   DOCUMENTATION.some((pattern) => pattern.test(path)) && !TEST_INPUT.test(path);
 
 /** Without `changes`, no base was given. `cassettes` is the folder of the cassettes; it and the tests' files are absolute. */

@@ -6,26 +6,25 @@ import { readStamp } from '../../github/stamp.ts';
 import type { Environment } from '../../model/environment.ts';
 import { UsageError } from '../../model/errors.ts';
 import { type Findings, NO_FINDINGS } from '../../model/findings.ts';
-import type { Mode, RunResult, TestResult } from '../../model/result.ts';
-import type { TestCase } from '../../model/test.ts';
-import { compareTests } from '../../model/test-id.ts';
+import type { RunResult } from '../../model/result.ts';
 import { renderReport, summarize } from '../../render/markdown/report.ts';
-import { runTests } from '../../runner/schedule.ts';
 import type { RunSettings } from '../../runner/settings.ts';
-import { needsCloudToRecord } from '../../runner/test-command.ts';
+import { shellCommand } from '../../text/shell.ts';
 import { type Verdict, verdict } from '../../verdict/verdict.ts';
+import { type BuildPlan, planBuilds, withNotes } from '../build/plan.ts';
+import { findingsOfFailedBuild, reviewBuilds } from '../build/review-builds.ts';
 import type { Caller } from '../caller.ts';
 import { requireGeneratedCode, withoutTemplates } from '../magic-modules.ts';
 import { removeOutputs, writeOutput } from '../output-file.ts';
 import { createReporter, type ResultOptions, writeResultFiles } from '../result-output.ts';
 import { findingsOf, type ReviewOptions, readChanges } from '../review.ts';
-import { selectionOf, takeShard, warnOfNeedlessAllowances } from '../select-tests.ts';
+import { selectionOf } from '../select-tests.ts';
 import { type RunOptions, settingsOf } from '../settings.ts';
 import { withLostCassettes } from './lost-cassettes.ts';
 import { mergeResultFiles } from './merge.ts';
+import { chooseParts, scopeOf } from './parts.ts';
 import { asProviderFlags, successorOf } from './providers.ts';
-import { replayAndRecord } from './replay-and-record.ts';
-import { type ChosenTests, chooseTests } from './scope.ts';
+import { testChange } from './test-change.ts';
 
 export interface PresubmitOptions extends RunOptions, ResultOptions, ReviewOptions {
   output?: string;
@@ -35,6 +34,9 @@ export interface PresubmitOptions extends RunOptions, ResultOptions, ReviewOptio
 
 const foldersOf = (changes: readonly RepositoryChange[]): string[] =>
   changes.map(({ repository }) => repository.folder);
+
+const describeSelection = (files: readonly string[], grep: RegExp | undefined): string | undefined =>
+  shellCommand([...files, ...(grep ? ['--grep', grep.source] : [])]) || undefined;
 
 export async function presubmit(files: string[], options: PresubmitOptions, caller: Caller): Promise<Verdict> {
   const outputs = [options.output, options.json, options.junit];
@@ -48,25 +50,33 @@ export async function presubmit(files: string[], options: PresubmitOptions, call
   const changes = await readChanges(options);
   requireGeneratedCode(changes, caller.root);
   const repository = withoutTemplates(changes)[0]?.repository ?? (await openRepository('.').catch(() => undefined));
+  const plan = await planBuilds(options, changes, caller);
   const provider = [
     ...asProviderFlags(options.newProvider, caller.root, foldersOf(changes)),
     ...(options.provider ?? []),
+    ...plan.providers,
   ];
-  const settings = await settingsOf({ ...options, provider, mode: 'replay' }, caller);
+  const runOptions = { ...options, provider, mode: 'replay' } as const;
+  const settings = await settingsOf(runOptions, caller);
   const { pull, logUrl } = readJob(caller.env);
   const commit = pull?.head ?? repository?.head;
   let results = readShards(options.results ?? [], commit);
+  let findings: Findings | undefined;
 
-  // One shard of several leaves the review to the merge of all.
-  const isOneOfSeveral = (options.shard?.count ?? 1) > 1;
-  const findings = isOneOfSeveral ? undefined : await reviewChange(options, changes, settings);
-  if (results === undefined) {
+  try {
     const selection = { files, grep: options.grep, repository, changes: options.base && changes };
-    const chosen = await chooseTests(selection, settings);
-    results = await testChange(chosen, commit, options.upstream !== undefined, settings, caller);
-    results.selection = selectionOf(files, options.grep);
-    if (!settings.replacesCloudCassettes)
-      results.tests = await withLostCassettes(results.tests, changes, settings.root);
+    const parts = results ? [] : await chooseParts(selection, plan.checkouts, runOptions, settings, caller);
+    // One shard of several leaves the review, and so the build of the base, to the merge of all.
+    if ((options.shard?.count ?? 1) === 1) findings = await reviewChange(options, changes, plan, settings, caller);
+    if (results === undefined) {
+      const { shard, tests } = await testChange(parts, options, caller);
+      const scope = { commit, ...scopeOf(parts), selection: describeSelection(files, options.grep) };
+      results = { version: 1, mode: 'replay', shard, scope, selection: selectionOf(files, options.grep), tests };
+      if (!settings.replacesCloudCassettes) results.tests = await withLostCassettes(tests, changes, settings.root);
+    }
+  } catch (error) {
+    findings = findingsOfFailedBuild(error, changes);
+    results ??= { version: 1, mode: 'replay', shard: options.shard, tests: [] };
   }
 
   const outcome = verdict(results, findings, options.failOn);
@@ -101,8 +111,11 @@ function readShards(paths: readonly string[], commit: string | undefined): RunRe
 async function reviewChange(
   options: PresubmitOptions,
   changes: readonly RepositoryChange[],
+  plan: BuildPlan,
   settings: RunSettings,
+  caller: Caller,
 ): Promise<Findings> {
+  if (plan.checkouts.length > 0) return reviewBuilds(plan, options, changes, settings, caller);
   const { oldProvider, gaProvider, coverage } = options;
   const usesSchemas = [oldProvider, gaProvider, coverage].some(Boolean);
   if (!usesSchemas && changes.length === 0) {
@@ -110,31 +123,12 @@ async function reviewChange(
   }
   const newProvider =
     options.newProvider ?? (oldProvider && (await successorOf(oldProvider, settings, foldersOf(changes))));
-  return findingsOf({ ...options, newProvider: usesSchemas ? newProvider : undefined }, changes, settings);
-}
-
-async function testChange(
-  chosen: ChosenTests,
-  commit: string | undefined,
-  hasUpstream: boolean,
-  given: RunSettings,
-  caller: Caller,
-): Promise<RunResult> {
-  await warnOfNeedlessAllowances(chosen.tests, given.allow);
-  const [own, settings] = await takeShard(chosen.tests, given);
-  const tests = await caller.withInterrupts((interruption) => {
-    async function runIn(mode: Mode, some: TestCase[]): Promise<TestResult[]> {
-      const reporter = await createReporter('pretty', process.stderr, caller.env);
-      return (await runTests(some, { ...settings, mode }, reporter, interruption)).tests;
-    }
-    return replayAndRecord(own, {
-      replay: (some) => runIn('replay', some),
-      record: (some) => runIn('record', some),
-      mayRecord: ({ cassette }) => hasUpstream && !needsCloudToRecord({ cassetteSource: cassette?.source }, settings),
-    });
-  });
-  const scope = { commit, ...chosen.scope };
-  return { version: 1, mode: 'replay', shard: settings.shard, scope, tests: tests.sort(compareTests) };
+  const findings = await findingsOf(
+    { ...options, newProvider: usesSchemas ? newProvider : undefined },
+    changes,
+    settings,
+  );
+  return withNotes(findings, plan);
 }
 
 /** Each test's last attempt. */

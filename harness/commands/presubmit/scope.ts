@@ -5,7 +5,6 @@ import type { Repository } from '../../analysis/git/repository.ts';
 import type { Scope } from '../../model/result.ts';
 import type { TestCase } from '../../model/test.ts';
 import type { RunSettings } from '../../runner/settings.ts';
-import { shellCommand } from '../../text/shell.ts';
 import { loadTests } from '../load-tests.ts';
 import { selectTests } from '../select-tests.ts';
 import { type ChangedFiles, findAffected, servicesOf } from './affected.ts';
@@ -19,6 +18,8 @@ export interface Selection {
   repository: Repository | undefined;
   /** Absent where no base was given. */
   changes: readonly RepositoryChange[] | undefined;
+  /** Without `files`, take the repository's Go tests even where the project has suites. */
+  goOnly?: boolean;
 }
 
 export interface ChosenTests {
@@ -32,13 +33,14 @@ async function changedFilesOf({ repository, paths }: RepositoryChange): Promise<
 }
 
 export async function chooseTests(selection: Selection, settings: RunSettings): Promise<ChosenTests> {
-  const { files, grep } = selection;
+  const { files, grep, goOnly } = selection;
   const changed = selection.changes && (await Promise.all(selection.changes.map(changedFilesOf))).flat();
   const goFiles = files.length === 0 ? await findGoTestFiles(selection.repository) : [];
-  const hasSuitesToo = goFiles.length > 0 && (await loadTests([], settings.root)).length > 0;
+  const hasSuitesToo = !goOnly && goFiles.length > 0 && (await loadTests([], settings.root)).length > 0;
+  const takesGoTests = goOnly ? files.length === 0 : goFiles.length > 0 && !hasSuitesToo;
 
   // A large provider's tests take minutes to read, so its files are narrowed down before they are read.
-  const selected = goFiles.length > 0 && !hasSuitesToo ? undefined : await selectTests(files, grep, settings.root);
+  const selected = takesGoTests ? undefined : await selectTests(files, grep, settings.root);
   const { services, everything, changedServices } = findAffected(
     changed,
     selected ?? goFiles,
@@ -59,7 +61,6 @@ export async function chooseTests(selection: Selection, settings: RunSettings): 
     unbuiltProvider: await findUnbuiltProvider(changed ?? [], tests, settings),
     goTestsLeftOut: (hasSuitesToo && services.length > 0) || undefined,
     changedGoTestsLeftOut: (hasSuitesToo && goFiles.some(({ file }) => changedFiles.has(file))) || undefined,
-    selection: shellCommand([...files, ...(grep ? ['--grep', grep.source] : [])]) || undefined,
   };
   return { tests, scope };
 }

@@ -1,8 +1,10 @@
 // The sections of a report that come from a review, in the order in which they are shown.
 import type { BreakingChange, Findings, RepositoryDiff } from '../../model/findings.ts';
+import { splitByProvider } from '../../model/provider-findings.ts';
 import { parentOf } from '../../model/schema.ts';
 import { code, counted, link, text } from '../../text/markdown.ts';
-import { bullets, codeList, details, paragraphs, section, table } from './blocks.ts';
+import { printable } from '../plain-text.ts';
+import { bullets, codeList, details, fence, paragraphs, section, table } from './blocks.ts';
 import { coverageSection } from './coverage.ts';
 import { missingDocsSection } from './missing-docs.ts';
 import {
@@ -17,6 +19,19 @@ export function findingsSections(findings: Findings): string {
   return paragraphs(
     header(findings.diff[0]),
     diffSection(findings.diff),
+    failedBuildsSection(findings),
+    ...splitByProvider(findings).flatMap(([provider, own]) =>
+      reviewSections(own).map((it) => titledWith(provider, it)),
+    ),
+  );
+}
+
+/** Adds the provider to the section's heading, which is its first line. */
+const titledWith = (provider: string | undefined, markdown: string): string =>
+  provider ? markdown.replace(/^.+/, (heading) => `${heading} (${code(provider)})`) : markdown;
+
+function reviewSections(findings: Findings): string[] {
+  return [
     breakingSection(findings.breakingChanges),
     betaLeaksSection(findings),
     missingTestsSection(findings),
@@ -25,7 +40,15 @@ export function findingsSections(findings: Findings): string {
     missingDocsSection(findings),
     ...findings.coverage.map((coverage) => coverageSection(coverage)),
     manualVerificationSection(findings),
-  );
+  ];
+}
+
+function failedBuildsSection({ failedBuilds = [] }: Findings): string {
+  const parts = failedBuilds.flatMap(({ provider, side, output }) => [
+    `${code(provider)} does not build ${side === 'head' ? 'with this change' : 'at the base'}:`,
+    fence(printable(output)),
+  ]);
+  return section('Build failure', parts);
 }
 
 export const notCheckedNote = ({ notChecked }: Findings): string =>

@@ -1,5 +1,13 @@
 // The second step of a report: what was recorded, and what still has to be.
-import { changesOf, hasPassed, isFromCloud, needsRecording, type RunResult, sourceOf, type TestResult } from '../../model/result.ts';
+import {
+  changesOf,
+  hasPassed,
+  isFromCloud,
+  needsRecording,
+  type RunResult,
+  sourceOf,
+  type TestResult,
+} from '../../model/result.ts';
 import { code, counted, text } from '../../text/markdown.ts';
 import { printable } from '../plain-text.ts';
 import { recordCommands } from '../record-commands.ts';

@@ -1,0 +1,52 @@
+// Runs this machine's share of the chosen tests, and records where it may.
+import type { Mode, RunResult, TestResult } from '../../model/result.ts';
+import type { TestCase } from '../../model/test.ts';
+import { compareTests, digestOfTests } from '../../model/test-id.ts';
+import type { Interruption } from '../../runner/interruption.ts';
+import { runTests } from '../../runner/schedule.ts';
+import { needsCloudToRecord } from '../../runner/test-command.ts';
+import type { Caller } from '../caller.ts';
+import { createReporter } from '../result-output.ts';
+import { takeShard, warnOfNeedlessAllowances } from '../select-tests.ts';
+import type { RunOptions } from '../settings.ts';
+import { idIn, type Part, resultIn } from './parts.ts';
+import { replayAndRecord } from './replay-and-record.ts';
+
+export async function testChange(
+  parts: readonly Part[],
+  { allow = [], shard, upstream }: RunOptions,
+  caller: Caller,
+): Promise<Pick<RunResult, 'shard' | 'tests'>> {
+  await warnOfNeedlessAllowances(
+    parts.flatMap(({ tests }) => tests),
+    allow,
+  );
+  const results: TestResult[] = [];
+  await caller.withInterrupts(async (interruption) => {
+    for (const part of parts) {
+      const own = await testPart(part, upstream !== undefined, interruption, caller);
+      results.push(...own.map((result) => resultIn(part, result)));
+    }
+  });
+  const digest = digestOfTests(parts.flatMap((part) => part.tests.map((test) => idIn(part, test))));
+  return { shard: shard && { ...shard, digest }, tests: results.sort(compareTests) };
+}
+
+async function testPart(
+  part: Part,
+  hasUpstream: boolean,
+  interruption: Interruption,
+  caller: Caller,
+): Promise<TestResult[]> {
+  const [tests, settings] = await takeShard(part.tests, part.settings);
+  if (part.provider && tests.length > 0) console.error(`\nThe tests of ${part.provider}:`);
+  async function runIn(mode: Mode, some: TestCase[]): Promise<TestResult[]> {
+    const reporter = await createReporter('pretty', process.stderr, caller.env);
+    return (await runTests(some, { ...settings, mode }, reporter, interruption)).tests;
+  }
+  return replayAndRecord(tests, {
+    replay: (some) => runIn('replay', some),
+    record: (some) => runIn('record', some),
+    mayRecord: ({ cassette }) => hasUpstream && !needsCloudToRecord({ cassetteSource: cassette?.source }, settings),
+  });
+}
