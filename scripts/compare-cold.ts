@@ -11,7 +11,15 @@ const [checkout, folder = '.cache/provider-tests', ...flags] = process.argv.slic
 
 function runChosenTests(wayFlags: string[]): Promise<TestResult[]> {
   if (checkout)
-    return runTests(resolve(folder), [...testFilesIn(checkout), '--allow', 'gpu,tpu', ...flags, ...wayFlags]);
+    return runTests(resolve(folder), [
+      ...testFilesIn(checkout),
+      '--allow',
+      'gpu,tpu',
+      '--go',
+      'interpreted',
+      ...flags,
+      ...wayFlags,
+    ]);
   const env = { VCR_PATH: join(ROOT, 'cassettes') };
   return inScratchFolder((scratch) => runTests(scratch, [join(ROOT, 'suites'), ...wayFlags], env));
 }

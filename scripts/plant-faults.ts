@@ -20,7 +20,7 @@ writeFileSync(join(FOLDER, 'tfvcr.config.ts'), `export default { allowedProjects
 async function runAgainst(upstream: Handler, faults: Fault[]): Promise<TestResult[]> {
   const { url, close } = await serveHandler(upstream);
   const grep = `^TestAccContainer(${faults.map(({ test }) => test).join('|')})$`;
-  const args = [...files, '--grep', grep, '--mode', 'live', '--upstream', url, ...flags];
+  const args = [...files, '--grep', grep, '--mode', 'live', '--upstream', url, '--go', 'interpreted', ...flags];
   const env = { GOOGLE_PROJECT: PROJECT, GOOGLE_OAUTH_ACCESS_TOKEN: 'made-up' };
   return runTests(FOLDER, args, env).finally(close);
 }
