@@ -5,14 +5,13 @@ import { loadTests } from '../../harness/commands/load-tests.ts';
 import { isImportStep, SAMPLE_CONTEXT, type Step } from '../../harness/model/test.ts';
 import { ROOT, tfvcr } from '../tfvcr.ts';
 import { runPlainly } from './plain-terraform.ts';
-import { replayCopies, replayRequests, secondsFor } from './scaling.ts';
+import { median, replayCopies, replayRequests, secondsFor } from './scaling.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rounds: { type: 'string', default: '1' } },
 });
 
-const median = (numbers: number[]): number => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? Number.NaN;
 const row = (label: string, figure: string): void => console.log(`${label.padEnd(50)} ${figure}`);
 
 async function succeed(...args: string[]): Promise<void> {

@@ -75,3 +75,6 @@ export function replayRequests(count: number): Promise<number> {
     await recorder.responder.close?.();
   });
 }
+
+export const median = (numbers: number[]): number =>
+  numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? Number.NaN;

@@ -144,3 +144,29 @@ t.test('GA and beta go into one report', async (t) => {
     [],
   );
 });
+
+t.test('a test that the change adds or edits is compiled', async (t) => {
+  const cwd = makeRepository(t, { ...providerFiles('google'), [IN_SERVICE('old_test.go')]: testFile('Old') });
+  const record = ['run', 'services', '--mode', 'record', '--upstream', 'emulator', '--provider', 'google=build:.'];
+  t.match((await tfvcr([...record, ...TERRAFORM], { cwd, env })).stdout, '2 Go tests ran interpreted');
+  commit(cwd);
+  git(cwd, 'switch', '--quiet', '--create', 'feature');
+  writeFiles(cwd, { [IN_SERVICE('pool_test.go')]: testFile('Pool', 'name = "other"') });
+  const ways = ({ tests }) => tests.map(({ name, status, go }) => `${name} ${status} ${go}`);
+
+  const replayed = await run(cwd, 'presubmit');
+  t.same(ways(replayed), ['TestAccOld passed interpreted', 'TestAccPool passed interpreted']);
+  t.match(replayed.tests[1].notes, ['Go did not run it']);
+
+  writeFiles(cwd, { [IN_SERVICE('new_test.go')]: testFile('New') });
+  const recorded = await run(cwd, 'presubmit', '--upstream', 'emulator');
+  t.same(ways(recorded), [
+    'TestAccNew passed compiled',
+    'TestAccOld passed interpreted',
+    'TestAccPool passed compiled',
+  ]);
+  t.match(recorded.stdout, /2 Go tests ran compiled, with google checkout \w+/);
+
+  writeFiles(cwd, { [IN_SERVICE('new_test.go')]: `${testFile('New')}\nvar unused int = "text"\n` });
+  t.match((await run(cwd, 'presubmit')).stdout, /does not compile[\s\S]*new_test\.go:\d+/);
+});

@@ -4,7 +4,8 @@ import { providerOfModule } from '../../analysis/go-module.ts';
 import { providerIn } from '../../analysis/schema/load.ts';
 import { UsageError } from '../../model/errors.ts';
 import type { TestCase } from '../../model/test.ts';
-import { providersOfTest, typeOf } from '../../runner/providers.ts';
+import { inspectTest } from '../../runner/inspect.ts';
+import { typeOf } from '../../runner/providers.ts';
 import type { RunSettings } from '../../runner/settings.ts';
 import type { ChangedFiles } from './affected.ts';
 
@@ -44,11 +45,17 @@ export async function findUnbuiltProvider(
     ({ folder, paths }) => (paths.some(isProviderCode) && providerOfModule(folder)) || [],
   );
   if (changed.length === 0) return undefined;
+  let someAreCompiled = false;
+  let someRunARelease = false;
   for (const test of tests) {
-    for (const { name, choice } of await providersOfTest(test, settings)) {
+    const { way, providers } = await inspectTest(test, settings, settings.store);
+    someAreCompiled ||= way === 'compiled';
+    for (const { name, choice } of providers) {
       if (!choice || !changed.includes(typeOf(name))) continue;
       if ((await settings.programs.provider(name, choice)).isLocalBuild) return undefined;
+      someRunARelease = true;
     }
   }
-  return changed[0];
+  // A compiled test brings its own build.
+  return someAreCompiled && !someRunARelease ? undefined : changed[0];
 }

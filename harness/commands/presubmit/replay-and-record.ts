@@ -7,6 +7,8 @@ export interface Runner<Test> {
   record(tests: Test[]): Promise<TestResult[]>;
   /** False where there is no upstream that may renew the cassette of this replay. */
   mayRecord(replay: TestResult): boolean;
+  /** Whether the test has to run in another way than its cassette allows. */
+  wantsOtherWay?(replay: TestResult): boolean;
 }
 
 /** The last result of each test, with its earlier attempts. */
@@ -17,7 +19,7 @@ export async function replayAndRecord<Test extends TestId>(tests: Test[], runner
     return new Map(again.map((result) => [idOf(result), result]));
   };
   const replays = tests.length > 0 ? await runner.replay(tests) : [];
-  const stale = replays.filter((replay) => needsRecording(replay) && runner.mayRecord(replay));
+  const stale = replays.filter((it) => (needsRecording(it) || runner.wantsOtherWay?.(it)) && runner.mayRecord(it));
   const recordings = await runAgain(stale, runner.record);
   const secondReplays = await runAgain([...recordings.values()].filter(hasPassed), runner.replay);
 

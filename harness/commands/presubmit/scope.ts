@@ -2,8 +2,9 @@
 import { basename, dirname, join } from 'node:path';
 import { changesAround, type RepositoryChange } from '../../analysis/git/change.ts';
 import type { Repository } from '../../analysis/git/repository.ts';
+import { editedGoTests } from '../../analysis/tests/edited.ts';
 import type { Scope } from '../../model/result.ts';
-import type { TestCase } from '../../model/test.ts';
+import { isGoTest, type TestCase } from '../../model/test.ts';
 import type { RunSettings } from '../../runner/settings.ts';
 import { loadTests } from '../load-tests.ts';
 import { selectTests } from '../select-tests.ts';
@@ -52,6 +53,7 @@ export async function chooseTests(selection: Selection, settings: RunSettings): 
     const affectedFiles = goFiles.filter(isAffected).map(({ file }) => file);
     tests = await selectTests(affectedFiles, grep, settings.root);
   }
+  tests = await withEditsMarked(tests, selection.changes ?? []);
 
   const changedFiles = new Set(changed?.flatMap(({ folder, paths }) => paths.map((path) => join(folder, path))));
   const scope = {
@@ -63,6 +65,14 @@ export async function chooseTests(selection: Selection, settings: RunSettings): 
     changedGoTestsLeftOut: (hasSuitesToo && goFiles.some(({ file }) => changedFiles.has(file))) || undefined,
   };
   return { tests, scope };
+}
+
+async function withEditsMarked(tests: readonly TestCase[], changes: readonly RepositoryChange[]): Promise<TestCase[]> {
+  const functions = tests.some(isGoTest) ? (await Promise.all(changes.map(editedGoTests))).flat() : [];
+  const edited = new Set(functions.map(({ file, name }) => `${file} ${name}`));
+  // A subtest is edited with its function.
+  const isEdited = ({ file, name }: TestCase): boolean => edited.has(`${file} ${name.replace(/[/#].*/, '')}`);
+  return tests.map((test) => (isEdited(test) ? { ...test, isEdited: true } : test));
 }
 
 async function findGoTestFiles(repository: Repository | undefined): Promise<Pick<TestCase, 'service' | 'file'>[]> {

@@ -1,7 +1,8 @@
 // Runs this machine's share of the chosen tests, and records where it may.
 import type { Mode, RunResult, TestResult } from '../../model/result.ts';
 import type { TestCase } from '../../model/test.ts';
-import { compareTests, digestOfTests } from '../../model/test-id.ts';
+import { compareTests, digestOfTests, idOf } from '../../model/test-id.ts';
+import { inspectTest } from '../../runner/inspect.ts';
 import type { Interruption } from '../../runner/interruption.ts';
 import { runTests } from '../../runner/schedule.ts';
 import { needsCloudToRecord } from '../../runner/test-command.ts';
@@ -44,7 +45,12 @@ async function testPart(
     const reporter = await createReporter('pretty', process.stderr, caller.env);
     return (await runTests(some, { ...settings, mode }, reporter, interruption)).tests;
   }
+  const edited = await Promise.all(
+    tests.filter((it) => it.isEdited).map((it) => inspectTest(it, settings, settings.store)),
+  );
+  const forGo = new Set(edited.filter(({ needsBuild }) => needsBuild).map(({ test }) => idOf(test)));
   return replayAndRecord(tests, {
+    wantsOtherWay: (replay) => replay.go === 'interpreted' && forGo.has(idOf(replay)),
     replay: (some) => runIn('replay', some),
     record: (some) => runIn('record', some),
     mayRecord: ({ cassette }) => hasUpstream && !needsCloudToRecord({ cassetteSource: cassette?.source }, settings),
