@@ -149,6 +149,8 @@ t.test('a write that names only its parent belongs to the project of that parent
   t.equal(await verdictOn(post(`${STORAGE}/b/ours/o/a/copyTo/b/tf-test-theirs/o/a`)), '999');
 
   t.equal(await verdictOn(post(`${TAGS}/tagValues`, { parent: 'tagKeys/1' })), 'allowed');
+  t.equal(await verdictOn(post(`${TAGS}/tagValues/?alt=json`, { parent: 'tagKeys/1' })), 'allowed');
+  t.not(await verdictOn(post(`${TAGS}/tagValues/`, { parent: 'tagKeys/2' })), 'allowed');
   t.equal(await verdictOn(request('DELETE', `${TAGS}/tagValues/1`)), 'allowed');
   t.equal(await verdictOn(request('DELETE', `${TAGS}/tagValues/2`)), 'organizations/7');
   t.equal(await verdictOn(request('DELETE', `${TAGS}/tagValues/3`)), 'unnamed', 'parents in a circle');

@@ -14,7 +14,7 @@ const CONTAINER = /(?:^|\.com\/)((organizations|folders|billingAccounts|customer
 
 /** IAM's deny policies have a name inside their name, which is encoded twice. */
 const relativeName = (link: string): string =>
-  decodePercent(decodePercent(link.replace(/\?.*/, '').replace(API_PREFIX, '')));
+  decodePercent(decodePercent(link.replace(/\/?(\?.*|$)/, '').replace(API_PREFIX, '')));
 
 const project = (id: string): Target => ({ name: `projects/${id}`, owner: id });
 
