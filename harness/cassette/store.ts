@@ -35,7 +35,7 @@ export const recordingIdOf = (test: TestId): string => posix.join(test.service, 
 
 const MAX_CASSETTE_MIB = 100;
 export const MAX_CASSETTE_BYTES = MAX_CASSETTE_MIB * 2 ** 20;
-const TOO_LARGE = `is larger than the limit of ${MAX_CASSETTE_MIB} MiB`;
+export const TOO_LARGE = `is larger than the limit of ${MAX_CASSETTE_MIB} MiB`;
 
 export const cassetteFileOf = (folder: string, test: TestId): string =>
   join(folder, test.service, `${fileNameOf(test)}.har`);
@@ -50,7 +50,7 @@ export function readCassetteFile(file: string): string | undefined {
 }
 
 /** By one rename, so that a failure or another run at the same time never leaves part of a file. */
-async function writeCassetteFile(file: string, text: string): Promise<void> {
+export async function writeCassetteFile(file: string, text: string | Buffer): Promise<void> {
   if (Buffer.byteLength(text) > MAX_CASSETTE_BYTES) throw new Error(`it ${TOO_LARGE}`);
   await mkdir(dirname(file), { recursive: true });
   const draft = join(dirname(file), `.${randomUUID()}.tmp`);
@@ -62,7 +62,7 @@ async function writeCassetteFile(file: string, text: string): Promise<void> {
   }
 }
 
-function claimsIn(text: string): Claims | undefined {
+export function claimsIn(text: string): Claims | undefined {
   const [facts = ''] = text.split('"entries":', 1);
   const claimed = /"source":\s*"(\w+)"/.exec(text)?.[1];
   const source = CASSETTE_SOURCES.find((it) => it === claimed);
@@ -70,7 +70,7 @@ function claimsIn(text: string): Claims | undefined {
 }
 
 /** A cassette that is damaged, newer than this tfvcr, or still in Git LFS may be from the cloud too. */
-const SIGN_OF_CLOUD = /"source":\s*"(cloud|imported)"|^version https:\/\/git-lfs/;
+export const SIGN_OF_CLOUD = /"source":\s*"(cloud|imported)"|^version https:\/\/git-lfs/;
 
 /** Paths are shown from `root`, the project's folder. */
 export function folderStore(folder: string, root: string): CassetteStore {

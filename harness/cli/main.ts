@@ -11,6 +11,7 @@ import { registerExec } from './exec.ts';
 import { registerInit } from './init.ts';
 import { registerList } from './list.ts';
 import { registerPresubmit } from './presubmit.ts';
+import { registerPromote } from './promote.ts';
 import { registerReport } from './report.ts';
 import { registerRun } from './run.ts';
 import { registerSweep } from './sweep.ts';
@@ -25,6 +26,7 @@ const commands: ((program: Command) => void)[] = [
   registerPresubmit,
   registerComment,
   registerCassettes,
+  registerPromote,
   registerSweep,
   registerEmulator,
 ];

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { ReportOptions } from '../commands/report.ts';
 import { currentCaller } from './caller.ts';
 import { addReviewFlags } from './review-flags.ts';
+import { pullRequestOption } from './run-flags.ts';
 import { exitBy } from './verdict.ts';
 
 export function registerReport(program: Command): void {
@@ -11,6 +12,7 @@ export function registerReport(program: Command): void {
     .description('find the missing tests, missing docs and breaking changes of a change to a provider');
   addReviewFlags(command)
     .option('--terraform <version|path>', 'the terraform or tofu that asks a provider for its schema')
+    .addOption(pullRequestOption())
     .option('--json <file>', 'also write the findings as JSON')
     .action(async (flags: ReportOptions) => {
       const { report } = await import('../commands/report.ts');

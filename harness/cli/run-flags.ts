@@ -40,10 +40,14 @@ export const addProgramFlags = (command: Command): Command =>
     .option('--terraform <version|path>', 'a release of Terraform, or a terraform or tofu binary')
     .addOption(oneOf('--route <route>', 'how requests reach tfvcr (default: proxy on Linux)', ROUTE_NAMES));
 
+export const pullRequestOption = (): Option =>
+  new Option('--pr <number|none>', "in a bucket, the pull request whose cassettes lie over main's (default: VCR_PR)");
+
 export const addTrafficFlags = (command: Command): Command =>
   addProgramFlags(
     command
       .addOption(oneOf('--mode <mode>', 'replay unless VCR_MODE says otherwise', MODES))
+      .addOption(pullRequestOption())
       .option('--upstream <cloud|emulator|url|go-vcr:path>', 'where record and live send requests (default: cloud)')
       .option('--replace-cloud-cassettes', 'let the emulator or a URL record over a cassette from the cloud'),
   );

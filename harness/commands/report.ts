@@ -3,6 +3,7 @@ import { UsageError } from '../model/errors.ts';
 import { type Findings, NO_FINDINGS } from '../model/findings.ts';
 import { renderReport } from '../render/markdown/report.ts';
 import { type Verdict, verdict } from '../verdict/verdict.ts';
+import type { BucketChoice } from './bucket.ts';
 import { planBuilds, withNotes } from './build/plan.ts';
 import { findingsOfFailedBuild, reviewBuilds } from './build/review-builds.ts';
 import type { Caller } from './caller.ts';
@@ -12,7 +13,7 @@ import { mergeResultFiles } from './presubmit/merge.ts';
 import { findingsOf, type ReviewOptions, readChanges } from './review.ts';
 import { settingsOf } from './settings.ts';
 
-export interface ReportOptions extends ReviewOptions {
+export interface ReportOptions extends ReviewOptions, BucketChoice {
   terraform?: string;
   json?: string;
 }
@@ -22,7 +23,8 @@ async function reviewChange(options: ReportOptions, caller: Caller): Promise<Fin
   if (changes.length > 0) requireGeneratedCode(changes, caller.root);
   else warnOfTemplates(caller.root);
   const plan = await planBuilds(options, changes, caller);
-  const settings = await settingsOf({ terraform: options.terraform, provider: plan.providers, mode: 'replay' }, caller);
+  const { terraform, pr } = options;
+  const settings = await settingsOf({ terraform, pr, provider: plan.providers, mode: 'replay' }, caller);
   if (plan.checkouts.length === 0) return withNotes(await findingsOf(options, changes, settings), plan);
   return reviewBuilds(plan, options, changes, settings, caller).catch((error) => findingsOfFailedBuild(error, changes));
 }

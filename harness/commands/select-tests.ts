@@ -53,9 +53,11 @@ export async function warnOfNeedlessAllowances(tests: readonly TestCase[], allow
 
 /** This machine's part of the tests, and settings whose shard names the whole. */
 export async function takeShard(tests: TestCase[], settings: RunSettings): Promise<[TestCase[], RunSettings]> {
-  const { shard, store } = settings;
+  const { shard, store, bucket } = settings;
   if (shard === undefined) return [tests, settings];
-  const sizes = new Map(await Promise.all(tests.map(async (test) => [test, await store.sizeOf(test)] as const)));
+  // A bucket may change between the starts of two shards, which would then split the tests differently.
+  const weighed = bucket ? [] : tests;
+  const sizes = new Map(await Promise.all(weighed.map(async (test) => [test, await store.sizeOf(test)] as const)));
   const own = selectShard(tests, shard, (test) => sizes.get(test) ?? 0);
   return [own, { ...settings, shard: { ...shard, digest: digestOfTests(tests) } }];
 }

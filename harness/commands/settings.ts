@@ -12,6 +12,7 @@ import { sourceOfUpstream } from '../session/upstream.ts';
 import { loadConfig } from '../suite/config.ts';
 import { findOnPath } from '../terraform/install/local.ts';
 import { createPrograms } from '../terraform/install/programs.ts';
+import { type BucketChoice, bucketOf } from './bucket.ts';
 import { withBuilds } from './build/build.ts';
 import type { Caller } from './caller.ts';
 
@@ -22,7 +23,7 @@ export interface ProgramOptions {
   route?: RouteName;
 }
 
-export interface TrafficOptions extends ProgramOptions {
+export interface TrafficOptions extends ProgramOptions, BucketChoice {
   mode?: Mode;
   upstream?: string;
   replaceCloudCassettes?: boolean;
@@ -38,8 +39,6 @@ export interface RunOptions extends TrafficOptions {
   shard?: Shard;
   cold?: boolean;
   go?: RunSettings['go'];
-  /** In place of VCR_PATH. */
-  cassettes?: string;
 }
 
 /** More providers than this at once gain little, and each takes 200 MB. */
@@ -54,8 +53,6 @@ function modeOf({ mode, onlyFailing, resume }: RunOptions, env: Environment): Mo
   if (vcrModeOf(env) === 'REPLAYING') return 'replay';
   throw new UsageError(`VCR_MODE is "${env.VCR_MODE?.trim()}", but it takes REPLAYING or RECORDING.`);
 }
-
-export const cassettesFolderOf = ({ root, env }: Caller): string => resolve(root, env.VCR_PATH?.trim() || 'cassettes');
 
 function splitProviderOption(option: string): [name: string, choice: string] {
   const at = option.indexOf('=');
@@ -88,13 +85,18 @@ export async function settingsOf(options: RunOptions, given: Caller): Promise<Ru
   // Even a replay prints commands with its upstream, so a wrong one is refused now.
   sourceOfUpstream(upstream);
   const config = await loadConfig(root);
-  const cassettesFolder = cassettesFolderOf(caller);
+  const bucket = bucketOf(options, caller);
+  const folder = bucket ? undefined : env.VCR_PATH?.trim();
+  const cassettesFolder = resolve(root, folder || 'cassettes');
+  // Without these, a printed command would record into main.
+  const layerFlags = bucket?.pullRequest ? ['--pr', String(bucket.pullRequest)] : [];
   return {
     root,
     env,
     config,
     cassettesFolder,
-    store: folderStore(cassettesFolder, root),
+    bucket,
+    store: bucket ?? folderStore(cassettesFolder, root),
     mode: modeOf(options, env),
     upstream,
     onlyFailing: options.onlyFailing ?? false,
@@ -114,7 +116,7 @@ export async function settingsOf(options: RunOptions, given: Caller): Promise<Ru
     timeoutSeconds: options.timeout,
     shard: options.shard,
     programFlags: programFlagsOf(options),
-    repeatedFlags: repeatedFlagsOf(options),
+    repeatedFlags: [...repeatedFlagsOf(options), ...layerFlags],
     recordsByDefault: vcrModeOf(env) !== 'REPLAYING',
   };
 }

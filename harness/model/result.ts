@@ -74,6 +74,8 @@ export interface TestResult {
   cassette?: { path: string; source: CassetteSource };
   /** In presubmit: at the base its cassette was from the cloud, and the change deletes or replaces that. */
   hadCloudCassette?: boolean;
+  /** Where presubmit's new cassette went, if not into a folder. `nowhere`: the bucket was read-only. */
+  savedIn?: 'bucket' | 'nowhere';
   /** Where a record or live run sent its requests. */
   upstream?: CassetteSource;
   /** The shell command that runs this test: again when it failed, at all when it was skipped. */

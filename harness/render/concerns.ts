@@ -22,6 +22,8 @@ const COUNTED: Record<CountedKind, (count: number) => string> = {
   leaked: ofTests('may have left resources running'),
   'cloud-overruled': ofTests('had a recording from the cloud, and passed only against a stand-in'),
   recorded: ofTests('recorded by this run: commit the new cassettes'),
+  'recorded-into-bucket': ofTests('recorded by this run, into the bucket'),
+  'recorded-and-unsaved': ofTests('recorded by this run and not saved, since it may only read the bucket'),
   'requests-changed': ofTests('with changed requests: check that they are meant'),
   'requests-ignored': ofTests('with differences that the config ignores'),
   'skipped-by-accident': ofTests('skipped though not manual-only'),

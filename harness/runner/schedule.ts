@@ -1,5 +1,5 @@
 // Runs tests on parallel workers, after checking all that could stop the run.
-import type { CassetteStore } from '../cassette/store.ts';
+import { type CassetteStore, recordingIdOf } from '../cassette/store.ts';
 import { CLOUDS } from '../clouds/clouds.ts';
 import { failureOf } from '../model/errors.ts';
 import type { RunListener, RunResult, TestResult } from '../model/result.ts';
@@ -65,6 +65,7 @@ export async function runTests(
     if (result) results.set(test, result);
     else runnable.push(inspected);
   }
+  if (settings.mode !== 'live') await settings.bucket?.fetch(runnable.map(({ test }) => recordingIdOf(test)));
   const clouds = new Set(runnable.flatMap((it) => it.clouds));
   const mode = await openMode(settings, [...clouds], settings);
   await installPrograms(runnable, settings);

@@ -1,4 +1,5 @@
 // Everything that a run is told, by flags, variables and the config together.
+import type { BucketStore } from '../cassette/bucket/store.ts';
 import type { CassetteStore } from '../cassette/store.ts';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
@@ -27,6 +28,8 @@ export interface RunSettings extends Toolchain, ModeChoice {
   config: Config;
   cassettesFolder: string;
   store: CassetteStore;
+  /** Where VCR_PATH names one. `store` then keeps its cassettes there, and none in `cassettesFolder`. */
+  bucket?: BucketStore;
   /** The requirements that this project meets. */
   allow: readonly string[];
   go: GoWay | 'auto';

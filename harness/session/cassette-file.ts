@@ -6,7 +6,7 @@ import { withOrder } from '../cassette/match/order.ts';
 import { prune } from '../cassette/match/prune.ts';
 import type { Scrubber } from '../cassette/scrub/scrubber.ts';
 import { type CassetteStore, recordingIdOf } from '../cassette/store.ts';
-import { messageOf, TestFailure } from '../model/errors.ts';
+import { messageOf, TestFailure, UsageError } from '../model/errors.ts';
 import { type CassetteSource, mayReplace } from '../model/result.ts';
 import type { TestId } from '../model/test-id.ts';
 import type { Recorder } from './recorder.ts';
@@ -63,6 +63,8 @@ export async function loadCassette(store: CassetteStore, test: TestId): Promise<
     const har = await store.onFindRecording(recordingIdOf(test));
     if (har !== null) return cassetteOf(har);
   } catch (error) {
+    // A bucket that does not answer says nothing of the cassette, and must not lead to a new recording.
+    if (error instanceof UsageError) throw error;
     const cause = error instanceof UnreadableCassette ? error.message : `cannot be read: ${messageOf(error)}`;
     throw new TestFailure('missing-cassette', `the cassette ${path} ${cause}`);
   }

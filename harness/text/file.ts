@@ -2,4 +2,6 @@
 import { readFileSync } from 'node:fs';
 
 /** Reads UTF-8, drops a BOM, and turns CRLF into LF. */
-export const readText = (file: string): string => new TextDecoder().decode(readFileSync(file)).replaceAll('\r\n', '\n');
+export const decodeText = (bytes: Buffer): string => new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
+
+export const readText = (file: string): string => decodeText(readFileSync(file));

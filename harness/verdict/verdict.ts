@@ -29,7 +29,9 @@ const BLOCKING_TESTS = {
 } satisfies Record<string, (test: TestResult) => boolean>;
 
 const NOTABLE_TESTS = {
-  recorded: (test) => test.attempts !== undefined && hasPassed(test),
+  recorded: (test) => test.attempts !== undefined && hasPassed(test) && test.savedIn === undefined,
+  'recorded-into-bucket': (test) => test.savedIn === 'bucket',
+  'recorded-and-unsaved': (test) => test.savedIn === 'nowhere',
   'requests-changed': (test) => test.attempts !== undefined && changesOf(test).length > 0,
   'requests-ignored': (test) => test.ignored !== undefined,
   'skipped-by-accident': isSkippedByAccident,

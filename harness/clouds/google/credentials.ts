@@ -47,7 +47,7 @@ export function hasCredentials(env: Environment): boolean {
   return [...CREDENTIALS, 'GCE_METADATA_HOST'].some((name) => name in variables);
 }
 
-function credentialTexts(env: Environment): string[] {
+export function credentialTexts(env: Environment): string[] {
   const variables = credentialVariables(env);
   const values = CREDENTIALS.flatMap((name) => variables[name] ?? []);
   return values.map((value) => (existsSync(value) ? readText(value) : value));

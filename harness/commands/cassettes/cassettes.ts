@@ -1,28 +1,29 @@
 // `tfvcr cassettes`: lists and checks the cassettes, or shows one.
-import { existsSync, statSync } from 'node:fs';
-import { dirname, relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { messageOf, UsageError } from '../../model/errors.ts';
 import { printable } from '../../render/plain-text.ts';
 import { describeAge, parseAge } from '../../text/age.ts';
-import { readText } from '../../text/file.ts';
 import { counted } from '../../text/markdown.ts';
+import type { BucketChoice } from '../bucket.ts';
 import type { Caller } from '../caller.ts';
 import { alignColumns, printListing } from '../listing.ts';
 import { loadTests } from '../load-tests.ts';
-import { cassettesFolderOf, type ProgramOptions, settingsOf } from '../settings.ts';
+import { type ProgramOptions, settingsOf } from '../settings.ts';
 import { type CheckedCassette, checkCassettes } from './check.ts';
 import { SecretSearch } from './search.ts';
+import { bucketShelf, folderShelf, readCassetteAt } from './shelf.ts';
 import { showCassette } from './show.ts';
 
-export interface CassettesOptions extends ProgramOptions {
+export interface CassettesOptions extends ProgramOptions, BucketChoice {
   maxAge?: string;
   json?: string | true;
 }
 
-export function printCassette(file: string): void {
+export async function printCassette(file: string, caller: Caller): Promise<void> {
   let text: string;
   try {
-    text = readText(file);
+    text = await readCassetteAt(file, caller);
   } catch (error) {
     throw new UsageError(`--show ${file}: ${messageOf(error)}`);
   }
@@ -32,21 +33,16 @@ export function printCassette(file: string): void {
 
 /** False where a cassette has a problem. */
 export async function listCassettes(files: string[], options: CassettesOptions, caller: Caller): Promise<boolean> {
-  const { root, env } = caller;
   const maxAgeMs = options.maxAge === undefined ? undefined : parseAge(options.maxAge, '--max-age');
-  const folder = cassettesFolderOf(caller);
-  const isFolder = existsSync(folder) && statSync(folder).isDirectory();
-  if (!isFolder && (env.VCR_PATH || existsSync(folder))) {
-    throw new UsageError(`${folder} is not a folder. Set VCR_PATH to the folder of the cassettes.`);
-  }
+  const settings = await settingsOf({ ...options, mode: 'replay' }, caller);
+  const shelf = settings.bucket ? await bucketShelf(settings.bucket) : folderShelf(settings.cassettesFolder, caller);
   // The Go files of one folder share a service, so one of them alone would make orphans of the others' cassettes.
   const given = files.map((file) => (file.endsWith('.go') && existsSync(file) ? dirname(file) : file));
-  const tests = await loadTests(existsSync('suites') ? ['suites', ...given] : given, root);
-  const search = new SecretSearch(await settingsOf({ ...options, mode: 'replay' }, caller));
-  const cassettes = await checkCassettes({ root, folder, tests, maxAgeMs, search });
+  const tests = await loadTests(existsSync('suites') ? ['suites', ...given] : given, caller.root);
+  const search = new SecretSearch(settings);
+  const cassettes = await checkCassettes(shelf.cassettes, { tests, maxAgeMs, search });
   for (const warning of search.warnings) console.error(`tfvcr: ${warning}`);
-  const lines =
-    cassettes.length > 0 ? describeCassettes(cassettes) : [`No cassettes in ${relative(root, folder) || '.'}.`];
+  const lines = cassettes.length > 0 ? describeCassettes(cassettes) : [`No cassettes in ${shelf.place}.`];
   printListing(lines, { cassettes }, options.json);
   return cassettes.every(({ problems }) => problems.length === 0);
 }

@@ -1,14 +1,13 @@
-// Lists the cassettes of a folder, each with what is wrong with it.
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+// Lists cassettes, each with what is wrong with it.
+import { basename, dirname } from 'node:path';
 import type { Cassette, CassetteFacts } from '../../cassette/cassette.ts';
 import { parseCassette, UnreadableCassette } from '../../cassette/har.ts';
-import { cassetteFileOf, readCassetteFile } from '../../cassette/store.ts';
-import { messageOf } from '../../model/errors.ts';
+import { recordingIdOf } from '../../cassette/store.ts';
+import { messageOf, UsageError } from '../../model/errors.ts';
 import { isGoTest, type TestCase } from '../../model/test.ts';
 import { describeAge } from '../../text/age.ts';
-import { pathFrom } from '../../text/paths.ts';
 import type { SecretSearch } from './search.ts';
+import type { ShelvedCassette } from './shelf.ts';
 
 /** Go runs only functions that are named like this. */
 const GO_TEST_NAME = /^Test(?![a-z])/;
@@ -21,7 +20,7 @@ export interface Problem {
 
 export interface CheckedCassette
   extends Partial<Pick<CassetteFacts, 'source' | 'recordedAt' | 'terraform' | 'providers'>> {
-  /** Relative to the project, with forward slashes. */
+  /** Relative to the project, with forward slashes, or a gs:// URL. */
   path: string;
   ageMs?: number;
   /** `unknown`: it looks like a Go test's, and no Go tests of its service were read. */
@@ -30,42 +29,41 @@ export interface CheckedCassette
 }
 
 export interface CheckOptions {
-  root: string;
-  folder: string;
   tests: readonly TestCase[];
   search: SecretSearch;
   maxAgeMs?: number;
 }
 
-export async function checkCassettes(options: CheckOptions): Promise<CheckedCassette[]> {
-  const { folder, tests } = options;
-  const testsByFile = new Map(tests.map((test) => [cassetteFileOf(folder, test), test]));
+export async function checkCassettes(
+  cassettes: readonly ShelvedCassette[],
+  options: CheckOptions,
+): Promise<CheckedCassette[]> {
+  const { tests } = options;
+  const testsByName = new Map(tests.map((test) => [`${recordingIdOf(test)}.har`, test]));
   const goServices = new Set(tests.filter(isGoTest).map(({ service }) => service));
-  const usedBy = (file: string): CheckedCassette['usedBy'] => {
-    if (testsByFile.has(file)) return 'test';
-    return GO_TEST_NAME.test(basename(file)) && !goServices.has(basename(dirname(file))) ? 'unknown' : 'nothing';
+  const usedBy = (name: string): CheckedCassette['usedBy'] => {
+    if (testsByName.has(name)) return 'test';
+    return GO_TEST_NAME.test(basename(name)) && !goServices.has(basename(dirname(name))) ? 'unknown' : 'nothing';
   };
-  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
-  const files = names.filter((name) => /\.har$/i.test(name)).map((name) => join(folder, name));
   const checked: CheckedCassette[] = [];
-  for (const file of files.sort()) checked.push(await check(file, testsByFile.get(file), usedBy(file), options));
+  for (const it of cassettes) checked.push(await check(it, testsByName.get(it.name), usedBy(it.name), options));
   return checked;
 }
 
 async function check(
-  file: string,
+  { path, read }: ShelvedCassette,
   test: TestCase | undefined,
   usedByName: CheckedCassette['usedBy'],
   options: CheckOptions,
 ): Promise<CheckedCassette> {
-  const path = pathFrom(options.root, file);
   const problems: Problem[] = [];
   let text = '';
   let cassette: Cassette | undefined;
   try {
-    text = readCassetteFile(file) ?? '';
+    text = (await read()) ?? '';
     cassette = parseCassette(text);
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     const cause = error instanceof UnreadableCassette ? error.message : `cannot be read: ${messageOf(error)}`;
     problems.push({ kind: 'unreadable', message: `it ${cause}` });
   }

@@ -1,4 +1,5 @@
 // `tfvcr exec`: puts record and replay around any command that runs Terraform.
+import { recordingIdOf } from '../../cassette/store.ts';
 import type { Cloud } from '../../model/cloud.ts';
 import { UsageError } from '../../model/errors.ts';
 import type { TestId } from '../../model/test-id.ts';
@@ -42,6 +43,7 @@ export async function exec(words: string[], options: ExecOptions, caller: Caller
   const { all, named, guessed } = providersForCommand(words, settings);
   const guessedClouds = cloudsOf({ provider: '' }, guessed).filter((cloud) => isAtHand(cloud, settings));
   const clouds = [...cloudsOf({ provider: '' }, named), ...guessedClouds];
+  if (settings.mode !== 'live') await settings.bucket?.fetch([recordingIdOf(options.cassette)]);
   const mode = await openMode(settings, clouds, settings);
   const terraform = await terraformForCommand(words, settings);
   const providers = await Promise.all(all.map((choice) => programFor(choice, settings)));
@@ -69,7 +71,7 @@ export async function exec(words: string[], options: ExecOptions, caller: Caller
       run,
     });
     if (command.ending?.startError) throw new UsageError(`cannot run ${words[0]}: ${command.ending.startError}`);
-    if (cassette && upstream) say(`recorded ${path} (source: ${upstream})`);
+    if (cassette && upstream) say(`recorded ${cassette.path} (source: ${upstream})`);
     for (const note of notes) say(note);
     for (const change of ignored) say(`ignored, as "traffic" in the config says: ${describeChange(change)}`);
     if (failure && !command.failedByItself) say(`${failure.kind}: ${failure.message}`);

@@ -33,6 +33,7 @@ const attempt = z.object({
   failure: z.object({ kind: z.enum(FAILURE_KINDS), message: z.string(), step: z.int().optional(), changes }).optional(),
   cassette: z.object({ path: z.string(), source }).optional(),
   hadCloudCassette: z.boolean().optional(),
+  savedIn: z.enum(['bucket', 'nowhere']).optional(),
   upstream: source.optional(),
   command: text,
   recordCommand: text,

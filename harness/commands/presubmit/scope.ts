@@ -9,6 +9,7 @@ import type { RunSettings } from '../../runner/settings.ts';
 import { loadTests } from '../load-tests.ts';
 import { selectTests } from '../select-tests.ts';
 import { type ChangedFiles, findAffected, servicesOf } from './affected.ts';
+import { recordingsAsChanges } from './bucket-changes.ts';
 import { findUnbuiltProvider } from './providers.ts';
 
 export interface Selection {
@@ -43,7 +44,7 @@ export async function chooseTests(selection: Selection, settings: RunSettings): 
   // A large provider's tests take minutes to read, so its files are narrowed down before they are read.
   const selected = takesGoTests ? undefined : await selectTests(files, grep, settings.root);
   const { services, everything, changedServices } = findAffected(
-    changed,
+    changed && [...changed, ...(await recordingsAsChanges(settings))],
     selected ?? goFiles,
     settings.cassettesFolder,
   );

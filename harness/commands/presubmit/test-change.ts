@@ -1,4 +1,5 @@
 // Runs this machine's share of the chosen tests, and records where it may.
+import { toleratingReadOnly } from '../../cassette/bucket/read-only.ts';
 import type { Mode, RunResult, TestResult } from '../../model/result.ts';
 import type { TestCase } from '../../model/test.ts';
 import { compareTests, digestOfTests, idOf } from '../../model/test-id.ts';
@@ -10,6 +11,7 @@ import type { Caller } from '../caller.ts';
 import { createReporter } from '../result-output.ts';
 import { takeShard, warnOfNeedlessAllowances } from '../select-tests.ts';
 import type { RunOptions } from '../settings.ts';
+import { withBucketFacts } from './bucket-changes.ts';
 import { idIn, type Part, resultIn } from './parts.ts';
 import { replayAndRecord } from './replay-and-record.ts';
 
@@ -41,18 +43,20 @@ async function testPart(
 ): Promise<TestResult[]> {
   const [tests, settings] = await takeShard(part.tests, part.settings);
   if (part.provider && tests.length > 0) console.error(`\nThe tests of ${part.provider}:`);
+  const store = toleratingReadOnly(settings.store);
   async function runIn(mode: Mode, some: TestCase[]): Promise<TestResult[]> {
     const reporter = await createReporter('pretty', process.stderr, caller.env);
-    return (await runTests(some, { ...settings, mode }, reporter, interruption)).tests;
+    return (await runTests(some, { ...settings, store, mode }, reporter, interruption)).tests;
   }
   const edited = await Promise.all(
     tests.filter((it) => it.isEdited).map((it) => inspectTest(it, settings, settings.store)),
   );
   const forGo = new Set(edited.filter(({ needsBuild }) => needsBuild).map(({ test }) => idOf(test)));
-  return replayAndRecord(tests, {
+  const results = await replayAndRecord(tests, {
     wantsOtherWay: (replay) => replay.go === 'interpreted' && forGo.has(idOf(replay)),
     replay: (some) => runIn('replay', some),
     record: (some) => runIn('record', some),
     mayRecord: ({ cassette }) => hasUpstream && !needsCloudToRecord({ cassetteSource: cassette?.source }, settings),
   });
+  return Promise.all(results.map((result) => withBucketFacts(result, store, settings)));
 }
