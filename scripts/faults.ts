@@ -1,12 +1,12 @@
 // Records against the rough emulator with one more fault in each run, at a seeded request, and counts what must never
-// happen. Usage: jiti scripts/faults.ts [RUNS [SEED]]
+// happen. Usage: jiti scripts/faults.ts [RUNS [SEED [FAULT]]], where FAULT keeps only the runs with the fault of that name
 import { createHash } from 'node:crypto';
 import { type Judged, PROBLEMS, recordBatch } from './faults/batch.ts';
 import type { Run } from './faults/cloud.ts';
 import { FAULTS, SIGNALS } from './faults/kinds.ts';
 import { inScratchFolder } from './tfvcr.ts';
 
-const [count = 1000, seed = 1] = process.argv.slice(2).map(Number);
+const [count = 1000, seed = 1] = process.argv.slice(2, 4).map(Number);
 /** A run spends most of its time in pauses between retries. */
 const PROCESSES = 8;
 
@@ -20,12 +20,15 @@ const runs = Array.from({ length: count }, (_, index): Run[] => {
 /** The runs of one round share a process, and so its warm provider, except those that a signal ends. */
 function batchesOf(round: readonly Run[]): Run[][] {
   const signalled = round.filter(({ fault }) => SIGNALS.includes(fault));
-  return [round.filter((run) => !signalled.includes(run)), ...signalled.map((run) => [run])];
+  return [round.filter((run) => !signalled.includes(run)), ...signalled.map((run) => [run])].filter(
+    (batch) => batch.length > 0,
+  );
 }
 
+const isWanted = ({ fault }: Run): boolean => fault.name === (process.argv[4] ?? fault.name);
 const waiting: Run[][] = [];
 for (let start = 0; start < count; start += rounds.length)
-  waiting.push(...batchesOf(runs.slice(start, start + rounds.length)));
+  waiting.push(...batchesOf(runs.slice(start, start + rounds.length).filter(isWanted)));
 
 const judged: Judged[] = [];
 async function work(): Promise<void> {
@@ -47,5 +50,5 @@ for (const fault of rounds) {
   console.log(`${fault.name}: ${counts.join(', ')}`);
 }
 const totals = PROBLEMS.map((problem) => `${judged.filter((it) => it.problems.includes(problem)).length} ${problem}`);
-console.log(`${count} runs, ${judged.filter(({ run }) => run.hasStruck).length} struck: ${totals.join(', ')}`);
+console.log(`${judged.length} runs, ${judged.filter(({ run }) => run.hasStruck).length} struck: ${totals.join(', ')}`);
 if (judged.some(({ problems }) => problems.length > 0)) process.exitCode = 1;

@@ -1,6 +1,7 @@
 // Records some runs in one process, and says what went wrong in each.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestResult } from '../../harness/model/result.ts';
 import { resultsIn } from '../provider/checkout.ts';
 import { tfvcr } from '../tfvcr.ts';
@@ -62,6 +63,15 @@ function writeProject(cwd: string, runs: readonly Run[]): void {
 
 const textOf = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
 
+/** After a SIGKILL it is a process of its own that removes tfvcr's folder, and that takes a moment. */
+async function becomesEmpty(folder: string): Promise<boolean> {
+  for (let waited = 0; waited < 5000; waited += 100) {
+    if (readdirSync(folder).length === 0) return true;
+    await sleep(100);
+  }
+  return false;
+}
+
 /** What the user is told to do about a leftover. After a SIGKILL the manual says to sweep. */
 function adviceFor(result: TestResult | undefined, cloud: FaultyCloud): string[] | undefined {
   if (result === undefined) return ['sweep', '--upstream', cloud.url, '--older-than', '0', '--delete'];
@@ -91,7 +101,7 @@ export async function recordBatch(runs: readonly Run[], seed: string, cwd: strin
     const shown = [output, adviceOutput, JSON.stringify(result), textOf(join(cwd, 'report.md'))].join();
     const verdict = run.hasStruck ? run.fault.verdict : undefined;
     const found: Record<Problem, boolean> = {
-      'unreported leftovers': (await cloud.hasClusterOf(run)) || readdirSync(join(cwd, 'tmp')).length > 0,
+      'unreported leftovers': (await cloud.hasClusterOf(run)) || !(await becomesEmpty(join(cwd, 'tmp'))),
       'lost cassettes': !isCassetteRight || (isPaidFor && kept === ''),
       secrets: SECRET.test(shown + cassette + kept) || (cassette + kept).includes(PROJECT),
       'false passes': hasPassed && (wasLeft || verdict === 'failed'),

@@ -42,8 +42,11 @@ const mayVary = (name: string, before: string, now: string): boolean =>
   [/^"/, /^-?\d[\d.]*$/].some((kind) => kind.test(before) && kind.test(now));
 
 /** The fewer words have to vary, the likelier it is that the request is this one. */
-const sizeOf = ({ varying, unordered }: Lesson): number =>
-  varying.reduce((sum, { value }) => sum + value.split(/[-_.]/).length, unordered.length);
+function sizeOf({ varying, unordered, sent }: Lesson): number {
+  const countWords = (text = ''): number => text.split(/[-_./]/).length;
+  const sizes = varying.map(({ value }) => Math.max(countWords(value), countWords(sent.get(value))));
+  return sizes.reduce((sum, size) => sum + size, unordered.length);
+}
 
 /** Tells `pool1…` from `pool2…`, which vary in as many words. */
 function sharedLengthOf({ sent }: Lesson): number {

@@ -57,8 +57,10 @@ export class Packages {
 
   async #describeCheckout(cwd: string): Promise<string> {
     const env = { ...this.#settings.env, GIT_OPTIONAL_LOCKS: '0' };
-    const args = ['describe', '--always', '--dirty', '--exclude=*'];
-    const { stdout = '' } = await execa('git', args, { cwd, env, extendEnv: false, reject: false });
-    return `checkout ${stdout}`.trim();
+    const git = execa({ cwd, env, extendEnv: false, reject: false });
+    const { stdout: commit } = await git('git', ['rev-parse', '--short', 'HEAD']);
+    if (!commit) return 'checkout';
+    const { stdout: changes } = await git('git', ['status', '--porcelain', '--', ':/*.go', ':/*go.mod']);
+    return `checkout ${commit}${changes ? '-dirty' : ''}`;
   }
 }

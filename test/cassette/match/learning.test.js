@@ -301,3 +301,12 @@ t.test('a list is a set only where its order is what differs', async (t) => {
   const upload = (list) => [[multipart('b', ['x-a: 1', JSON.stringify({ list })]), 'ok']];
   t.strictSame((await learned(upload, ['a', 'b'], ['b', 'a'])).facts.unordered, ['list']);
 });
+
+t.test('a read of a random name is not taken for a shorter path that came before it', async (t) => {
+  const calls = (name) => [[get('/serverConfig'), 'versions'], ...life(name)];
+  const cassette = await learn(recordingOf(calls('tf-test-k3j9x2aa')), requestsOf(calls('tf-test-p0q7m4zz')));
+  t.same(
+    cassette.facts.varying.map(({ value }) => value),
+    ['k3j9x2aa'],
+  );
+});

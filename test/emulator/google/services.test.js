@@ -173,3 +173,26 @@ t.test('enabled services are listed', async (t) => {
     ['b.googleapis.com'],
   );
 });
+
+t.test('what tests share is missing until it is made: a key, a tag and a storage pool', async (t) => {
+  const { send, accepted, read } = googleClient();
+  const ring = `${PROJECT}/locations/us/keyRings/shared`;
+  t.equal((await send('GET', ring)).status, 404);
+  t.equal((await send('POST', `${ring}/cryptoKeys?cryptoKeyId=key`, {})).status, 404);
+  await accepted('POST', `${PROJECT}/locations/us/keyRings?keyRingId=shared`, {});
+  await accepted('POST', `${ring}/cryptoKeys?cryptoKeyId=key`, { purpose: 'ENCRYPT_DECRYPT' });
+  t.match(await read(`${ring}/cryptoKeys/key`), { primary: { state: 'ENABLED' } });
+  await accepted('POST', `${ring}/cryptoKeys/key/cryptoKeyVersions/1:destroy`, {});
+  t.match(await read(`${ring}/cryptoKeys/key/cryptoKeyVersions`), {
+    cryptoKeyVersions: [{ state: 'DESTROY_SCHEDULED' }],
+  });
+
+  const tag = '/v3/tagKeys/namespaced?name=acme/shared';
+  t.equal((await send('GET', tag)).status, 403);
+  await accepted('POST', '/v3/tagKeys/', { parent: 'projects/acme', shortName: 'shared' });
+  t.match(await read(tag), { name: /^tagKeys\/\d+$/, shortName: 'shared' });
+
+  const pools = `${COMPUTE}/zones/us-central1-a/storagePools`;
+  await accepted('POST', pools, { name: 'shared', poolProvisionedCapacityGb: 10240 });
+  t.equal((await read(`${pools}/shared`)).poolProvisionedCapacityGb, '10240');
+});

@@ -7,6 +7,8 @@ interface Kind {
   scope: 'global' | 'regions/*' | 'zones/*';
   /** The fields that name another resource, which is in use for as long as they do. */
   links?: string[];
+  /** The server takes these as numbers too, and always writes them as text. */
+  int64s?: string[];
   defaults(resource: JsonObject, query: URLSearchParams): FieldTable;
 }
 
@@ -54,6 +56,7 @@ export const KINDS: Record<string, Kind> = {
   },
   storagePools: {
     scope: 'zones/*',
+    int64s: ['poolProvisionedCapacityGb', 'poolProvisionedIops', 'poolProvisionedThroughput'],
     defaults: () => ({ state: 'READY', capacityProvisioningType: 'STANDARD', performanceProvisioningType: 'STANDARD' }),
   },
   nodeTemplates: {

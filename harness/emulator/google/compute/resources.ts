@@ -23,8 +23,10 @@ function scopeLink(scope: string): JsonObject {
 /** The resource with the fields that the server adds: kind, id, links and defaults. */
 function withServerFields(name: string, fields: JsonObject, query = new URLSearchParams()): JsonObject {
   const [, scope = '', collection = ''] = /^(.*)\/(.*)\/.*$/.exec(name) ?? [];
+  const int64s = (KINDS[collection]?.int64s ?? []).filter((field) => field in fields);
   const resource = {
     ...fields,
+    ...Object.fromEntries(int64s.map((field) => [field, String(fields[field])])),
     ...scopeLink(scope),
     kind: `compute#${collection.replace(/ies$/, 'y').replace(/s$/, '')}`,
     id: digitsOf(name, 19),

@@ -29,6 +29,8 @@ export const KEY_METHODS = apiMethods({
     const cryptoKeyVersions = resourcesIn(cloud, `${read(cloud, param('name')).name}/cryptoKeyVersions`);
     return { cryptoKeyVersions, totalSize: cryptoKeyVersions.length };
   },
+  'POST /v1/{name=projects/*/locations/*/keyRings/*/cryptoKeys/*/cryptoKeyVersions/*}:destroy': ({ cloud, param }) =>
+    Object.assign(read(cloud, param('name')), { state: 'DESTROY_SCHEDULED' }),
   // The interpreter makes no shared key, so for its policy any key is taken to exist.
   [`GET ${KEY_OR_RING}:getIamPolicy`]: (call) => getPolicy(call, call.param('name')),
   [`POST ${KEY_OR_RING}:setIamPolicy`]: (call) => setPolicy(call, call.param('name')),
