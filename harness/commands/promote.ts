@@ -14,7 +14,7 @@ function describeHold(hold: Promotion & { status: 'held' }): string {
     case 'over-cloud':
       return "main's may be the only evidence from a real cloud. Record it in the cloud, or pass --replace-cloud-cassettes.";
     case 'main-is-newer':
-      return "main's has changed since this one was recorded. Record it again on main, or pass --replace-newer.";
+      return "main's has changed since this one was recorded. Record it again with the same --pr, or pass --replace-newer.";
     case 'raced':
       return 'another run wrote it at the same time. Run this command again.';
     case 'unreadable':
