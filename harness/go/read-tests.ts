@@ -135,15 +135,17 @@ function distinct(notes: Note[]): SourceNote[] {
 function toTestCases(traced: readonly Traced[], from: TestFunction): TestCase[] {
   const runsWhole = traced.some(({ test }) => test.name !== test.nameInGo);
   const outline = (test: TracedTest): string[] => outlineConfigs(test, from.declaration).configs.map(({ hcl }) => hcl);
-  return traced.map(({ test, index }, position) => {
+  const cases = traced.map(({ test, index }) => toTestCase(test, from, index));
+  return traced.map(({ test }, position) => {
     const configs = runsWhole && position === 0 ? traced.flatMap((it) => outline(it.test)) : outline(test);
     const go = {
       name: runsWhole ? from.name : test.name,
       runsWithin: runsWhole && position > 0 ? traced[0]?.test.name : undefined,
+      together: runsWhole ? cases : [],
       moduleRoot: from.codebase.module(dirname(from.declaration.file.path))?.root,
       configs: () => configs,
     };
-    return { ...toTestCase(test, from, index), go };
+    return { ...(cases[position] as TestCase), go };
   });
 }
 

@@ -17,7 +17,7 @@ export function terratestsIn(file: GoFile, moduleRoot: string | undefined): Test
     provider: '',
     ...locate(declaration),
     skip: { when: 'unreadable', reason: 'it uses Terratest' },
-    go: { name, moduleRoot, configs: () => [] },
+    go: { name, together: [], moduleRoot, configs: () => [] },
     steps: () => [],
   }));
 }

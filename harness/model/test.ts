@@ -142,6 +142,8 @@ export interface GoSource {
   name: string;
   /** Where an earlier test has Go run the same: that test's name. */
   runsWithin?: string;
+  /** Where Go runs a whole function: all its tests, as the interpreter reads them. */
+  together: readonly TestCase[];
   /** The folder of its `go.mod`. Without one, Go cannot build it. */
   moduleRoot: string | undefined;
   /** Its configs as far as they can be read, also where its steps cannot. */

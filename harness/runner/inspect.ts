@@ -67,7 +67,9 @@ export async function inspectTest(test: TestCase, settings: Conditions, store: C
   const obstacle = whyNotCompiled(test, settings);
   if (settings.go === 'compiled' && obstacle)
     throw new UsageError(`--go compiled cannot run ${test.name}: ${obstacle}.`);
-  const recorded = claims && (claims.isCompiled ? 'compiled' : 'interpreted');
+  const { runsWithin } = test.go;
+  const isInOtherCassette = runsWithin && (await store.claimsOf({ ...test, name: runsWithin }))?.isCompiled;
+  const recorded = claims?.isCompiled || isInOtherCassette ? 'compiled' : claims && 'interpreted';
   const lacksProvider = facts.missingProviders.length > 0;
   const way = wayOf({ test, recorded, whyNotCompiled: obstacle, lacksProvider }, settings);
   if (way === 'interpreted') {

@@ -41,7 +41,8 @@ export type ShimAnswer = { binary: string; variables: Environment; args?: string
 export interface Shim {
   /** For PATH. */
   bin: string;
-  close(): void;
+  /** Waits for the answer that is under way. */
+  close(): Promise<void>;
 }
 
 function readCall(folder: string, pid: number): TerraformCall {
@@ -97,5 +98,9 @@ export async function startShim(folder: string, answer: (call: TerraformCall) =>
     const call = readCall(folder, pid);
     answered = answered.then(async () => deliver(folder, pid, await answer(call)));
   });
-  return { bin, close: () => calls.destroy() };
+  function close(): Promise<void> {
+    calls.destroy();
+    return answered;
+  }
+  return { bin, close };
 }

@@ -20,15 +20,14 @@ export interface WayConditions {
 }
 
 /** Whether the interpreter would do less than Go, or would only foretell what Go does. */
-function leavesOut({ test, lacksProvider }: WayFacts, { mode }: WayConditions): boolean {
-  const { skip, omitted, prerequisites, certainFailure } = test;
+function leavesOut({ skip, omitted, prerequisites, certainFailure }: TestCase, mode: Mode): boolean {
   const skipsForTfvcr = skip?.when === 'unreadable' || (skip?.when === 'cassette' && mode !== 'live');
-  return skipsForTfvcr || lacksProvider || [omitted, prerequisites, certainFailure].some(Boolean);
+  return skipsForTfvcr || [omitted, prerequisites, certainFailure].some(Boolean);
 }
 
 /** A replay takes the way of its cassette, whatever is chosen. It may then be one that cannot be taken. */
 export function wayOf(facts: WayFacts, conditions: WayConditions): GoWay {
-  const { test, recorded, whyNotCompiled } = facts;
+  const { test, recorded, whyNotCompiled, lacksProvider } = facts;
   const { go, mode, allow } = conditions;
   const isOutgrown = recorded === 'interpreted' && test.skip?.when === 'unreadable';
   if (mode === 'replay' && recorded && !isOutgrown) return recorded;
@@ -36,7 +35,8 @@ export function wayOf(facts: WayFacts, conditions: WayConditions): GoWay {
   // Only the interpreter can pass over a t.Skip.
   const overridesSkip = test.skip?.when === 'always' && allow.includes(ALLOW_SKIPPED);
   if (whyNotCompiled !== undefined || overridesSkip) return 'interpreted';
-  return test.isEdited || leavesOut(facts, conditions) ? 'compiled' : 'interpreted';
+  const tests = [test, ...(test.go?.together ?? [])];
+  return test.isEdited || lacksProvider || tests.some((it) => leavesOut(it, mode)) ? 'compiled' : 'interpreted';
 }
 
 /** What remains of the interpreter's reasons to skip a test, once Go runs it. */

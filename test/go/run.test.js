@@ -29,10 +29,17 @@ t.setTimeout(600_000);
 t.test('Go tests are recorded and replayed with the real terraform and provider', async (t) => {
   const folder = goRepository(t, SOURCE);
   const run = (...flags) =>
-    runTests(folder, [TEST_FILE, '--provider', 'google=7.33.0', '--concurrency', '1', ...flags], PROGRAMS_ENV);
+    runTests(
+      folder,
+      [TEST_FILE, '--go', 'interpreted', '--provider', 'google=7.33.0', '--concurrency', '1', ...flags],
+      PROGRAMS_ENV,
+    );
 
-  const { stdout } = await tfvcr(['list', TEST_FILE], { cwd: folder });
-  t.match(stdout, /TestAccPartial +no cassette +partial: services\/widget\/widget_test.go:4: .*Go code of its own/);
+  const { stdout } = await tfvcr(['list', TEST_FILE, '--go', 'interpreted'], { cwd: folder });
+  t.match(
+    stdout,
+    /TestAccPartial +no cassette +interpreted; partial: services\/widget\/widget_test.go:4: .*Go code of its own/,
+  );
 
   const recording = await run('--mode', 'record', '--upstream', 'emulator', '--allow', 'skipped');
   t.equal(recording.exitCode, 1, recording.stderr);

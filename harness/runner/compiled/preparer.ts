@@ -83,9 +83,12 @@ export class Preparer {
     return { binary, variables };
   }
 
+  stopOwnCommands(): void {
+    this.#ended.abort();
+  }
+
   /** What is in the states at the end may be in the traffic too. */
   async close(): Promise<void> {
-    this.#ended.abort();
     for (const { folder } of this.folders.fullStates()) this.#learnState(folder);
     for (const relayed of this.#relayed.values()) relayed.close();
     await this.others.stop();

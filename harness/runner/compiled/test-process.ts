@@ -61,6 +61,7 @@ export class TestProcess {
   readonly #steps = new StepCounter();
   readonly #timers: NodeJS.Timeout[] = [];
   #pid: number | undefined;
+  #hasEnded = false;
   #phase: Phase = 1;
   #lastRequestAt = Date.now();
   #lastCommandAt = Date.now();
@@ -93,9 +94,11 @@ export class TestProcess {
     } finally {
       signal.removeEventListener('abort', interrupt);
       recorder.onFault = undefined;
+      this.#hasEnded = true;
       for (const timer of this.#timers) clearTimeout(timer);
+      this.preparer.stopOwnCommands();
+      await shim.close();
       this.#running.kill();
-      shim.close();
       await this.preparer.close();
     }
   }
@@ -163,7 +166,7 @@ export class TestProcess {
 
   /** Real operations are left to finish, so that the state knows what there is to destroy. */
   #fail(error: unknown): void {
-    if (this.stop) return;
+    if (this.stop || this.#hasEnded) return;
     const step = this.#phase === 'destroy' ? undefined : this.#phase;
     const { message, ...failure } = failureOf(error);
     const label = this.isSetUp ? describePhase(this.#phase) : 'before the first step';

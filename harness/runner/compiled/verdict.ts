@@ -66,14 +66,19 @@ function unplayedIn(recorder: Recorder): Failure | undefined {
 
 function judge(process: TestProcess, recorder: Recorder): Verdict {
   const { report, stop, badEnding, hasActed } = process;
+  if (badEnding && report.panic)
+    return {
+      failure: {
+        kind: 'crash',
+        message: [stop?.failure.message, report.logged, report.panic].filter(Boolean).join('\n'),
+      },
+    };
   // The destroy after a failed step need not match the cassette.
   if (stop && LOGGED_FAILURE.test(stop.loggedBefore)) return { failure: failureInGo(stop.loggedBefore) };
   if (stop) {
     const logged = stop.loggedBefore && `\nGo had logged:\n${stop.loggedBefore}`;
     return { failure: { ...stop.failure, message: stop.failure.message + logged } };
   }
-  if (badEnding && report.panic)
-    return { failure: { kind: 'crash', message: `${report.logged}\n${report.panic}`.trim() } };
   if ([...report.verdicts.values()].includes('FAIL')) return { failure: failureInGo(report.logged) };
   if (badEnding === undefined && isSkipped(report, hasActed)) return { skipped: `Go skipped it: ${report.logged}` };
   if (badEnding !== undefined || report.verdict === undefined) return { failure: failureWithoutVerdict(process) };

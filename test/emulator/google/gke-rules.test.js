@@ -179,3 +179,17 @@ t.test('nodes upgrade by themselves in a release channel', async (t) => {
   await updateCluster({ desiredReleaseChannel: {} });
   await t.resolves(stopUpgrades());
 });
+
+t.test('a rollback-safe upgrade emulates the old minor version until it is completed', async (t) => {
+  const { createCluster, accepted, read } = googleClient();
+  await createCluster({ initialClusterVersion: '1.34' });
+  async function update(fields) {
+    const { name } = await accepted('PUT', `/v1beta1/${CLUSTER}`, { update: fields });
+    await read(`/v1beta1/${CLUSTER.replace(/clusters\/.*/, `operations/${name}`)}`);
+    return read(`/v1beta1/${CLUSTER}`);
+  }
+  const soak = { controlPlaneSoakDuration: '86400s' };
+  const soaking = await update({ desiredMasterVersion: '1.35', desiredRollbackSafeUpgrade: soak });
+  t.match(soaking, { currentMasterVersion: /^1\.35\./, currentEmulatedVersion: '1.34' });
+  t.equal((await update({ desiredEmulatedVersion: '1.35' })).currentEmulatedVersion, undefined);
+});

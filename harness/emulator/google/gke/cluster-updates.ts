@@ -12,7 +12,7 @@ import { poolOf } from './pool.ts';
 import { updatePool } from './pool-updates.ts';
 import { checkUpdate } from './request-rules.ts';
 import { applyUpdates, merge, replace, type Update, unwrap } from './updates.ts';
-import { resolveVersion } from './versions.ts';
+import { minorOf, resolveVersion } from './versions.ts';
 
 const NODE_DEFAULTS = 'nodePoolDefaults.nodeConfigDefaults';
 const POD_RANGES = 'ipAllocationPolicy.additionalPodRangesConfig';
@@ -71,7 +71,11 @@ const CLUSTER_UPDATES: Record<string, Update> = {
   },
 
   // Versions and zones
-  desiredEmulatedVersion: replace('currentEmulatedVersion'),
+  // A control plane that has caught up with its binary emulates nothing (the API's comment on currentEmulatedVersion).
+  desiredEmulatedVersion: (fields, version) => {
+    const hasCaughtUp = minorOf(`${version}`) === minorOf(textAt(fields, 'currentMasterVersion'));
+    setAt(fields, 'currentEmulatedVersion', hasCaughtUp ? undefined : version);
+  },
   desiredMasterVersion: (fields, version) => {
     fields.currentMasterVersion = resolveVersion(`${version}`, 'Master');
   },
@@ -155,7 +159,12 @@ export function updateCluster(cluster: Cluster, update: JsonObject): void {
     return CLUSTER_UPDATES[field] ?? replaceSameNamed(field);
   };
   checkUpdate(cluster.fields, changes);
+  const oldMinor = minorOf(textAt(cluster.fields, 'currentMasterVersion'));
   applyUpdates(changes, updateFor, cluster.fields, cluster);
+  // A rollback-safe upgrade runs the new binary as the old minor version until it is completed.
+  const isMinorUpgrade = minorOf(textAt(cluster.fields, 'currentMasterVersion')) > oldMinor;
+  if (isMinorUpgrade && 'desiredRollbackSafeUpgrade' in changes)
+    cluster.fields.currentEmulatedVersion = `1.${oldMinor}`;
 }
 
 export function operationTypeOf(update: JsonObject): string {
