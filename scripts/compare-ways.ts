@@ -1,0 +1,79 @@
+// Compares two runs of provider-tests.ts on one checkout, one interpreted and one compiled: their verdicts, and the
+// writes in their cassettes.
+import { join, resolve } from 'node:path';
+import type { Cassette } from '../harness/cassette/cassette.ts';
+import { parseCassette } from '../harness/cassette/har.ts';
+import { partsOf } from '../harness/cassette/match/identity.ts';
+import { trafficRulesOf } from '../harness/clouds/clouds.ts';
+import { describeRequest, type HttpRequest } from '../harness/model/exchange.ts';
+import { hasPassed, type TestResult } from '../harness/model/result.ts';
+import { readText } from '../harness/text/file.ts';
+import { resultsIn, stop } from './provider/checkout.ts';
+
+const [interpretedFolder, compiledFolder] = process.argv.slice(2).map((folder) => resolve(folder));
+if (!interpretedFolder || !compiledFolder) stop('Usage: npx jiti scripts/compare-ways.ts INTERPRETED COMPILED');
+
+const WORD = /([\w+=-]+)/;
+
+const cassetteIn = (folder: string, { cassette }: TestResult): Cassette =>
+  parseCassette(readText(join(folder, cassette?.path ?? '')));
+
+const writesOf = ({ entries }: Cassette): HttpRequest[] =>
+  entries.map(({ request }) => request).filter((request) => !trafficRulesOf(request).isRead(request));
+
+/** The words that an answer had before any request did. The emulator makes its ids from names, which are random. */
+function madeByCloud({ entries }: Cassette): Set<string> {
+  const sent = new Set<string>();
+  const made = new Set<string>();
+  for (const { request, response } of entries) {
+    for (const word of `${request.url} ${request.body}`.split(WORD)) sent.add(word);
+    const ids = String(response.body).match(/"(?:\w*(?:[eE]tag|[fF]ingerprint)":"[^"]+|[\w/]*\/\d{9,})/g) ?? [];
+    for (const word of ids.join().split(WORD)) if (!sent.has(word)) made.add(word);
+  }
+  return made;
+}
+
+/** The writes that only one side has. Words may differ where Go's is random or an id, or the other names a fixture. */
+function unpairedWrites(interpreted: Cassette, compiled: Cassette): string[] {
+  const ids = madeByCloud(compiled);
+  const random = (compiled.facts.varying ?? []).map(({ value }) => value);
+  const mayDiffer = (ours: string, gos: string): boolean =>
+    ours.includes(interpreted.facts.seed) ||
+    ids.has(gos) ||
+    random.some((it) => gos.includes(it) || (gos.length > 3 && it.includes(gos)));
+  function isSame(one: HttpRequest, other: HttpRequest): boolean {
+    const [ours = [], gos = []] = [one, other].map((it) =>
+      [...partsOf(it, trafficRulesOf(it))].sort().join('\n').split(WORD),
+    );
+    return ours.length === gos.length && ours.every((word, at) => word === gos[at] || mayDiffer(word, gos[at] ?? ''));
+  }
+
+  const left = writesOf(compiled);
+  const unpaired: string[] = [];
+  for (const write of writesOf(interpreted)) {
+    const at = left.findIndex((other) => isSame(write, other));
+    if (at >= 0) left.splice(at, 1);
+    else unpaired.push(`interpreted: ${describeRequest(write)}`);
+  }
+  return [...unpaired, ...left.map((write) => `compiled: ${describeRequest(write)}`)];
+}
+
+const compiledResults = new Map(resultsIn(compiledFolder).map((result) => [result.name, result]));
+const counts = { ranBothWays: 0, sameVerdict: 0, passedBothWays: 0, sameWrites: 0, writes: 0 };
+for (const interpreted of resultsIn(interpretedFolder)) {
+  const compiled = compiledResults.get(interpreted.name);
+  if (!compiled || [interpreted, compiled].some(({ status }) => status === 'skipped')) continue;
+  counts.ranBothWays += 1;
+  if (hasPassed(interpreted) === hasPassed(compiled)) counts.sameVerdict += 1;
+  else console.log(`${compiled.name}: interpreted ${interpreted.status}, compiled ${compiled.status}`);
+  if (!hasPassed(interpreted) || !hasPassed(compiled)) continue;
+
+  counts.passedBothWays += 1;
+  const cassette = cassetteIn(compiledFolder, compiled);
+  counts.writes += writesOf(cassette).length;
+  const unpaired = unpairedWrites(cassetteIn(interpretedFolder, interpreted), cassette);
+  if (unpaired.length === 0) counts.sameWrites += 1;
+  else console.log([`${compiled.name} has writes that only one way sends:`, ...unpaired].join('\n  '));
+}
+console.log(counts);
+if (counts.sameVerdict < counts.ranBothWays || counts.sameWrites < counts.passedBothWays) process.exitCode = 1;
