@@ -23,6 +23,7 @@ export const ACCOUNT_VARIABLES: AccountVariable[] = [
   organization('GOOGLE_ORG_2', 2),
   billingAccount('GOOGLE_BILLING_ACCOUNT', 1),
   billingAccount('GOOGLE_MASTER_BILLING_ACCOUNT', 2),
+  billingAccount('GOOGLE_BILLING_ACCOUNT_2', 3),
   // The emulator works a project's number out from its id.
   { name: 'GOOGLE_PROJECT_NUMBER', placeholder: '100000000000', emulated: '536252526653' },
   // It is most often the account that signs in, whose address has this placeholder wherever it is found.
