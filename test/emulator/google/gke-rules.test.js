@@ -193,3 +193,11 @@ t.test('a rollback-safe upgrade emulates the old minor version until it is compl
   t.match(soaking, { currentMasterVersion: /^1\.35\./, currentEmulatedVersion: '1.34' });
   t.equal((await update({ desiredEmulatedVersion: '1.35' })).currentEmulatedVersion, undefined);
 });
+
+t.test('Arm nodes are tainted, unless the pool says otherwise', async (t) => {
+  const { createPool, updatePool } = await clientWithCluster();
+  const { config } = await createPool({ config: { machineType: 't2a-standard-1' } });
+  t.strictSame(config.taints, [{ key: 'kubernetes.io/arch', value: 'arm64', effect: 'NO_SCHEDULE' }]);
+  t.equal((await updatePool({ taintConfig: { architectureTaintBehavior: 'NONE' } })).config.taints, undefined);
+  t.equal((await createPool({ name: 'amd', config: { machineType: 't2d-standard-1' } })).config.taints, undefined);
+});

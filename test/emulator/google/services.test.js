@@ -180,7 +180,9 @@ t.test('what tests share is missing until it is made: a key, a tag and a storage
   t.equal((await send('GET', ring)).status, 404);
   t.equal((await send('POST', `${ring}/cryptoKeys?cryptoKeyId=key`, {})).status, 404);
   await accepted('POST', `${PROJECT}/locations/us/keyRings?keyRingId=shared`, {});
-  await accepted('POST', `${ring}/cryptoKeys?cryptoKeyId=key`, { purpose: 'ENCRYPT_DECRYPT' });
+  await accepted('POST', `${ring}/cryptoKeys?cryptoKeyId=key`, { purpose: 'ENCRYPT_DECRYPT', rotationPeriod: '1s' });
+  const patched = await accepted('PATCH', `${ring}/cryptoKeys/key?updateMask=rotationPeriod`, { purpose: 'MAC' });
+  t.same([patched.rotationPeriod, patched.purpose], [undefined, 'ENCRYPT_DECRYPT']);
   t.match(await read(`${ring}/cryptoKeys/key`), { primary: { state: 'ENABLED' } });
   await accepted('POST', `${ring}/cryptoKeys/key/cryptoKeyVersions/1:destroy`, {});
   t.match(await read(`${ring}/cryptoKeys/key/cryptoKeyVersions`), {

@@ -1,6 +1,6 @@
 // KMS key rings and keys, which can be made and never deleted. They hold no key material.
 import { apiMethods } from '../api-method.ts';
-import { textAt } from '../fields.ts';
+import { setAt, textAt, valueAt } from '../fields.ts';
 import { now } from '../ids.ts';
 import { resourcesIn } from '../state.ts';
 import { getPolicy, setPolicy } from './iam-policies.ts';
@@ -25,6 +25,11 @@ export const KEY_METHODS = apiMethods({
     return key;
   },
   [`GET ${KEY_OR_RING}`]: ({ cloud, param }) => read(cloud, param('name')),
+  [`PATCH ${KEY}`]: ({ cloud, param, query, body }) => {
+    const key = read(cloud, param('name'));
+    for (const path of query.get('updateMask')?.split(',') ?? []) setAt(key, path, valueAt(body, path));
+    return key;
+  },
   [`GET ${KEY}/cryptoKeyVersions`]: ({ cloud, param }) => {
     const cryptoKeyVersions = resourcesIn(cloud, `${read(cloud, param('name')).name}/cryptoKeyVersions`);
     return { cryptoKeyVersions, totalSize: cryptoKeyVersions.length };
