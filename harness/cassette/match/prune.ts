@@ -18,10 +18,31 @@ const stepAndKey = ({ entry, key }: Keyed): string => `${entry.phase} ${key}`;
 const isWaiting = ({ entry, rules }: Keyed): boolean =>
   rules.isTransient(entry) || (rules.isPoll(entry.request) && !isSuccess(entry.response));
 
+/** The reads that found a resource busy and were content with that: a write to it follows, and they have no earlier answer. */
+function onlyAnswersBeforeWrites(calls: readonly Keyed[]): Set<Keyed> {
+  const resourceOf = ({ entry, rules }: Keyed): string => rules.resourceOf(entry.request);
+  const answered = new Set<string>();
+  const busy = new Map<string, Keyed>();
+  const needed = new Set<Keyed>();
+  for (const call of calls) {
+    const { entry, key, rules } = call;
+    if (!rules.isRead(entry.request)) {
+      for (const read of busy.values()) if (resourceOf(read) === resourceOf(call)) needed.add(read);
+    } else if (!isWaiting(call)) {
+      answered.add(key);
+      busy.delete(key);
+    } else if (isSuccess(entry.response) && !answered.has(key)) {
+      busy.set(key, call);
+    }
+  }
+  return needed;
+}
+
 /** Drops unfinished polls and refusals after which the provider asked again. If a step ended on one, that one stays. */
 function withoutWaiting(calls: readonly Keyed[]): Keyed[] {
   const lastAsked = new Map(calls.map((call) => [stepAndKey(call), call]));
-  return calls.filter((call) => !isWaiting(call) || lastAsked.get(stepAndKey(call)) === call);
+  const needed = onlyAnswersBeforeWrites(calls);
+  return calls.filter((call) => !isWaiting(call) || needed.has(call) || lastAsked.get(stepAndKey(call)) === call);
 }
 
 /**

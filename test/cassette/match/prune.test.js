@@ -51,6 +51,22 @@ prunes('a cluster that is busy by itself after the step has seen it at rest is n
   ['kept', entry(1, get, { status: 'RECONCILING' })],
 ]);
 
+prunes('a busy answer stays where a read has no other before the write that follows it', [
+  ['dropped', entry(1, get, { status: 'RECONCILING', name: 'first' })],
+  ['kept', entry(1, get, { status: 'RECONCILING' })],
+  ['kept', entry(1, put, 'ok')],
+  ['kept', entry(1, get, RUNNING)],
+  ['dropped', entry(2, get, { status: 'RECONCILING' })],
+  ['kept', entry(2, put, 'ok')],
+  ['kept', entry(2, get, RUNNING)],
+]);
+
+prunes('a busy answer that was waited out before the write is dropped', [
+  ['dropped', entry(1, get, { status: 'RECONCILING' })],
+  ['kept', entry(1, get, RUNNING)],
+  ['kept', entry(1, put, 'ok')],
+]);
+
 prunes('equal writes all stay', [
   ['kept', entry(1, put, 'ok')],
   ['kept', entry(1, put, 'ok')],
