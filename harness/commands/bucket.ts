@@ -8,7 +8,7 @@ import { readJob } from '../github/actions.ts';
 import type { Environment } from '../model/environment.ts';
 import { UsageError } from '../model/errors.ts';
 import { cacheFolderOf } from '../terraform/install/cache.ts';
-import { parseJson } from '../text/json.ts';
+import { isJsonObject, parseJson } from '../text/json.ts';
 import type { Caller } from './caller.ts';
 
 export interface BucketChoice {
@@ -39,7 +39,7 @@ export function identityOf(env: Environment): Identity {
   const [text] = credentialTexts(env);
   if (text === undefined) return { kind: env.GCE_METADATA_HOST ? 'machine' : 'anonymous' };
   const key = parseJson(text);
-  if (typeof key === 'object' && key !== null && !Array.isArray(key)) return { kind: 'key', key };
+  if (isJsonObject(key)) return { kind: 'key', key };
   throw new UsageError(
     'cannot sign in to the bucket: GOOGLE_CREDENTIALS or GOOGLE_APPLICATION_CREDENTIALS names no file of JSON credentials.',
   );

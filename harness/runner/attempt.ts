@@ -16,6 +16,7 @@ import type { RunSettings } from './settings.ts';
 import { Stage } from './stage.ts';
 import { goJudge } from './steps/go-judge.ts';
 import { suiteJudge } from './steps/suite-judge.ts';
+import { withEarlier } from './teardown.ts';
 import { limitOfTest, withinLimit } from './time-limit.ts';
 import type { Worker } from './worker.ts';
 import { Workspace } from './workspace.ts';
@@ -123,10 +124,7 @@ async function destroyAll(
     try {
       notes.push(...(await stage.tearDown(failure !== undefined)));
     } catch (error) {
-      // What is left running matters more than why the test failed.
-      const earlier = failure ? `\nBefore that, ${failure.message}` : '';
-      const latest = failureAt(label, error);
-      failure = { ...latest, message: latest.message + earlier };
+      failure = withEarlier(failureAt(label, error), failure);
     }
   }
   return { failure, notes };

@@ -1,5 +1,6 @@
 // Ends a test: destroys what it made, and verifies that it is gone.
 import { failureOf, TestFailure } from '../model/errors.ts';
+import type { Failure } from '../model/result.ts';
 import type { Recorder } from '../session/recorder.ts';
 import { findSurvivors, removeStrays, type Survivor } from '../session/survivors.ts';
 import { notesOnNameless } from '../session/suspects.ts';
@@ -64,6 +65,10 @@ export async function destroyInReplay(teardown: Teardown): Promise<string[]> {
 
 export const leakOf = (cause: string, left: readonly string[], advice: readonly string[]): TestFailure =>
   new TestFailure('leak', [cause, 'Left behind:', ...left.map((line) => `  ${line}`), ...advice].join('\n'));
+
+/** What is left running matters more than why the test failed, so the later failure leads. */
+export const withEarlier = (latest: Failure, earlier: Failure | undefined): Failure =>
+  earlier ? { ...latest, message: `${latest.message}\nBefore that, ${earlier.message}` } : latest;
 
 export const describeSurvivor = ({ name, status }: Survivor): string =>
   status < 300

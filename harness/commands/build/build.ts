@@ -1,11 +1,11 @@
 // Builds a provider from its checkout, or finds that build in the cache.
-import { existsSync, mkdirSync, renameSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { folderToBuild, hasMainPackage } from '../../analysis/go-module.ts';
 import { UsageError } from '../../model/errors.ts';
 import { LOG_INTERVAL_MS } from '../../render/activity.ts';
 import { typeOf } from '../../runner/providers.ts';
-import { cacheFolderOf, keepNewest } from '../../terraform/install/cache.ts';
+import { cacheFolderOf, keepNewest, markAsUsed } from '../../terraform/install/cache.ts';
 import type { Programs } from '../../terraform/install/programs.ts';
 import { EXE, PROVIDER_PREFIX } from '../../terraform/install/release.ts';
 import { counted } from '../../text/markdown.ts';
@@ -70,11 +70,6 @@ function addToCache(draft: string, binary: string, cache: string): void {
   mkdirSync(dirname(binary), { recursive: true });
   renameSync(draft, binary);
   for (const [folder, count] of Object.entries(MOST_ENTRIES)) keepNewest(join(cache, folder), count);
-}
-
-function markAsUsed(folder: string): void {
-  const now = new Date();
-  utimesSync(folder, now, now);
 }
 
 /** Programs for which a provider may also be `build:FOLDER`. It is built when it is first asked for. */

@@ -6,8 +6,9 @@ import { fileNameOf } from '../../model/test-id.ts';
 import type { Attempt } from '../../session/body.ts';
 import type { Session } from '../../session/session.ts';
 import { sortedApplies } from '../applies.ts';
-import { buildOf, versionOf } from '../providers.ts';
+import { buildOf, type ChosenProgram, versionOf } from '../providers.ts';
 import type { RunSettings } from '../settings.ts';
+import { withEarlier } from '../teardown.ts';
 import { limitOfTest, withinLimit } from '../time-limit.ts';
 import type { Worker } from '../worker.ts';
 import { adviceIfAbandoned, clearLeftovers, type Remains } from './leftovers.ts';
@@ -22,25 +23,28 @@ function mostRestartsIn({ recorded, isReal }: Session): number {
   return isReal ? 1 : 5;
 }
 
+/** `own` describes the provider that the test serves itself. */
+const describeProviders = (
+  { preparer }: TestProcess,
+  { provider }: TestCase,
+  own: string,
+  describe: (program: ChosenProgram) => string,
+): Record<string, string> => ({
+  ...Object.fromEntries(preparer.others.programs.map((program) => [program.label, describe(program)])),
+  ...(provider && { [provider]: own }),
+});
+
 function factsOf(process: TestProcess, test: TestCase, session: Session): Attempt['facts'] {
   const { terraform, others } = process.preparer;
   const { placeholders } = session.accountVariables;
   return {
     terraform: terraform ? `${terraform.flavor} ${terraform.version}` : '',
-    providers: {
-      ...Object.fromEntries(others.programs.map((program) => [program.label, versionOf(program)])),
-      ...(test.provider && { [test.provider]: 'local build' }),
-    },
+    providers: describeProviders(process, test, 'local build', versionOf),
     go: 'compiled',
     variables: Object.keys(placeholders).length > 0 ? placeholders : undefined,
     applies: sortedApplies(others.applies),
   };
 }
-
-const buildsOf = ({ preparer }: TestProcess, { provider }: TestCase, build: string): Record<string, string> => ({
-  ...Object.fromEntries(preparer.others.programs.map((program) => [program.label, buildOf(program)])),
-  ...(provider && { [provider]: build }),
-});
 
 export async function attemptCompiled(
   test: TestCase,
@@ -94,15 +98,13 @@ export async function attemptCompiled(
 
     const { failure, skipped, unproven } = verdictOn(process, recorder, settings.root);
     const { leak, notes } = session.recorded ? { notes: [] } : await clearLeftovers(remains, failure !== undefined);
-    // What is left running matters more than why the test failed.
-    const earlier = failure ? `\nBefore that, ${failure.message}` : '';
     return {
-      failure: leak ? { ...leak, message: leak.message + earlier } : failure,
+      failure: leak ? withEarlier(leak, failure) : failure,
       skipped,
       unproven,
       notes,
       wasInterrupted: interruption.signal.aborted,
-      ran: { go: 'compiled', providers: buildsOf(process, test, build) },
+      ran: { go: 'compiled', providers: describeProviders(process, test, build, buildOf) },
       facts: factsOf(process, test, session),
     };
   } finally {

@@ -8,7 +8,7 @@ import type { Start } from './test-process.ts';
 
 /** terraform-plugin-testing would name its providers under Terraform's registry. */
 const FOR_OPENTOFU = { TF_ACC_PROVIDER_HOST: 'registry.opentofu.org', TF_ACC_PROVIDER_NAMESPACE: 'hashicorp' };
-/** The test makes its provider anew for every command, and Go would spend a third of its time collecting the old ones. */
+/** The test makes its provider anew for every command, and Go would spend time collecting the old ones. */
 const LESS_GARBAGE_COLLECTION = { GOGC: '400' };
 
 /** `bin` holds the `terraform` that asks tfvcr, and `work` is for the framework's folders. */

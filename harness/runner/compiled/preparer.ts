@@ -26,7 +26,7 @@ import { isActing } from './steps.ts';
 
 const NAMES_TYPES = /\.(tf|tofu|hcl)(\.json)?$/;
 /** They need no provider's schema, or all of it. */
-const NOT_RELAYED = ['version', 'providers', 'workspace', 'output', 'get'];
+const NOT_RELAYED = ['providers', 'workspace', 'output', 'get'];
 
 export class Preparer {
   readonly folders: Folders;

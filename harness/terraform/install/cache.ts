@@ -1,6 +1,6 @@
 // The per-user cache. A file appears in it by one rename, so whatever is there is whole.
 import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -47,11 +47,21 @@ export async function stampOf(file: string): Promise<unknown[]> {
   return [await realpath(file), size, mtimeMs, ino];
 }
 
-/** Removes all entries of a folder but the `count` that changed last. */
-export function keepNewest(folder: string, count: number): void {
+/** Removes all entries of a folder but those that changed last, and that together weigh no more than `most`. */
+export function keepNewest(folder: string, most: number, weigh: (path: string) => number = () => 1): void {
   const paths = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
   // Another run may remove an entry meanwhile.
   const entries = paths.map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
   entries.sort((a, b) => b.time - a.time);
-  for (const { path } of entries.slice(count)) rmSync(path, { recursive: true, force: true });
+  let total = 0;
+  for (const { path } of entries) {
+    total += weigh(path);
+    if (total > most) rmSync(path, { recursive: true, force: true });
+  }
+}
+
+/** Makes an entry the newest, for `keepNewest`. */
+export function markAsUsed(path: string): void {
+  const now = new Date();
+  utimesSync(path, now, now);
 }

@@ -41,8 +41,8 @@ export class TestProviders {
     this.#answers.clear();
   }
 
-  /** Shows Terraform only the types among `words`, where they are given. */
-  async relay(given: Attachments, words: ReadonlySet<string> | undefined): Promise<Relayed> {
+  /** Shows Terraform only the types among `words`. */
+  async relay(given: Attachments, words: ReadonlySet<string>): Promise<Relayed> {
     const attachments = { ...given };
     const relays: Relay[] = [];
     const readers: (() => SensitivePaths)[] = [];
@@ -60,7 +60,7 @@ export class TestProviders {
       const answers: Answers = this.#answers.get(name) ?? new Map();
       const relay = await startRelay(socket, Addr.String, { answers });
       relays.push(relay);
-      if (words) relay.showOnly(words);
+      relay.showOnly(words);
       const schema = await relay.schema(version);
       if (worksUnasked(schema)) this.#answers.set(name, answers);
       readers.push(() => sensitivePathsIn(schema, name, version));
