@@ -67,6 +67,8 @@ async function afterFailure(
 ): Promise<Outcome> {
   const { id, config, env } = body;
   const failure = failureOf(error);
+  // An import costs nothing to repeat, and a resumed one would be saved without being checked against its file.
+  if (recording.facts.source === 'imported') return { failure };
   const scrub = [...(config.scrub ?? []), ...(error instanceof VaryingSecret ? [error.rule] : [])];
   const whereabouts = await saveCassette(unverified, id, scrubbedAgain(recording, { ...config, scrub }, env)).then(
     () => ({

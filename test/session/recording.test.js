@@ -30,7 +30,7 @@ function cloudWith(defaults = {}) {
 }
 
 /** `script` gets a function that sends a request, the session's seed, and the number of the run. */
-function projectWith(t) {
+function projectWith(t, source = 'custom') {
   const folder = makeFolder(t);
   const store = folderStore(folder, folder);
   const keptFile = join(folder, '.tfvcr/unverified/s/a.har');
@@ -54,7 +54,7 @@ function projectWith(t) {
   }
   return {
     record: async (script, defaults, more) =>
-      take({ ...(await modeFor({})), upstream: { source: 'custom', open: () => cloudWith(defaults) } }, script, more),
+      take({ ...(await modeFor({})), upstream: { source, open: () => cloudWith(defaults) } }, script, more),
     resume: async (script) => take(await modeFor({ resumes: true }), script),
     isKept: () => existsSync(keptFile),
     kept: () => readFileSync(keptFile, 'utf8'),
@@ -179,6 +179,14 @@ t.test('a recording whose replay failed is kept, and saved by a second try that 
   t.match(await project.resume(write), { failure: undefined, cassette: { source: 'custom' } });
   t.notOk(project.isKept());
   t.match(await project.replay(write), { failure: undefined });
+});
+
+t.test('an import whose replay failed is not kept, so --resume cannot save it unchecked', async (t) => {
+  const project = projectWith(t, 'imported');
+  const write = (send) => send(put('/things/a', { size: 4 }));
+  const outcome = await project.record((send, seed, run) => run === 1 && write(send));
+  t.match(outcome, { failure: { kind: 'nondeterministic' }, canResume: undefined });
+  t.match((await project.resume(write)).failure, { kind: 'missing-cassette' });
 });
 
 t.test('writes that only happened to come in order are freed, and those that wait are not', async (t) => {
