@@ -3,6 +3,7 @@ import { unescape as decode } from 'node:querystring';
 import { asOwnError, type Handler, type HttpRequest, type HttpResponse, jsonResponse } from '../../model/exchange.ts';
 import type { EmulatorOptions } from '../options.ts';
 import { type Answer, ArmError, NOT_MODELLED, notModelled } from './arm.ts';
+import { listEndpoints, listProviders } from './catalog.ts';
 import { deleteCluster, getCluster, listClusters, putCluster, resetServicePrincipal } from './clusters.ts';
 import { issueToken, listCredentials } from './credentials.ts';
 import { deleteGroup, getGroup, listGroups, listResources, patchGroup, putGroup } from './groups.ts';
@@ -12,12 +13,15 @@ import { deletePool, getPool, listPools, listPoolVersions, putPool } from './poo
 import { ByName, type Subscription } from './state.ts';
 
 const TOKEN_PATH = /^\/([^/]+)\/oauth2\/(?:v2\.0\/)?token$/;
+// azurerm starts this path with two slashes.
+const ENDPOINTS_PATH = /^\/+metadata\/endpoints$/;
 const GROUP = '/resourceGroups/:group';
 const SERVICE = '/providers/Microsoft.ContainerService';
 const CLUSTER = `${GROUP}${SERVICE}/managedClusters/:cluster`;
 
 /** The answer to each HTTP method, for each path below `/subscriptions/:id`. */
 const PATHS = Object.entries<Record<string, Answer>>({
+  '/providers': { GET: listProviders },
   '/resourceGroups': { GET: listGroups },
   [GROUP]: { GET: getGroup, PUT: putGroup, PATCH: patchGroup, DELETE: deleteGroup },
   [`(${GROUP})?/resources`]: { GET: listResources },
@@ -46,7 +50,7 @@ const PATHS = Object.entries<Record<string, Answer>>({
 
 export function isAzureRequest({ url }: HttpRequest): boolean {
   const { pathname } = new URL(url);
-  return /^\/(subscriptions|providers|tenants)(\/|$)/i.test(pathname) || TOKEN_PATH.test(pathname);
+  return [/^\/(subscriptions|providers|tenants)(\/|$)/i, TOKEN_PATH, ENDPOINTS_PATH].some((it) => it.test(pathname));
 }
 
 export function createAzureEmulator({ operationPolls = 1 }: EmulatorOptions): Handler {
@@ -58,6 +62,7 @@ export function createAzureEmulator({ operationPolls = 1 }: EmulatorOptions): Ha
     const path = decode(url.pathname);
     const tenant = TOKEN_PATH.exec(path)?.[1];
     if (tenant && request.method === 'POST') return issueToken(request, tenant);
+    if (ENDPOINTS_PATH.test(path) && request.method === 'GET') return listEndpoints();
 
     const found = PATHS.find(({ pattern }) => pattern.test(path));
     const answer = found?.methods[request.method];

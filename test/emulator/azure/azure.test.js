@@ -199,3 +199,12 @@ t.test('a call that is not modelled says so, and is neither retried nor taken fo
     t.match(await call(method, path), { status: 400, json: { error: { message: 'does not model' } } });
   }
 });
+
+t.test("the look-ups that each of azurerm's acceptance tests starts with are answered", async (t) => {
+  const emulator = createEmulator();
+  const url = 'https://management.azure.com//metadata/endpoints?api-version=2018-01-01';
+  const endpoints = await emulator({ method: 'GET', url, headers: {}, body: Buffer.alloc(0) });
+  t.same([endpoints.status, JSON.parse(endpoints.body)], [200, { cloudEndpoint: {} }]);
+  const { json } = await armClient(emulator).call('GET', GROUP.replace(/resourceGroups.*/, 'providers'));
+  t.match(json.value[0], { namespace: 'Microsoft.ContainerService', registrationState: 'Registered' });
+});
