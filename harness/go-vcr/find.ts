@@ -38,7 +38,12 @@ export function openCassettes(path: string): (test: TestId) => ImportedCassette 
     if (!looksWhole(file)) readCassette(file);
   }
   return (test) => {
-    const file = fileOfTest(test, files, path);
+    const stem = test.name.replaceAll('/', '_');
+    const exact = files.find((file) => stemOf(file) === stem);
+    // For a test that sends no request, Google's VCR writes a seed and no cassette.
+    const seed = join(path, `${stem}.seed`);
+    if (!exact && existsSync(seed)) return { file: seed, exchanges: [] };
+    const file = exact ?? fileWithLooseName(test, files, path);
     return { file, exchanges: readCassette(file) };
   };
 }
@@ -66,9 +71,7 @@ function looksWhole(file: string): boolean {
   }
 }
 
-function fileOfTest({ name }: TestId, files: readonly string[], folder: string): string {
-  const exact = files.find((file) => stemOf(file) === name.replaceAll('/', '_'));
-  if (exact) return exact;
+function fileWithLooseName({ name }: TestId, files: readonly string[], folder: string): string {
   const [file, other] = files.filter((each) => looseName(stemOf(each)) === looseName(name));
   if (file === undefined) throw new UsageError(`${folder} has no go-vcr cassette that is named after ${name}.`);
   if (other) throw new UsageError(`both ${file} and ${other} are named after ${name}. Give one of them as the path.`);

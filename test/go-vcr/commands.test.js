@@ -63,3 +63,11 @@ t.test('a sweep refuses a cassette', async (t) => {
     stderr: /no resources to sweep/,
   });
 });
+
+t.test('a seed with no cassette stands for a test that sent nothing', async (t) => {
+  const folder = makeFolder(t, { 'fixtures/other.yaml': POOL, 'fixtures/quiet.seed': '42' });
+  const flags = ['--cassette', 'quiet', '--mode', 'record', '--upstream', 'go-vcr:fixtures'];
+  const record = (script) => tfvcr(['exec', ...flags, '--', 'sh', '-c', script], { cwd: folder });
+  t.match(await record(post('{}')), { exitCode: 1, stderr: /quiet\.seed has no answer to POST/ });
+  t.match(await record('true'), { exitCode: 0, stderr: /source: imported/ });
+});
