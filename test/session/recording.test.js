@@ -184,7 +184,7 @@ t.test('a recording whose replay failed is kept, and saved by a second try that 
 t.test('an import whose replay failed is not kept, so --resume cannot save it unchecked', async (t) => {
   const project = projectWith(t, 'imported');
   const write = (send) => send(put('/things/a', { size: 4 }));
-  const outcome = await project.record((send, seed, run) => run === 1 && write(send));
+  const outcome = await project.record((send, _seed, run) => run === 1 && write(send));
   t.match(outcome, { failure: { kind: 'nondeterministic' }, canResume: undefined });
   t.match((await project.resume(write)).failure, { kind: 'missing-cassette' });
 });
