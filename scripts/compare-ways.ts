@@ -14,6 +14,8 @@ const [interpretedFolder, compiledFolder] = process.argv.slice(2).map((folder) =
 if (!interpretedFolder || !compiledFolder) stop('Usage: npx jiti scripts/compare-ways.ts INTERPRETED COMPILED');
 
 const WORD = /([\w+=-]+)/;
+/** Only a compiled test is given GOOGLE_PROJECT_NUMBER, so the two ways have different stand-ins for that number. */
+const PROJECT_NUMBER = /\b10{10}[01]\b/g;
 
 const cassetteIn = (folder: string, { cassette }: TestResult): Cassette =>
   parseCassette(readText(join(folder, cassette?.path ?? '')));
@@ -43,7 +45,7 @@ function unpairedWrites(interpreted: Cassette, compiled: Cassette): string[] {
     random.some((it) => gos.includes(it) || (gos.length > 3 && it.includes(gos)));
   function isSame(one: HttpRequest, other: HttpRequest): boolean {
     const [ours = [], gos = []] = [one, other].map((it) =>
-      [...partsOf(it, trafficRulesOf(it))].sort().join('\n').split(WORD),
+      [...partsOf(it, trafficRulesOf(it))].sort().join('\n').replaceAll(PROJECT_NUMBER, 'NUMBER').split(WORD),
     );
     return ours.length === gos.length && ours.every((word, at) => word === gos[at] || mayDiffer(word, gos[at] ?? ''));
   }
