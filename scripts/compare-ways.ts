@@ -5,17 +5,18 @@ import type { Cassette } from '../harness/cassette/cassette.ts';
 import { parseCassette } from '../harness/cassette/har.ts';
 import { partsOf } from '../harness/cassette/match/identity.ts';
 import { trafficRulesOf } from '../harness/clouds/clouds.ts';
+import { google } from '../harness/clouds/google/google.ts';
 import { describeRequest, type HttpRequest } from '../harness/model/exchange.ts';
 import { hasPassed, type TestResult } from '../harness/model/result.ts';
 import { readText } from '../harness/text/file.ts';
+import { parseJson, stringAt } from '../harness/text/json.ts';
 import { resultsIn, stop } from './provider/checkout.ts';
 
 const [interpretedFolder, compiledFolder] = process.argv.slice(2).map((folder) => resolve(folder));
 if (!interpretedFolder || !compiledFolder) stop('Usage: npx jiti scripts/compare-ways.ts INTERPRETED COMPILED');
 
 const WORD = /([\w+=-]+)/;
-/** Only a compiled test is given GOOGLE_PROJECT_NUMBER, so the two ways have different stand-ins for that number. */
-const PROJECT_NUMBER = /\b10{10}[01]\b/g;
+const PROJECT = google.placeholder.project;
 
 const cassetteIn = (folder: string, { cassette }: TestResult): Cassette =>
   parseCassette(readText(join(folder, cassette?.path ?? '')));
@@ -35,17 +36,25 @@ function madeByCloud({ entries }: Cassette): Set<string> {
   return made;
 }
 
+/** What stands for the number of the test's own project. It differs, as only a compiled test is given GOOGLE_PROJECT_NUMBER. */
+function projectNumberIn({ entries }: Cassette): string | undefined {
+  const lookup = entries.find(({ request }) => new URL(request.url).pathname === `/v1/projects/${PROJECT}`);
+  return stringAt(parseJson(String(lookup?.response.body)), 'projectNumber');
+}
+
 /** The writes that only one side has. Words may differ where Go's is random or an id, or the other names a fixture. */
 function unpairedWrites(interpreted: Cassette, compiled: Cassette): string[] {
   const ids = madeByCloud(compiled);
   const random = (compiled.facts.varying ?? []).map(({ value }) => value);
+  const [ourNumber, gosNumber] = [interpreted, compiled].map(projectNumberIn);
   const mayDiffer = (ours: string, gos: string): boolean =>
     ours.includes(interpreted.facts.seed) ||
+    (ours === ourNumber && gos === gosNumber) ||
     ids.has(gos) ||
     random.some((it) => gos.includes(it) || (gos.length > 3 && it.includes(gos)));
   function isSame(one: HttpRequest, other: HttpRequest): boolean {
     const [ours = [], gos = []] = [one, other].map((it) =>
-      [...partsOf(it, trafficRulesOf(it))].sort().join('\n').replaceAll(PROJECT_NUMBER, 'NUMBER').split(WORD),
+      [...partsOf(it, trafficRulesOf(it))].sort().join('\n').split(WORD),
     );
     return ours.length === gos.length && ours.every((word, at) => word === gos[at] || mayDiffer(word, gos[at] ?? ''));
   }
