@@ -1,40 +1,13 @@
-// Finds the files that hold tests, and loads them.
-import { readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+// Loads the tests of the files and folders that a command names.
 import type { GoReader } from '../go/read-tests.ts';
+import { isTestFile, readExample, readTestFile } from '../hcl/modules/own-tests.ts';
 import { UsageError } from '../model/errors.ts';
 import type { TestCase } from '../model/test.ts';
+import { loadConfig } from '../suite/config.ts';
 import { readSuite } from '../suite/read-suite.ts';
 import { shownPath } from '../suite/user-file.ts';
-
-const SUITE_FILE = /\.suite\.m?[jt]s$/i;
-const GO_TEST_FILE = /_test\.go$/;
-
-function filesUnder(folder: string, wanted: readonly RegExp[]): string[] {
-  return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) return filesUnder(path, wanted);
-      return wanted.some((pattern) => pattern.test(entry.name)) ? [path] : [];
-    })
-    .sort();
-}
-
-function findFiles(paths: readonly string[], root: string): string[] {
-  if (paths.length === 0) {
-    const suites = join(root, 'suites');
-    return statSync(suites, { throwIfNoEntry: false })?.isDirectory() ? filesUnder(suites, [SUITE_FILE]) : [];
-  }
-  return paths.flatMap((given) => {
-    const path = resolve(root, given);
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats) throw new UsageError(`${given}: no such file or folder`);
-    if (stats.isDirectory()) return filesUnder(path, [SUITE_FILE, GO_TEST_FILE]);
-    if (!/\.(m?[jt]s|go)$/i.test(path)) throw new UsageError(`${given}: neither a suite nor a Go test file`);
-    return [path];
-  });
-}
+import { examplesOf, variablesOfExample } from './examples.ts';
+import { findTests } from './find-tests.ts';
 
 function refuseTwins(tests: readonly TestCase[]): void {
   const seen = new Map<string, TestCase>();
@@ -52,16 +25,20 @@ function refuseTwins(tests: readonly TestCase[]): void {
   }
 }
 
-/** The tests of the given files and folders; with none given, those of `suites/`. There may be none. */
+/** With no paths, the project's own tests. There may be none. */
 export async function loadTests(paths: readonly string[], root: string): Promise<TestCase[]> {
+  const config = await loadConfig(root);
+  const { files, examples } = findTests(paths, root, examplesOf(config, root));
   const tests: TestCase[] = [];
   let go: GoReader | undefined;
-  for (const file of new Set(findFiles(paths, root))) {
+  for (const file of files) {
     if (file.endsWith('.go')) {
       go ??= await (await import('../go/read-tests.ts')).openGoReader();
       tests.push(...go.tests(file));
-    } else tests.push(...(await readSuite(file)));
+    } else if (isTestFile(file)) tests.push(await readTestFile(file, root));
+    else tests.push(...(await readSuite(file)));
   }
+  for (const folder of examples) tests.push(await readExample(folder, root, variablesOfExample(folder, config, root)));
   refuseTwins(tests);
   return tests;
 }

@@ -23,7 +23,10 @@ export async function selectTests(
   if (templates && all.length === 0) throw new UsageError(templates);
   if (templates) console.error(`Warning: ${templates}`);
   if (all.length === 0) {
-    const where = files.length > 0 ? files.join(', ') : 'suites/**/*.suite.ts. `tfvcr init` makes a first suite';
+    const where =
+      files.length > 0
+        ? files.join(', ')
+        : 'suites/**/*.suite.ts or tests/*.tftest.hcl. `tfvcr init` makes a first one';
     throw new UsageError(`there are no tests in ${where}.`);
   }
   const tests = all.filter(({ name }) => grep?.test(name) ?? true);

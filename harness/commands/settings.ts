@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { folderStore, unverifiedStore } from '../cassette/store.ts';
+import { isFolder } from '../hcl/modules/tree.ts';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
 import { UsageError } from '../model/errors.ts';
@@ -11,7 +12,7 @@ import type { RunSettings } from '../runner/settings.ts';
 import { sourceOfUpstream } from '../session/upstream.ts';
 import { loadConfig } from '../suite/config.ts';
 import { findOnPath } from '../terraform/install/local.ts';
-import { createPrograms } from '../terraform/install/programs.ts';
+import { createPrograms, versionIn } from '../terraform/install/programs.ts';
 import { type BucketChoice, bucketOf } from './bucket.ts';
 import { withBuilds } from './build/build.ts';
 import type { Caller } from './caller.ts';
@@ -65,6 +66,16 @@ export function providersNamedBy({ provider = [] }: ProgramOptions, config: Conf
   return Object.fromEntries(providers.map(([name, choice]) => [name.trim().toLowerCase(), choice]));
 }
 
+const buildsIn = ({ providers = {} }: Config): Record<string, string> =>
+  Object.fromEntries(Object.entries(providers).filter(([, choice]) => versionIn(choice) === undefined));
+
+function modulesOf({ modules = {} }: Config, root: string): Record<string, string> {
+  const entries = Object.entries(modules);
+  const absent = entries.find(([, folder]) => !isFolder(resolve(root, folder)));
+  if (absent) throw new UsageError(`"modules" in the config has ${absent[1]} for ${absent[0]}, but that is no folder.`);
+  return Object.fromEntries(entries.map(([source, folder]) => [source, resolve(root, folder)]));
+}
+
 const programFlagsOf = ({ provider = [], terraform, route }: ProgramOptions): string[] => [
   ...provider.flatMap((it) => ['--provider', it]),
   ...(terraform ? ['--terraform', terraform] : []),
@@ -107,6 +118,8 @@ export async function settingsOf(options: RunOptions, given: Caller): Promise<Ru
     programs: withBuilds(createPrograms({ env, root, progress: (line) => console.error(line) }), caller),
     terraform: options.terraform ?? config.terraform,
     providers: providersNamedBy(options, config),
+    overrides: providersNamedBy(options, { providers: buildsIn(config) }),
+    modules: modulesOf(config, root),
     cold: options.cold ?? false,
     go: options.go ?? 'auto',
     goPath: findOnPath('go', env),

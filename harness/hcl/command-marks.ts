@@ -4,13 +4,13 @@ import type { Environment } from '../model/environment.ts';
 import type { SensitivePaths } from '../model/schema.ts';
 import { readText } from '../text/file.ts';
 import type { Json } from '../text/json.ts';
-import { literalsIn, type Marked, markedIn, variablesIn } from './marked.ts';
+import { literalsIn, type Marked, markedIn, type Variables, variablesIn } from './marked.ts';
+import { isTestFile } from './modules/own-tests.ts';
+import { isTerraformFile } from './modules/tree.ts';
 import { filesNamedIn, filesNear } from './nearby-files.ts';
-import { rootOf } from './outline.ts';
-import { isTerraformFile } from './step-files.ts';
+import { blocksOf } from './outline.ts';
 
 const isVariableFile = (name: string): boolean => /\.tfvars(\.json)?$/.test(name);
-const isTestFile = (name: string): boolean => /\.tftest\.hcl$/.test(name);
 
 /** `-var name=value`, as two arguments or inside a shell's command line. */
 const VAR_FLAG = /-var[=\0 ](["']?)([\w-]+)=(["']?)/g;
@@ -25,10 +25,28 @@ function variablesInArguments(words: readonly string[]): [string, string][] {
   });
 }
 
-async function variablesInTests(texts: readonly string[]): Promise<[string, Json][]> {
-  const topLevel = (await Promise.all(texts.map(rootOf))).flatMap((root) => root?.blocks ?? []);
+export async function variablesInTests(texts: readonly string[]): Promise<[string, Json][]> {
+  const topLevel = await blocksOf(texts);
   const blocks = [...topLevel, ...topLevel.flatMap(({ blocks }) => blocks)].filter(({ type }) => type === 'variables');
   return blocks.flatMap(({ attributes }) => [...attributes]).map(([name, value]) => [name, literalsIn(value)]);
+}
+
+/** A list or an object is given as its HCL. */
+const withLiterals = ([name, text]: readonly [string, string]): [string, Json] => [
+  name,
+  /^[[{]/.test(text) ? [text, ...literalsIn({ text })] : text,
+];
+
+export const variablesInEnvironment = (env: Environment): [string, Json][] =>
+  Object.entries(env)
+    .filter(([name]) => name.startsWith('TF_VAR_'))
+    .map(([name, value = '']) => withLiterals([name.slice('TF_VAR_'.length), value]));
+
+/** Where it is not known which of a variable's values Terraform takes, each counts. */
+export function allValuesOf(given: readonly (readonly [string, Json])[]): Variables {
+  const variables = new Map<string, Json[]>();
+  for (const [name, value] of given) variables.set(name, [...(variables.get(name) ?? []), value]);
+  return variables;
 }
 
 export async function markedForCommand(
@@ -37,27 +55,20 @@ export async function markedForCommand(
   paths: SensitivePaths,
 ): Promise<Marked> {
   const textsOf = (isWanted: (name: string) => boolean): string[] => filesNear(words, root, isWanted).map(readText);
-  const inEnvironment = Object.entries(env).filter(([name]) => name.startsWith('TF_VAR_'));
   const scripts = filesNamedIn(words, root).map(readText);
   const extraArguments = Object.entries(env).flatMap(([name, value = '']) =>
     name.startsWith('TF_CLI_ARGS') ? value : [],
   );
   const given = [
-    ...inEnvironment.map(([name, value = '']) => [name.slice('TF_VAR_'.length), value] as const),
     ...variablesInArguments(words),
     ...[...scripts, ...extraArguments].flatMap((line) => variablesInArguments([line])),
   ];
   const fromFiles = await Promise.all(textsOf(isVariableFile).map((text) => variablesIn([text])));
-  const all: (readonly [string, Json])[] = [
-    // A list or an object is given as its HCL.
-    ...given.map(
-      ([name, text]) => [name, /^[[{]/.test(text) ? [text, ...literalsIn({ text })] : text] as [string, Json],
-    ),
-    ...fromFiles.flatMap((variables) => [...variables]),
+  const variables = allValuesOf([
+    ...variablesInEnvironment(env),
+    ...given.map(withLiterals),
+    ...fromFiles.flatMap((inFile) => [...inFile]),
     ...(await variablesInTests(textsOf(isTestFile))),
-  ];
-  // Which of a variable's values the command takes is not known, so each counts.
-  const variables = new Map<string, Json[]>();
-  for (const [name, value] of all) variables.set(name, [...(variables.get(name) ?? []), value]);
+  ]);
   return markedIn(textsOf(isTerraformFile), paths, variables);
 }

@@ -2,7 +2,7 @@
 import type { MarkedValue } from '../model/cloud.ts';
 import { resourceName, type SensitivePaths } from '../model/schema.ts';
 import { type Json, parseJson } from '../text/json.ts';
-import { rootOf } from './outline.ts';
+import { blocksOf, rootOf } from './outline.ts';
 import type { HclBlock, HclExpression } from './parse.ts';
 
 export interface Marked {
@@ -65,7 +65,7 @@ const isMarkedSensitive = ({ attributes }: HclBlock): boolean =>
 
 /** `texts` are the files of a module and of its children. */
 export async function markedIn(texts: readonly string[], paths: SensitivePaths, variables: Variables): Promise<Marked> {
-  const blocks = (await Promise.all(texts.map(rootOf))).flatMap((root) => root?.blocks ?? []);
+  const blocks = await blocksOf(texts);
   const declared = blocks.filter(({ type }) => type === 'variable');
   const sensitiveVariables = declared.filter(isMarkedSensitive).map(({ labels: [name = ''] }) => name);
 

@@ -10,6 +10,8 @@ export interface Outline {
   /** The provider of each `provider` block, as `namespace/name`, and whether the block has an alias. */
   configurations: { provider: string; isAlias: boolean }[];
   variables: string[];
+  /** The outputs that are not marked as sensitive. */
+  plainOutputs: string[];
   hasModules: boolean;
   hasBackend: boolean;
   /** The providers' version constraints, which only `init` checks. */
@@ -62,6 +64,10 @@ export async function rootOf(text: string): Promise<HclBlock | undefined> {
   }
 }
 
+/** The top-level blocks of those texts that parse. */
+export const blocksOf = async (texts: readonly string[]): Promise<HclBlock[]> =>
+  (await Promise.all(texts.map(rootOf))).flatMap((root) => root?.blocks ?? []);
+
 function localProviderOf({ type, labels: [label = ''], attributes }: HclBlock): string | undefined {
   if (type === 'provider') return label;
   if (!USES_A_PROVIDER.includes(type)) return undefined;
@@ -97,6 +103,9 @@ export async function outlineOf(texts: readonly string[]): Promise<Outline> {
       isAlias: attributes.has('alias'),
     })),
     variables: ofType('variable').flatMap(({ labels }) => labels),
+    plainOutputs: ofType('output').flatMap(({ labels, attributes }) =>
+      attributes.get('sensitive')?.text === 'true' ? [] : labels,
+    ),
     hasModules: ofType('module').length > 0,
     hasBackend: settings.some(({ type }) => type === 'backend' || type === 'cloud'),
     constraints: [

@@ -1,10 +1,18 @@
 // The contents of tfvcr.config.ts.
+import type { Json } from '../text/json.ts';
+import type { StepContext } from './test.ts';
+
+export type ExampleVariables = Record<string, Json> | ((context: StepContext) => Record<string, Json>);
 
 export interface Config {
   /** A version, or the path of a binary, for each provider. */
   providers?: Record<string, string>;
   /** A version, or the path of a terraform or tofu binary. */
   terraform?: string;
+  /** For a registry or git source, the folder to use for it and for its `//submodules`. */
+  modules?: Record<string, string>;
+  /** The folders to run as tests, with their variables. A key may have `*` in it, a later one wins, and `false` leaves out. */
+  examples?: Record<string, ExampleVariables | false>;
   /** Where record and live may write: Google project ids and Azure subscription ids. */
   allowedProjects?: string[];
   /** Variables that hold the credentials of a provider that tfvcr has no rules for. Only record and live pass them on. */

@@ -65,8 +65,9 @@ export interface TestResult {
   file?: string;
   status: TestStatus;
   manual: boolean;
-  /** For a Go test that ran: which way it did, and the build of each provider, such as `7.33.0`. */
+  /** For a Go test that ran: which way it did. */
   go?: GoWay;
+  /** For a Go test or a module's test that ran: the build of each provider, such as `7.33.0`. */
   providers?: Record<string, string>;
   /** With skipped and partial. */
   reason?: string;

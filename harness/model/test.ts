@@ -116,7 +116,24 @@ export interface GoStepKeys {
   isRefreshed?: boolean;
 }
 
-export type TestStep = Step & GoStepKeys;
+/** What tfvcr can ask of a step that it makes for a module, and a suite cannot. */
+export interface ModuleStepKeys {
+  /** A `.tftest.hcl` file, from `directory`. Terraform runs it, in place of the apply and its checks. */
+  testFile?: string;
+  /** Values of the lowest rank, for whichever module has such a variable. With them come the user's own `TF_VAR_` variables. */
+  inputs?: Record<string, string>;
+  /** Modules to call in the place of others, both by absolute folder. */
+  substitutes?: Record<string, string>;
+}
+
+export type LoadedStep = ConfigStep & ModuleStepKeys;
+
+export const isInExamples = (path: string): boolean => path.split(/[/\\]/).includes('examples');
+
+export const isExampleStep = ({ directory = '', inputs, testFile }: LoadedStep): boolean =>
+  testFile === undefined && (inputs !== undefined || isInExamples(directory));
+
+export type TestStep = Step & GoStepKeys & ModuleStepKeys;
 
 export interface StepContext {
   /** `tf-test-<label>-<suffix>`: new for each recording, the same for one label within a test, the same in replay. */
@@ -153,7 +170,7 @@ export interface GoSource {
 export interface TestCase {
   name: string;
   service: string;
-  /** Empty for a test that is about no one provider, as one with Terratest. */
+  /** Empty for a test that is about no one provider, as a module's own. */
   provider: string;
   /** Absolute. */
   file: string;

@@ -41,14 +41,24 @@ export function describeEvidence({ passed, partial, onEmulator, onCustom, onImpo
   ];
 }
 
+function describeRun(tests: readonly TestResult[], noun: string, words: string): string[] {
+  const ran = tests.filter(({ status }) => status !== 'skipped');
+  const builds = new Set(ran.flatMap(({ providers = {} }) => Object.entries(providers).map((it) => it.join(' '))));
+  const withBuilds = builds.size > 0 ? `, with ${[...builds].sort().join(', ')}` : '';
+  return ran.length > 0 ? [`${counted(ran.length, noun)} ${words}${withBuilds}.`] : [];
+}
+
 /** Such as `2 Go tests ran compiled, with google checkout 210d575, time 0.14.0.` */
 export function describeWays(tests: readonly TestResult[]): string[] {
-  return GO_WAYS.flatMap((way) => {
-    const ran = tests.filter(({ go, status }) => go === way && status !== 'skipped');
-    const builds = new Set(ran.flatMap(({ providers = {} }) => Object.entries(providers).map((it) => it.join(' '))));
-    const withBuilds = builds.size > 0 ? `, with ${[...builds].sort().join(', ')}` : '';
-    return ran.length > 0 ? `${counted(ran.length, 'Go test')} ran ${way}${withBuilds}.` : [];
-  });
+  const ofGo = GO_WAYS.flatMap((way) =>
+    describeRun(
+      tests.filter(({ go }) => go === way),
+      'Go test',
+      `ran ${way}`,
+    ),
+  );
+  const ofModules = tests.filter(({ go, providers = {} }) => go === undefined && Object.keys(providers).length > 0);
+  return [...ofGo, ...describeRun(ofModules, 'module test', 'ran')];
 }
 
 /** Such as `3 passed, 1 failed`. */

@@ -70,12 +70,19 @@ export async function attemptTest(
   return {
     failure,
     wasInterrupted: worker.interruption.signal.aborted,
-    notes,
+    notes: [...main.workspace.notes, ...notes],
     unproven: [...judge.unproven],
     checkedValues: checkedValuesOf(main.stepsTaken),
-    ran: isGoTest(test) ? { go: 'interpreted', providers: main.workspace.describePrograms(buildOf) } : undefined,
+    ran: whatRan(test, main),
     facts: { terraform: `${flavor} ${version}`, providers: main.workspace.describePrograms(versionOf), generated },
   };
+}
+
+/** A suite's own configs run what the user chose. A Go test or a module may choose for itself. */
+function whatRan(test: TestCase, { workspace, stepsTaken }: Stage): Attempt['ran'] {
+  const providers = workspace.describePrograms(buildOf);
+  if (isGoTest(test)) return { go: 'interpreted', providers };
+  return stepsTaken.some((step) => 'directory' in step) ? { providers } : undefined;
 }
 
 /** Never throws, so that the destroy always follows. */

@@ -1,10 +1,10 @@
 // Gathers what can be known of a test before it runs. verdict/ decides from that whether it can, and which way.
 import { dirname } from 'node:path';
 import type { CassetteStore } from '../cassette/store.ts';
+import { isTerraformFile } from '../hcl/modules/tree.ts';
 import { filesNear } from '../hcl/nearby-files.ts';
 import { outlineOf } from '../hcl/outline.ts';
 import { requirementsOf } from '../hcl/requirements.ts';
-import { isTerraformFile } from '../hcl/step-files.ts';
 import type { Cloud } from '../model/cloud.ts';
 import { UsageError } from '../model/errors.ts';
 import type { GoWay } from '../model/result.ts';
@@ -13,7 +13,7 @@ import { IS_WINDOWS } from '../terraform/install/release.ts';
 import { readText } from '../text/file.ts';
 import type { TestFacts } from '../verdict/can-run.ts';
 import { skipWhenCompiled, wayOf } from '../verdict/go-way.ts';
-import { cloudsOf, type ProviderChoice, providersOfTest } from './providers.ts';
+import { cloudsOf, type ProviderChoice, providersOfChildren, providersOfTest } from './providers.ts';
 import type { RunSettings } from './settings.ts';
 
 export interface InspectedTest {
@@ -28,7 +28,10 @@ export interface InspectedTest {
   clouds: Cloud[];
 }
 
-type Conditions = Pick<RunSettings, 'providers' | 'go' | 'goPath' | 'mode' | 'allow' | 'root'>;
+type Conditions = Pick<
+  RunSettings,
+  'providers' | 'overrides' | 'modules' | 'go' | 'goPath' | 'mode' | 'allow' | 'root'
+>;
 
 function whyNotCompiled({ go: source }: TestCase, { go, goPath }: Conditions): string | undefined {
   if (go === 'interpreted') return '--go interpreted is given';
@@ -51,8 +54,11 @@ async function providersAround({ file }: TestCase, root: string): Promise<string
 export async function inspectTest(test: TestCase, settings: Conditions, store: CassetteStore): Promise<InspectedTest> {
   const { needs, reason } = await requirementsOf(test);
   const providers = await providersOfTest(test, settings);
-  const around = test.provider === '' ? await providersAround(test, settings.root) : [];
-  const clouds = cloudsOf(test, [...providers, ...around.map((name) => ({ name }))]);
+  const around = test.go && test.provider === '' ? await providersAround(test, settings.root) : [];
+  const clouds = cloudsOf(test, [
+    ...providers,
+    ...[...around, ...(await providersOfChildren(test, settings))].map((name) => ({ name })),
+  ]);
   const claims = await store.claimsOf(test);
   const facts = {
     skip: test.skip,

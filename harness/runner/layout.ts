@@ -1,20 +1,54 @@
 // Lays a step's files out in a temporary folder.
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { cloudOfProvider } from '../clouds/clouds.ts';
+import { quoteHcl, withSources } from '../hcl/modules/calls.ts';
+import { isFolder, isTerraformFile, type Module, type ModuleTree } from '../hcl/modules/tree.ts';
 import type { Outline } from '../hcl/outline.ts';
-import { folderOfStep, isTerraformFile } from '../hcl/step-files.ts';
-import type { ConfigStep, TestCase } from '../model/test.ts';
-import { levelsUpIn, shadowFolder } from '../terraform/shadow.ts';
+import { CONFIG_FILE } from '../hcl/step-files.ts';
+import type { LoadedStep } from '../model/test.ts';
+import { levelsUpIn, shadowFolders } from '../terraform/shadow.ts';
 import { STATE_FILE } from '../terraform/state.ts';
 import { parseJson } from '../text/json.ts';
+import { lineageOf, pathFrom } from '../text/paths.ts';
 import { typeOf } from './providers.ts';
 
 const RELATIVE_PATH = /"\.\.?[/"]|\bpath\.(module|root|cwd)\b|\b(template)?file\w*\(/;
+/** What an earlier use of Terraform left in a folder. */
+const LEFT_BY_TERRAFORM = /^(\.terraform.*|terraform\.tfstate.*)$/;
+/** `init` reads all of these, and wants their modules and providers. */
+const ANY_TEST_FILE = /\.(tf|tofu)test\.(hcl|json)$/;
+
+const textOf = ({ files }: Module): string => [...files.values()].join('\n');
+
+/** The files in which a call must be pointed to another folder than its source names, with their new texts. */
+function redirectedFiles({ folder, files, calls }: Module): Map<string, string> {
+  const redirected = calls.flatMap((call) => {
+    const isAsWritten = call.source?.startsWith('.') && resolve(folder, call.source) === call.folder;
+    return call.folder === undefined || isAsWritten ? [] : [[call, `./${pathFrom(folder, call.folder)}`] as const];
+  });
+  const names = new Set(redirected.map(([{ file }]) => file));
+  const sourcesIn = (name: string) => new Map(redirected.filter(([{ file }]) => file === name));
+  return new Map([...names].map((name) => [name, withSources(files.get(name) ?? '', sourcesIn(name))]));
+}
+
+/** A config step gets the files beside its suite only where it refers to one. */
+function foldersToShadow(step: LoadedStep, tree: ModuleTree): string[] {
+  const [root] = tree;
+  if (step.config !== undefined && tree.length === 1 && !RELATIVE_PATH.test(step.config)) return [];
+  const ofTests = ['tests', dirname(step.testFile ?? '')].map((name) => join(root.folder, name)).filter(isFolder);
+  return [...tree.flatMap((module) => lineageOf(module.folder, levelsUpIn(textOf(module)))), ...ofTests];
+}
+
+/** The old file is removed first, since writing through a link would change the user's own file. */
+function replaceFile(file: string, content: string | undefined): void {
+  rmSync(file, { force: true });
+  if (content !== undefined) writeFileSync(file, content);
+}
 
 export class Layout {
   readonly #home: string;
-  /** Which of the user's folders is linked into `cwd`, and how. */
+  /** Which of the user's folders are linked into `cwd` and around it, and how. */
   #shadowed: string | undefined;
   #folderCount = 0;
   /** Where Terraform runs. */
@@ -31,34 +65,38 @@ export class Layout {
     return this.#shadowed !== undefined;
   }
 
-  /** A config step gets the files beside its suite only where it refers to one. */
-  place(step: ConfigStep, test: TestCase, texts: readonly string[]): void {
-    const text = texts.join('\n');
+  place(step: LoadedStep, tree: ModuleTree): void {
+    const [root] = tree;
     const isModule = step.config === undefined;
-    const levelsUp = levelsUpIn(text);
-    const folder = isModule || RELATIVE_PATH.test(text) ? folderOfStep(step, test) : undefined;
-    const shadowed = folder && `${isModule} ${levelsUp} ${folder}`;
+    const folders = foldersToShadow(step, tree);
+    const redirected = tree.map((module) => [module.folder, redirectedFiles(module)] as const);
+    const usersOwn = redirected.slice(isModule ? 0 : 1).map(([folder, files]) => [folder, [...files]] as const);
+    const shadowed = folders.length > 0 ? JSON.stringify([isModule, step.testFile, folders, usersOwn]) : undefined;
     if (shadowed !== this.#shadowed) {
-      this.#folderCount += 1;
-      const next = join(this.#home, `config-${this.#folderCount}`);
-      const isWanted = (name: string): boolean => isModule || !(isTerraformFile(name) || /\.tfvars\b/.test(name));
-      mkdirSync(next);
-      this.#moveTo(folder ? shadowFolder(folder, next, { levelsUp, isWanted }) : next);
+      const shadowOf = this.#shadow(folders, root.folder, step);
+      for (const [folder, files] of usersOwn) {
+        for (const [name, text] of files) replaceFile(join(shadowOf(folder), name), text);
+      }
+      this.#moveTo(shadowOf(root.folder));
       this.#shadowed = shadowed;
     }
-    if (step.config !== undefined) this.#writeConfig(step.config.replace(/^\uFEFF/, ''));
+    if (!isModule) this.#writeConfig(redirected[0]?.[1].get(CONFIG_FILE) ?? textOf(root));
     // Terraform reads variable files in the order of their names, so this one wins over a module's own.
     this.#write('zz-tfvcr.auto.tfvars.json', step.variables && JSON.stringify(step.variables));
   }
 
-  /** Adds what a config may leave out, and keeps a module from its real backend. */
-  complete(root: Outline, modules: readonly Outline[]): void {
+  /** Adds what a config may leave out, keeps a module from its real backend, and marks some outputs as sensitive. */
+  complete(root: Outline, modules: readonly Outline[], outputsToMark: readonly string[]): void {
     const configured = modules.flatMap(({ configurations }) => configurations.filter(({ isAlias }) => !isAlias));
     const blocks = [...new Set(modules.flatMap(({ providers }) => providers))]
       .filter((address) => !configured.some(({ provider }) => provider === address))
       .flatMap((address) => cloudOfProvider(typeOf(address))?.providerBlock ?? []);
     this.#write('tfvcr-providers.tf', blocks.join('\n') || undefined);
-    this.#write('tfvcr_override.tf', root.hasBackend ? 'terraform {\n  backend "local" {}\n}\n' : undefined);
+    const overrides = [
+      ...(root.hasBackend ? ['terraform {\n  backend "local" {}\n}\n'] : []),
+      ...outputsToMark.map((name) => `output ${quoteHcl(name)} {\n  sensitive = true\n}\n`),
+    ];
+    this.#write('tfvcr_override.tf', overrides.join('') || undefined);
   }
 
   forgetProviders(): void {
@@ -66,10 +104,24 @@ export class Layout {
     rmSync(join(this.cwd, '.terraform', 'providers'), { recursive: true, force: true });
   }
 
+  /** Gives a function from a user's folder to its shadow. */
+  #shadow(folders: readonly string[], root: string, { config, testFile }: LoadedStep): (folder: string) => string {
+    this.#folderCount += 1;
+    const next = join(this.#home, `config-${this.#folderCount}`);
+    mkdirSync(next);
+    function isWanted(folder: string, name: string): boolean {
+      if (ANY_TEST_FILE.test(name)) return join(folder, name) === join(root, testFile ?? '');
+      if (folder !== root) return true;
+      const isOfOtherConfig = config !== undefined && (isTerraformFile(name) || /\.tfvars\b/.test(name));
+      return !LEFT_BY_TERRAFORM.test(name) && !isOfOtherConfig;
+    }
+    return folders.length > 0 ? shadowFolders(folders, next, isWanted) : () => next;
+  }
+
   #writeConfig(config: string): void {
     const isJson = parseJson(config) !== undefined;
-    this.#write('main.tf', isJson ? undefined : config);
-    this.#write('main.tf.json', isJson ? config : undefined);
+    this.#write(CONFIG_FILE, isJson ? undefined : config);
+    this.#write(`${CONFIG_FILE}.json`, isJson ? config : undefined);
   }
 
   #moveTo(cwd: string): void {
@@ -78,8 +130,6 @@ export class Layout {
   }
 
   #write(name: string, content: string | undefined): void {
-    // The old file is removed first, since writing through a link would change the user's own file.
-    rmSync(join(this.cwd, name), { force: true });
-    if (content !== undefined) writeFileSync(join(this.cwd, name), content);
+    replaceFile(join(this.cwd, name), content);
   }
 }

@@ -20,12 +20,19 @@ export class Marks {
   readonly #seed: string;
   /** Marked values that are names: the test's place, and what a request's path had before it was marked. */
   readonly #names: Set<string>;
+  readonly #isOwnMark: (output: string) => boolean;
   #hasUnknownParts = false;
   #paths: SensitivePaths = new Map();
   /** Whether the config that was read last has sensitive values that only a plan shows. */
   needsPlan = false;
 
-  constructor(recorder: Traffic, { seed, place }: { seed: string; place: Place }) {
+  /** `isOwnMark` tells the outputs that only tfvcr has marked. */
+  constructor(
+    recorder: Traffic,
+    { seed, place }: { seed: string; place: Place },
+    isOwnMark = (_output: string) => false,
+  ) {
+    this.#isOwnMark = isOwnMark;
     this.#recorder = recorder;
     this.#seed = seed;
     this.#names = new Set(Object.values(place));
@@ -41,14 +48,19 @@ export class Marks {
   /** From the plan that was saved last. Terraform saves one that fails too, unless the config is invalid. */
   async learnPlan(terraform: Pick<Terraform, 'showPlan'>): Promise<void> {
     try {
-      this.#learn(markedInPlan((await terraform.showPlan()).entries, this.#paths));
+      const { entries } = await terraform.showPlan();
+      const theirs = entries.filter(
+        ({ isOutput, address }) => !(isOutput && this.#isOwnMark(address.replace('output.', ''))),
+      );
+      this.#learn(markedInPlan(theirs, this.#paths));
     } catch (error) {
       if (!(error instanceof TerraformRejection)) throw error;
     }
   }
 
   learnState(state: State): void {
-    const values = markedInState(state, this.#paths);
+    const outputs = Object.entries(state.outputs ?? {}).filter(([name]) => !this.#isOwnMark(name));
+    const values = markedInState({ ...state, outputs: Object.fromEntries(outputs) }, this.#paths);
     const paths = this.#recorder.calls.map(({ request }) => `${new URL(request.url).pathname}/`);
     for (const { value, isDerived } of values) {
       const name = value.replace(/^https:.*?(?=\/projects\/)/, '').replace(/^\//, '');

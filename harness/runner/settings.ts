@@ -15,6 +15,10 @@ export interface Toolchain {
   terraform?: string;
   /** A version or a path, by `name` or `namespace/name`. */
   providers: Record<string, string>;
+  /** Those of `providers` that win over a module's lock file and exact constraints: a flag's, and any build. */
+  overrides: Record<string, string>;
+  /** What `modules` in the config says, with absolute folders. */
+  modules: Record<string, string>;
   /** Terraform starts the providers for every command. */
   cold: boolean;
   route: RouteName;

@@ -45,7 +45,7 @@ export class Stage {
     this.#recorder = recorder;
     this.#judge = judge;
     this.#recorded = session.recorded;
-    this.#marks = new Marks(recorder, session);
+    this.#marks = new Marks(recorder, session, (output) => workspace.markedOutputs.includes(output));
     this.#advice = advice;
   }
 

@@ -6,7 +6,7 @@ import { errorsIn } from '../terraform/errors.ts';
 import { type Invocation, type Output, spawnTerraform } from '../terraform/process.ts';
 import type { WarmProvider } from '../terraform/warm/provider.ts';
 import { withAddress } from './steps/miss.ts';
-import { GRACE_MS } from './time-limit.ts';
+import { graceMsOf } from './time-limit.ts';
 import type { Worker } from './worker.ts';
 
 /** After a miss Terraform usually stops by itself within this time, which spares its providers a restart. */
@@ -33,7 +33,7 @@ async function describeCrash(output: Output, attached: readonly WarmProvider[]):
  * anything that Terraform said, so that no expected error can hide it. `command.signal` has a TestFailure as its reason.
  */
 export async function supervise(
-  command: Omit<Invocation, 'graceMs' | 'janitor'>,
+  command: Omit<Invocation, 'graceMs' | 'janitor'> & { onOutput?(output: Output): void },
   attached: readonly WarmProvider[],
   recorder: Recorder,
   { janitor, pool }: Worker,
@@ -54,9 +54,10 @@ export async function supervise(
   signal.addEventListener('abort', stop);
   for (const { ended } of attached) ended.then(() => cutShort.abort());
 
-  const graceMs = GRACE_MS[responder.isRemote ? 'remote' : 'local'];
+  const graceMs = graceMsOf(args[0], responder.isRemote);
   const output = await spawnTerraform({ ...command, signal: cutShort.signal, graceMs, janitor });
   signal.removeEventListener('abort', stop);
+  command.onOutput?.(output);
   recorder.onFault = undefined;
   clearTimeout(killTimer);
 

@@ -1,4 +1,5 @@
 // A test as the body of `withCassette`, which decides how often it runs and what answers it.
+import { isTestFile } from '../hcl/modules/own-tests.ts';
 import { configStepsOf, textsOfStep } from '../hcl/step-files.ts';
 import { TestFailure } from '../model/errors.ts';
 import { SAMPLE_CONTEXT, type TestCase } from '../model/test.ts';
@@ -10,6 +11,7 @@ import type { Packages } from './compiled/packages.ts';
 import type { InspectedTest } from './inspect.ts';
 import { contextFor, renamings } from './names.ts';
 import type { RunSettings } from './settings.ts';
+import { attemptTestFile } from './test-file/attempt.ts';
 import type { Worker } from './worker.ts';
 
 /** All that the test's author wrote, with the names of one seed. */
@@ -48,6 +50,11 @@ export function testBody(
       if (test.skip?.when === 'unreadable') {
         const cause = `its cassette is the interpreter's, which can no longer read it: ${test.skip.reason}`;
         throw new TestFailure('missing-cassette', cause);
+      }
+      const [first] = isTestFile(test.file) ? configStepsOf(test, contextFor(session.seed, session.place)) : [];
+      if (first) {
+        show('running its run blocks');
+        return attemptTestFile(test, first, session, settings, worker);
       }
       // A later replay is another process, in which the test's file makes other random values.
       const asRead = (purpose === 'verify' && (await test.readAgain?.())) || test;

@@ -10,6 +10,12 @@ export const DESTROY_LIMIT_SECONDS = { remote: 3600, local: 120 };
 /** How long an interrupted Terraform gets to save its state. */
 export const GRACE_MS = { remote: 30_000, local: 2000 };
 
+/** An interrupted `terraform test` has no state to save, and destroys by itself. */
+export function graceMsOf(command: string | undefined, isRemote: boolean): number {
+  if (!isRemote) return GRACE_MS.local;
+  return command === 'test' ? DESTROY_LIMIT_SECONDS.remote * 1000 : GRACE_MS.remote;
+}
+
 /** In seconds. */
 export const limitOfTest = (test: TestCase, { responder }: Recorder, settings: RunSettings): number =>
   settings.timeoutSeconds ?? test.timeoutSeconds ?? TEST_LIMIT_SECONDS[responder.isRemote ? 'remote' : 'local'];

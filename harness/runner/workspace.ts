@@ -1,57 +1,66 @@
 // One state's folder: its files, and the providers that serve it, warm or cold.
+import { dirname } from 'node:path';
 import { cloudOfProvider } from '../clouds/clouds.ts';
-import { type Marked, markedIn } from '../hcl/marked.ts';
-import { type Outline, outlineOf } from '../hcl/outline.ts';
-import { textsOfModule, textsOfStep, variablesOfStep } from '../hcl/step-files.ts';
+import type { Marked } from '../hcl/marked.ts';
+import { markedForStep } from '../hcl/step-marks.ts';
 import type { Environment } from '../model/environment.ts';
 import { TestFailure } from '../model/errors.ts';
 import type { SensitivePaths } from '../model/schema.ts';
-import type { ConfigStep, ImportStep, TestCase } from '../model/test.ts';
+import type { ConfigStep, ImportStep, LoadedStep, TestCase } from '../model/test.ts';
 import type { Recorder } from '../session/recorder.ts';
 import type { Session } from '../session/session.ts';
 import { childEnvironment, NO_GARBAGE_COLLECTION } from '../terraform/environment.ts';
 import type { ProviderProgram } from '../terraform/install/programs.ts';
 import { writeCliConfig } from '../terraform/mirror.ts';
-import { childModuleFolders } from '../terraform/modules.ts';
 import type { Output } from '../terraform/process.ts';
 import { Terraform } from '../terraform/terraform.ts';
 import { reattachment, type WarmProvider } from '../terraform/warm/provider.ts';
 import { GENERATING_PROVIDERS } from './generated.ts';
+import type { Generators } from './generators.ts';
+import { inputVariables } from './inputs.ts';
 import { Layout } from './layout.ts';
 import {
   addressOfProvider,
   type ChosenProgram,
   chooseProvider,
   configForImport,
+  notesOnPins,
   programFor,
   sensitivePathsOf,
   typeOf,
 } from './providers.ts';
 import type { Toolchain } from './settings.ts';
+import { type PlacedModules, placeModules } from './step-modules.ts';
 import { supervise } from './supervise.ts';
 import type { Worker } from './worker.ts';
 
-/** Go sends a request for a loopback address past any proxy. */
-const LOOPBACK_ENDPOINT = /^[^#\n]*?(\w+_custom_endpoint)"?\s*[=:]\s*"https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/m;
-/** For `terraform get`, the one command that may use the network: remote modules are programs, not traffic. */
+/** For `terraform get`, which downloads a module whose source is worked out: remote modules are programs, not traffic. */
 const DOWNLOAD_VARIABLES = /^((https?|no)_proxy|ssl_cert_(file|dir)|git_ssl_cainfo|ssh_auth_sock)$/i;
 
 const mayWriteFiles = ({ name }: ProviderProgram): boolean =>
   !cloudOfProvider(name) && !GENERATING_PROVIDERS.includes(name);
 
-/** The root module comes first. */
-type Modules = [root: Outline, ...children: Outline[]];
+type Modules = PlacedModules['outlines'];
 
 /** An attached provider is one instance, so it cannot hold two configurations. */
 const hasTwoConfigurations = ([root, ...children]: Modules): boolean =>
   root.configurations.some(({ isAlias }) => isAlias) ||
   children.some(({ configurations }) => configurations.length > 0);
 
+const testFlagsOf = ({ testFile = '' }: LoadedStep): string[] =>
+  dirname(testFile) === '.' ? [] : [`-test-directory=${dirname(testFile)}`];
+
+/** Runs that Terraform takes at the same time each configure the provider. */
+const runsInParallel = ({ step, texts }: PlacedModules): boolean =>
+  step.testFile !== undefined && texts.some((text) => /^\s*parallel\s*=\s*true/m.test(text));
+
 export class Workspace {
   /** An empty folder that only this workspace uses. */
   readonly home: string;
   /** The step whose files are in place. */
-  loaded: ConfigStep | undefined;
+  loaded: LoadedStep | undefined;
+  /** What the user should know of the providers that were chosen. */
+  readonly notes = new Set<string>();
   /** The host in the provider addresses of the Terraform that runs. */
   registryHost = 'registry.terraform.io';
   readonly #test: TestCase;
@@ -60,6 +69,8 @@ export class Workspace {
   readonly #toolchain: Toolchain;
   readonly #worker: Worker;
   readonly #layout: Layout;
+  /** Only where tfvcr cannot put the recorded values of `random`, `time` and `tls` into the state. */
+  readonly #generators: Generators | undefined;
   readonly #used = new Map<string, ProviderProgram[]>();
   /** The providers of all steps so far, because the state still holds the resources of earlier ones. */
   readonly #addresses = new Set<string>();
@@ -67,8 +78,8 @@ export class Workspace {
   readonly #words = new Set<string>();
   #programs: ChosenProgram[] = [];
   #isWarm = false;
-  /** The files of the last step that was placed, and of its child modules. */
-  #placed: { step: ConfigStep; texts: string[] } | undefined;
+  /** Of the last step that was placed. */
+  #placed: PlacedModules | undefined;
   /** All that the last `init` depended on. */
   #initializedFor: string | undefined;
 
@@ -79,7 +90,9 @@ export class Workspace {
     recorder: Recorder,
     toolchain: Toolchain,
     worker: Worker,
+    generators?: Generators,
   ) {
+    this.#generators = generators;
     this.home = home;
     this.#test = test;
     this.#session = session;
@@ -104,6 +117,16 @@ export class Workspace {
     return new Terraform({ folder: () => this.cwd, spawn: (args) => this.#spawnWithProviders(args, signal) });
   }
 
+  /** `onOutput` gets what Terraform printed, also where tfvcr then fails the command. */
+  async runTestFile(signal: AbortSignal, onOutput: (output: Output) => void): Promise<void> {
+    await this.#spawnWithProviders(['test', '-json', ...testFlagsOf(this.loaded ?? {})], signal, onOutput);
+  }
+
+  /** The outputs that only tfvcr has marked as sensitive, and that are therefore no secrets. */
+  get markedOutputs(): readonly string[] {
+    return this.#placed?.markedOutputs ?? [];
+  }
+
   /** By provider, the programs of all steps so far. */
   describePrograms(describe: (program: ProviderProgram) => string): Record<string, string> {
     const textOf = (programs: ProviderProgram[]): string => [...new Set(programs.map(describe))].join(', ');
@@ -121,8 +144,8 @@ export class Workspace {
   /** What the last step's files show to be sensitive, and the schemas' part in that. */
   async readMarked(): Promise<[Marked, SensitivePaths]> {
     const paths = await sensitivePathsOf(this.#programs, this.#toolchain);
-    const { step, texts = [] } = this.#placed ?? {};
-    return [await markedIn(texts, paths, await variablesOfStep(step, this.#test)), paths];
+    const { step = { config: '' }, texts = [] } = this.#placed ?? {};
+    return [await markedForStep(step, this.#test, { texts, env: this.#toolchain.env }, paths), paths];
   }
 
   loadForImport(applied: ConfigStep, step: ImportStep, signal: AbortSignal): Promise<void> {
@@ -130,54 +153,44 @@ export class Workspace {
   }
 
   /** Puts a step's files in place, and its providers at hand. */
-  async load(step: ConfigStep, signal: AbortSignal): Promise<void> {
+  async load(step: LoadedStep, signal: AbortSignal): Promise<void> {
     if (step === this.loaded) return;
     this.loaded = undefined;
-    const modules = await this.#placeModules(step, signal);
+    const placed = await this.#placeModules(step, signal);
+    const modules = placed.outlines;
     const isParsed = modules.every(({ isWhole }) => isWhole);
-    if (!isParsed) this.#addresses.add(addressOfProvider(this.#test.provider));
+    if (!isParsed && this.#test.provider) this.#addresses.add(addressOfProvider(this.#test.provider));
     for (const address of modules.flatMap(({ providers }) => providers)) this.#addresses.add(address);
-    await this.#choosePrograms(step);
+    await this.#choosePrograms(placed);
 
-    const mayBeWarm = !this.#toolchain.cold && isParsed && !hasTwoConfigurations(modules);
+    const mayBeWarm = !this.#toolchain.cold && isParsed && !hasTwoConfigurations(modules) && !runsInParallel(placed);
     this.#isWarm = mayBeWarm && !(await this.#warmProviders()).includes(undefined);
-    await this.#initialize(modules, signal);
+    await this.#initialize(placed, signal);
     this.loaded = step;
   }
 
-  async #placeModules(step: ConfigStep, signal: AbortSignal): Promise<Modules> {
-    const texts = textsOfStep(step, this.#test);
-    const root = await outlineOf(texts);
-    const unknown = Object.keys(step.variables ?? {}).find((name) => root.isWhole && !root.variables.includes(name));
-    if (unknown) throw new TestFailure('check', `variables has "${unknown}", but the config declares no such variable`);
-    const endpoint = LOOPBACK_ENDPOINT.exec(texts.join('\n'))?.[1];
-    if (endpoint && this.#session.usesCassette) {
-      throw new TestFailure(
-        'refused',
-        `${endpoint} sends requests past tfvcr, so they can be neither recorded nor replayed. Remove it, and give that server as --upstream.`,
-      );
-    }
-
-    this.#layout.place(step, this.#test, texts);
-    const children = root.hasModules ? await this.#installChildModules(signal) : [];
-    this.#placed = { step, texts: [texts, ...children].flat() };
-    for (const [word] of this.#placed.texts.join('\n').matchAll(/[\w-]+/g)) this.#words.add(word);
-    const modules: Modules = [root, ...(await Promise.all(children.map(outlineOf)))];
-    this.#layout.complete(root, modules);
-    return modules;
-  }
-
-  /** Gives the texts of each. */
-  async #installChildModules(signal: AbortSignal): Promise<string[][]> {
-    const variables = Object.entries(this.#toolchain.env).filter(([name]) => DOWNLOAD_VARIABLES.test(name));
-    await this.#terraformWith(Object.fromEntries(variables), signal).get();
-    return childModuleFolders(this.cwd).map(textsOfModule);
-  }
-
-  async #choosePrograms(step: ConfigStep): Promise<void> {
+  async #placeModules(step: LoadedStep, signal: AbortSignal): Promise<PlacedModules> {
     const toolchain = this.#toolchain;
-    const choices = [...this.#addresses].map((address) => chooseProvider(address, this.#test, step, toolchain));
+    const variables = Object.entries(toolchain.env).filter(([name]) => DOWNLOAD_VARIABLES.test(name));
+    this.#placed = await placeModules(step, {
+      test: this.#test,
+      layout: this.#layout,
+      toolchain,
+      janitor: this.#worker.janitor,
+      signal,
+      usesCassette: this.#session.usesCassette,
+      installChildren: () => this.#terraformWith(Object.fromEntries(variables), signal).get(testFlagsOf(step)),
+    });
+    for (const [word] of this.#placed.texts.join('\n').matchAll(/[\w-]+/g)) this.#words.add(word);
+    return this.#placed;
+  }
+
+  async #choosePrograms({ step, pins }: PlacedModules): Promise<void> {
+    const toolchain = this.#toolchain;
+    const choices = [...this.#addresses].map((address) => chooseProvider(address, this.#test, step, toolchain, pins));
     this.#programs = await Promise.all(choices.map((choice) => programFor(choice, toolchain)));
+    await this.#generators?.start(this.#programs);
+    if (step.providers === undefined) for (const note of notesOnPins(choices, pins)) this.notes.add(note);
     for (const program of this.#programs) {
       this.#used.set(program.label, [...(this.#used.get(program.label) ?? []), program]);
     }
@@ -186,7 +199,7 @@ export class Workspace {
   }
 
   /** Attached providers need no `init`, unless there is a backend to set up or a version to check. */
-  async #initialize(modules: Modules, signal: AbortSignal): Promise<void> {
+  async #initialize({ step, outlines: modules }: PlacedModules, signal: AbortSignal): Promise<void> {
     const [{ hasBackend }] = modules;
     const constraints = modules.flatMap((outline) => outline.constraints);
     const wanted = JSON.stringify([this.cwd, this.#isWarm, hasBackend, constraints, this.#programs]);
@@ -195,7 +208,7 @@ export class Workspace {
     this.#layout.forgetProviders();
     if (!this.#isWarm || hasBackend || constraints.length > 0) {
       const TF_CLI_CONFIG_FILE = await writeCliConfig(this.home, this.#programs);
-      await this.#terraformWith({ ...this.#providerVariables(), TF_CLI_CONFIG_FILE }, signal).init();
+      await this.#terraformWith({ ...this.#providerVariables(), TF_CLI_CONFIG_FILE }, signal).init(testFlagsOf(step));
     }
     this.#initializedFor = wanted;
   }
@@ -212,13 +225,30 @@ export class Workspace {
     // A provider resolves a relative path from its own folder. Where there may be files, that must be Terraform's.
     const mayHaveFiles = this.#layout.hasUserFiles || this.#programs.some(mayWriteFiles);
     const cwd = mayHaveFiles ? this.cwd : undefined;
-    const starting = this.#programs.map((program) => pool.get(program, env, cwd));
+    const starting = this.#programs.map(
+      (program) => this.#generators?.running.get(program.sourceAddress) ?? pool.get(program, env, cwd),
+    );
     const [providers] = await Promise.all([Promise.all(starting), route.ready()]);
     return providers;
   }
 
-  async #spawnWithProviders(args: readonly string[], signal: AbortSignal): Promise<Output> {
-    if (!this.#isWarm) return this.#spawn(args, this.#providerVariables(), [], signal);
+  async #spawnWithProviders(
+    args: readonly string[],
+    signal: AbortSignal,
+    onOutput?: (output: Output) => void,
+  ): Promise<Output> {
+    const attached = this.#isWarm ? await this.#attachAll() : (this.#generators?.running ?? new Map());
+    const variables = {
+      ...inputVariables(this.#placed?.step, this.#session, this.#toolchain.env),
+      ...this.#providerVariables(),
+      ...(this.#isWarm && NO_GARBAGE_COLLECTION),
+      ...(attached.size > 0 && { TF_REATTACH_PROVIDERS: reattachment(attached) }),
+    };
+    return this.#spawn(args, variables, [...attached.values()], signal, onOutput);
+  }
+
+  /** By source address. */
+  async #attachAll(): Promise<Map<string, WarmProvider>> {
     const providers = await this.#warmProviders();
     const attached = new Map<string, WarmProvider>();
     for (const [index, { sourceAddress }] of this.#programs.entries()) {
@@ -227,12 +257,7 @@ export class Workspace {
       provider.showOnly(this.#words);
       attached.set(sourceAddress, provider);
     }
-    const variables = {
-      ...this.#providerVariables(),
-      ...NO_GARBAGE_COLLECTION,
-      TF_REATTACH_PROVIDERS: reattachment(attached),
-    };
-    return this.#spawn(args, variables, [...attached.values()], signal);
+    return attached;
   }
 
   /** For the commands that prepare the folder, to which no provider is attached. */
@@ -245,11 +270,17 @@ export class Workspace {
     variables: Environment,
     attached: readonly WarmProvider[],
     signal: AbortSignal,
+    onOutput?: (output: Output) => void,
   ): Promise<Output> {
     const toolchain = this.#toolchain;
     await this.#worker.route.ready();
     const { path } = await toolchain.programs.terraform(toolchain.terraform);
     const env = childEnvironment(toolchain.env, this.#worker.folder, variables);
-    return supervise({ binary: path, args, cwd: this.cwd, env, signal }, attached, this.#recorder, this.#worker);
+    return supervise(
+      { binary: path, args, cwd: this.cwd, env, signal, onOutput },
+      attached,
+      this.#recorder,
+      this.#worker,
+    );
   }
 }

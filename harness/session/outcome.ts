@@ -13,7 +13,7 @@ export interface Outcome
   unproven?: string[];
   /** Why it ended without a verdict, as at a t.Skip. */
   skipped?: string;
-  /** For a Go test. */
+  /** For a Go test, or that of a module. */
   ran?: Pick<TestResult, 'go' | 'providers'>;
 }
 

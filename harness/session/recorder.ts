@@ -38,6 +38,10 @@ export interface Call {
 export const FAULT_ANSWER = 'tfvcr did not answer this request. Its own report says why.';
 const LATER_FAULT_ANSWER = 'tfvcr did not answer another request, nor this one.';
 
+/** Whether a text repeats what a provider was told in place of an answer. */
+export const isFaultAnswer = (text: string): boolean =>
+  [FAULT_ANSWER, LATER_FAULT_ANSWER].some((it) => text.includes(it));
+
 function asFault(error: unknown): TestFailure {
   if (error instanceof TestFailure) return error;
   if (error instanceof BodyTooLargeError) return new TestFailure('terraform', error.message);

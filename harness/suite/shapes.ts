@@ -1,6 +1,6 @@
 // The keys that suites, tests and the config may have.
 import { z } from 'zod';
-import type { Config } from '../model/config.ts';
+import type { Config, ExampleVariables } from '../model/config.ts';
 import type { StepContext } from '../model/test.ts';
 import { MAY_HOLD_A_SECRET } from '../text/redacted.ts';
 import type { SuiteTest } from './define.ts';
@@ -66,6 +66,16 @@ const trafficRule = closedObject({
 export const configShape: z.ZodType<Config> = closedObject({
   providers: providers.optional(),
   terraform: word.optional(),
+  modules: z.record(z.string(), word).optional(),
+  examples: z
+    .record(
+      z.string(),
+      z.union(
+        [z.literal(false), z.custom<ExampleVariables>(isFunction), z.record(z.string(), z.json())],
+        'expected variables, a function that gives them, or false',
+      ),
+    )
+    .optional(),
   allowedProjects: z.array(word).optional(),
   credentials: z.array(word).optional(),
   scrub: z

@@ -50,7 +50,7 @@ function wrapLine(line: string): string {
   return [...lines, current].join('\n');
 }
 
-function errorOfDiagnostic(diagnostic: Json): TerraformError {
+export function errorOfDiagnostic(diagnostic: Json): TerraformError {
   const file = stringAt(diagnostic, 'range', 'filename');
   const line = file && `${file} line ${jsonAt(diagnostic, 'range', 'start', 'line')}`;
   const summary = `Error: ${stringAt(diagnostic, 'summary')}`;

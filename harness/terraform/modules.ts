@@ -2,10 +2,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 
-/** `dataFolder` is what TF_DATA_DIR sets. */
-export function childModuleFolders(folder: string, dataFolder = '.terraform'): string[] {
+/** The folders by call, such as `gke.network`. `dataFolder` is what TF_DATA_DIR sets. */
+export function installedModules(folder: string, dataFolder = '.terraform'): Map<string, string> {
   const manifest = resolve(folder, dataFolder, 'modules', 'modules.json');
-  if (!existsSync(manifest)) return [];
-  const { Modules } = JSON.parse(readFileSync(manifest, 'utf8')) as { Modules: { Key: string; Dir: string }[] };
-  return [...new Set(Modules.filter(({ Key }) => Key !== '').map(({ Dir }) => resolve(folder, Dir)))];
+  if (!existsSync(manifest)) return new Map();
+  const { Modules } = JSON.parse(readFileSync(manifest, 'utf8')) as { Modules: { Key: string; Dir: string }[] | null };
+  return new Map((Modules ?? []).filter(({ Key }) => Key !== '').map(({ Key, Dir }) => [Key, resolve(folder, Dir)]));
 }
+
+export const childModuleFolders = (folder: string, dataFolder?: string): string[] => [
+  ...new Set(installedModules(folder, dataFolder).values()),
+];

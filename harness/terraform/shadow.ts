@@ -1,14 +1,7 @@
-// A folder of links that stands for a user's folder, so that Terraform reads it as it is and writes nothing into it.
+// Folders of links that stand for a user's folders, so that Terraform reads them as they are and writes nothing into them.
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-
-/** What an earlier use of Terraform left in a folder. */
-const LEFT_BY_TERRAFORM = /^(\.terraform.*|terraform\.tfstate.*)$/;
-
-function linkEntries(from: string, to: string, isWanted: (name: string) => boolean): void {
-  mkdirSync(to, { recursive: true });
-  for (const name of readdirSync(from).filter(isWanted)) symlinkSync(join(from, name), join(to, name));
-}
+import { join, relative } from 'node:path';
+import { isInside, lineageOf } from '../text/paths.ts';
 
 /** How many folders up the relative paths in a text reach. */
 export function levelsUpIn(text: string): number {
@@ -16,26 +9,27 @@ export function levelsUpIn(text: string): number {
   return climbs.reduce((most, climb) => Math.max(most, climb.length / '../'.length), 0);
 }
 
-/** The folder and up to `levelsUp` of its ancestors, outermost first. */
-function lineageOf(folder: string, levelsUp: number): string[] {
-  const parent = dirname(folder);
-  if (levelsUp < 1 || parent === folder) return [folder];
-  return [...lineageOf(parent, levelsUp - 1), folder];
-}
-
-/** Makes the shadow under `into`, with `levelsUp` of the folders around it, and returns its path. */
-export function shadowFolder(
-  folder: string,
+/**
+ * Makes a shadow of each folder under `into`. They lie to each other as the folders do, so relative paths still hold.
+ * Gives a function from a folder to its shadow.
+ */
+export function shadowFolders(
+  folders: readonly string[],
   into: string,
-  { levelsUp, isWanted }: { levelsUp: number; isWanted(name: string): boolean },
-): string {
-  const lineage = lineageOf(folder, levelsUp);
-  let shadow = into;
-  for (const [index, real] of lineage.slice(0, -1).entries()) {
-    const child = basename(lineage[index + 1] ?? '');
-    linkEntries(real, shadow, (name) => name !== child);
-    shadow = join(shadow, child);
+  isWanted: (folder: string, name: string) => boolean,
+): (folder: string) => string {
+  const isAroundAll = (ancestor: string): boolean => folders.every((folder) => isInside(folder, ancestor));
+  const top = lineageOf(folders[0] ?? '').find(isAroundAll) ?? '';
+  const shadowOf = (folder: string): string => join(into, relative(top, folder));
+  const made = new Set(folders.flatMap((folder) => lineageOf(folder)).filter((folder) => isInside(folder, top)));
+  for (const folder of made) {
+    mkdirSync(shadowOf(folder), { recursive: true });
+    // A folder that only leads from one to another, as to the cache, stays empty.
+    const names = folders.some((wanted) => isInside(folder, wanted)) ? readdirSync(folder) : [];
+    for (const name of names) {
+      const isLinked = !made.has(join(folder, name)) && isWanted(folder, name);
+      if (isLinked) symlinkSync(join(folder, name), join(shadowOf(folder), name));
+    }
   }
-  linkEntries(folder, shadow, (name) => !LEFT_BY_TERRAFORM.test(name) && isWanted(name));
-  return shadow;
+  return shadowOf;
 }

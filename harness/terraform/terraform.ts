@@ -45,13 +45,13 @@ export class Terraform {
     writeState(this.#path(STATE_FILE), state);
   }
 
-  async init(): Promise<void> {
-    await this.#succeed(['init', '-no-color', '-reconfigure']);
+  async init(flags: readonly string[] = []): Promise<void> {
+    await this.#succeed(['init', '-no-color', '-reconfigure', ...flags]);
   }
 
   /** Installs the child modules. */
-  async get(): Promise<void> {
-    await this.#succeed(['get', '-no-color']);
+  async get(flags: readonly string[] = []): Promise<void> {
+    await this.#succeed(['get', '-no-color', ...flags]);
   }
 
   /** The plan is saved, for `showPlan` and `applyPlan`. */

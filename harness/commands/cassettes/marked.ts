@@ -1,8 +1,8 @@
 // The values that Terraform treats as sensitive in a test's configs, for looking for them in its cassette.
 import type { CassetteFacts } from '../../cassette/cassette.ts';
 import type { Scrubber } from '../../cassette/scrub/scrubber.ts';
-import { markedIn } from '../../hcl/marked.ts';
-import { configStepsOf, textsOfStep, variablesOfStep } from '../../hcl/step-files.ts';
+import { configStepsOf, treeOfStep } from '../../hcl/step-files.ts';
+import { markedForStep } from '../../hcl/step-marks.ts';
 import { isBug, messageOf } from '../../model/errors.ts';
 import type { SensitivePaths } from '../../model/schema.ts';
 import type { TestCase } from '../../model/test.ts';
@@ -23,9 +23,12 @@ export class MarkReader {
   /** Tells the scrubber what the configs spell out. What only a plan would show stays unknown. */
   async teach(scrubber: Scrubber, test: TestCase, { seed, place }: CassetteFacts): Promise<void> {
     const paths = await this.#sensitivePathsOf(test);
+    const { env } = this.#toolchain;
     const marks = new Marks({ scrubber, calls: [] }, { seed, place });
     for (const step of configStepsOf(test, contextFor(seed, place))) {
-      marks.learnConfig(await markedIn(textsOfStep(step, test), paths, await variablesOfStep(step, test)), paths);
+      const tree = await treeOfStep(step, test, this.#toolchain);
+      const texts = tree.flatMap(({ files }) => [...files.values()]);
+      marks.learnConfig(await markedForStep(step, test, { texts, env }, paths), paths);
     }
   }
 

@@ -1,13 +1,13 @@
 // A user's command as the body of `withCassette`.
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { cloudOfRequest } from '../../clouds/clouds.ts';
 import { markedForCommand } from '../../hcl/command-marks.ts';
 import type { Environment } from '../../model/environment.ts';
 import { failureOf } from '../../model/errors.ts';
 import type { Failure } from '../../model/result.ts';
-import { type Applies, applyHookFor, sortedApplies } from '../../runner/applies.ts';
+import { sortedApplies } from '../../runner/applies.ts';
 import { commandEnvironment } from '../../runner/command-environment.ts';
-import { GENERATING_PROVIDERS } from '../../runner/generated.ts';
+import { Generators } from '../../runner/generators.ts';
 import { deleteCommand } from '../../runner/leak-advice.ts';
 import { Marks } from '../../runner/marks.ts';
 import { type ChosenProgram, sensitivePathsOf, versionOf } from '../../runner/providers.ts';
@@ -17,10 +17,8 @@ import type { Attempt, Purpose } from '../../session/body.ts';
 import type { Session } from '../../session/session.ts';
 import { findSurvivors } from '../../session/survivors.ts';
 import { notesOnNameless } from '../../session/suspects.ts';
-import { childEnvironment } from '../../terraform/environment.ts';
 import type { TerraformProgram } from '../../terraform/install/programs.ts';
-import { reattachment, startWarmProvider, type WarmProvider } from '../../terraform/warm/provider.ts';
-import type { ApplyHook } from '../../terraform/warm/relay.ts';
+import { reattachment } from '../../terraform/warm/provider.ts';
 import type { Caller } from '../caller.ts';
 import { type Ending, runChild } from './child.ts';
 
@@ -59,9 +57,8 @@ export class CommandBody {
     const isRepeat = purpose === 'verify' && this.ending !== undefined;
     if (isRepeat) say('running the command again, to see that the recording replays');
     if (session.recorder.scrubber.scrubsMarked) await this.#learnMarks(session);
-    const applies: Applies = {};
-    const onApply = applyHookFor(session, applies);
-    const ending = await this.#spawn(session, onApply, isRepeat ? this.ending?.input : undefined);
+    const generators = new Generators(this.#worker.folder, session, this.#settings.env, this.#worker.janitor);
+    const ending = await this.#spawn(session, generators, isRepeat ? this.ending?.input : undefined);
     const trafficFailure = failureInTraffic(session);
     const ownFailure = failureOfEnding(ending);
     // The message of a miss may show a value.
@@ -79,7 +76,7 @@ export class CommandBody {
         providers: Object.fromEntries(providers.map((program) => [program.label, versionOf(program)])),
         // The command's arguments may hold secrets.
         command: basename(words[0] ?? ''),
-        applies: sortedApplies(applies),
+        applies: sortedApplies(generators.applies),
       },
     };
   }
@@ -90,11 +87,12 @@ export class CommandBody {
     new Marks(session.recorder, session).learnConfig(marked, paths);
   }
 
-  async #spawn(session: Session, onApply: ApplyHook, repeatWith: Buffer | undefined): Promise<Ending> {
+  async #spawn(session: Session, generators: Generators, repeatWith: Buffer | undefined): Promise<Ending> {
     const { words, providers, variables } = this.#command;
     const { route, folder, janitor } = this.#worker;
-    const attached = await this.#attachGenerators(onApply);
+    const attached = generators.running;
     try {
+      await generators.start(providers);
       await route.ready();
       route.proxy.attach(session.recorder);
       const clouds = session.accounts.map(({ cloud }) => cloud);
@@ -106,22 +104,8 @@ export class CommandBody {
       const env = commandEnvironment(this.#settings.env, session, given, folder);
       return await runChild(words, { env, janitor, onSignal: this.#onSignal, repeatWith });
     } finally {
-      await Promise.all([...attached.values()].map((provider) => provider.stop()));
+      await generators.stop();
     }
-  }
-
-  /** Starts the `random`, `time` and `tls` providers behind a relay, by source address. */
-  async #attachGenerators(onApply: ApplyHook): Promise<Map<string, WarmProvider>> {
-    const { folder, janitor } = this.#worker;
-    const env = childEnvironment(this.#settings.env, folder, {});
-    const attached = new Map<string, WarmProvider>();
-    for (const { name, sourceAddress, path } of this.#command.providers) {
-      if (!GENERATING_PROVIDERS.includes(name)) continue;
-      const socket = join(folder, `${name}.sock`);
-      const provider = await startWarmProvider(path, { env, cwd: folder, socket, janitor, onApply });
-      if (provider) attached.set(sourceAddress, provider);
-    }
-    return attached;
   }
 
   async #warnOfTraffic({ recorder, unrecorded }: Session): Promise<void> {

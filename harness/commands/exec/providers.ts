@@ -1,7 +1,7 @@
 // Guesses which providers a command needs, from the Terraform files around it and the scripts that it names.
 import { cloudOfProvider } from '../../clouds/clouds.ts';
+import { isTerraformFile } from '../../hcl/modules/tree.ts';
 import { filesNamedIn, filesNear } from '../../hcl/nearby-files.ts';
-import { isTerraformFile } from '../../hcl/step-files.ts';
 import { addressOfProvider, chooseProvider, type ProviderChoice, typeOf } from '../../runner/providers.ts';
 import type { RunSettings } from '../../runner/settings.ts';
 import { DEFAULT_PROVIDERS } from '../../terraform/install/programs.ts';

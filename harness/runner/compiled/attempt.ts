@@ -6,12 +6,12 @@ import { fileNameOf } from '../../model/test-id.ts';
 import type { Attempt } from '../../session/body.ts';
 import type { Session } from '../../session/session.ts';
 import { sortedApplies } from '../applies.ts';
+import { adviceIfAbandoned, clearLeftovers, type Remains } from '../leftovers.ts';
 import { buildOf, type ChosenProgram, versionOf } from '../providers.ts';
 import type { RunSettings } from '../settings.ts';
 import { withEarlier } from '../teardown.ts';
 import { limitOfTest, withinLimit } from '../time-limit.ts';
 import type { Worker } from '../worker.ts';
-import { adviceIfAbandoned, clearLeftovers, type Remains } from './leftovers.ts';
 import type { CompiledPackage } from './packages.ts';
 import { SetUp } from './set-up.ts';
 import { TestProcess } from './test-process.ts';
@@ -42,7 +42,7 @@ function factsOf(process: TestProcess, test: TestCase, session: Session): Attemp
     providers: describeProviders(process, test, 'local build', versionOf),
     go: 'compiled',
     variables: Object.keys(placeholders).length > 0 ? placeholders : undefined,
-    applies: sortedApplies(others.applies),
+    applies: sortedApplies(others.generators.applies),
   };
 }
 

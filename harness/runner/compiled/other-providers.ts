@@ -1,36 +1,27 @@
 // The providers that a compiled test's configs use, and that the test does not serve itself.
-import { join } from 'node:path';
 import type { Outline } from '../../hcl/outline.ts';
 import type { Environment } from '../../model/environment.ts';
 import type { Session } from '../../session/session.ts';
-import { childEnvironment } from '../../terraform/environment.ts';
 import { writeCliConfig } from '../../terraform/mirror.ts';
-import { reattachment, startWarmProvider, type WarmProvider } from '../../terraform/warm/provider.ts';
-import type { ApplyHook } from '../../terraform/warm/relay.ts';
+import { reattachment } from '../../terraform/warm/provider.ts';
 import { type Attachments, attachmentsIn } from '../../terraform/warm/test-providers.ts';
-import { type Applies, applyHookFor } from '../applies.ts';
-import { GENERATING_PROVIDERS } from '../generated.ts';
-import { type ChosenProgram, chooseProvider, programFor, typeOf } from '../providers.ts';
+import { Generators } from '../generators.ts';
+import { type ChosenProgram, chooseProvider, programFor } from '../providers.ts';
 import type { Toolchain } from '../settings.ts';
 import type { Worker } from '../worker.ts';
 
 export class OtherProviders {
-  /** What `random`, `time` and `tls` answered, for the cassette. */
-  readonly applies: Applies = {};
+  readonly generators: Generators;
   readonly #folder: string;
   readonly #toolchain: Toolchain;
-  readonly #worker: Worker;
-  readonly #onApply: ApplyHook;
   /** Of all steps so far, by address, because the state still holds the resources of earlier ones. */
   readonly #programs = new Map<string, ChosenProgram>();
-  readonly #generators = new Map<string, WarmProvider>();
   #cliConfig: string | undefined;
 
   constructor(folder: string, session: Session, toolchain: Toolchain, worker: Worker) {
     this.#folder = folder;
     this.#toolchain = toolchain;
-    this.#worker = worker;
-    this.#onApply = applyHookFor(session, this.applies);
+    this.generators = new Generators(folder, session, toolchain.env, worker.janitor);
   }
 
   get programs(): ChosenProgram[] {
@@ -39,7 +30,7 @@ export class OtherProviders {
 
   /** Whether Terraform has to start one of them. */
   get hasColdOnes(): boolean {
-    return this.programs.some(({ sourceAddress }) => !this.#generators.has(sourceAddress));
+    return this.programs.some(({ sourceAddress }) => !this.generators.running.has(sourceAddress));
   }
 
   /**
@@ -61,34 +52,17 @@ export class OtherProviders {
       const choice = chooseProvider(address, { provider: '' }, { providers: first }, { providers: second });
       const program = await programFor(choice, toolchain);
       this.#programs.set(address, program);
-      if (GENERATING_PROVIDERS.includes(typeOf(address))) await this.#attach(program);
+      await this.generators.start([program]);
     }
     this.#cliConfig = await writeCliConfig(this.#folder, this.programs, { asOverrides: isUsersFolder });
   }
 
   /** `own` are the providers that the test serves. */
   variablesWith(own: Attachments): Environment {
-    const all = { ...attachmentsIn(reattachment(this.#generators)), ...own };
+    const all = { ...attachmentsIn(reattachment(this.generators.running)), ...own };
     return {
       TF_CLI_CONFIG_FILE: this.#cliConfig,
       TF_REATTACH_PROVIDERS: Object.keys(all).length > 0 ? JSON.stringify(all) : undefined,
     };
-  }
-
-  async stop(): Promise<void> {
-    await Promise.all([...this.#generators.values()].map((provider) => provider.stop()));
-  }
-
-  async #attach({ name, path, sourceAddress }: ChosenProgram): Promise<void> {
-    if (this.#generators.has(sourceAddress)) return;
-    const cwd = this.#folder;
-    const provider = await startWarmProvider(path, {
-      env: childEnvironment(this.#toolchain.env, cwd, {}),
-      cwd,
-      socket: join(cwd, `${name}.sock`),
-      janitor: this.#worker.janitor,
-      onApply: this.#onApply,
-    });
-    if (provider) this.#generators.set(sourceAddress, provider);
   }
 }

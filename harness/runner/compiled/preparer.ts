@@ -91,7 +91,7 @@ export class Preparer {
   async close(): Promise<void> {
     for (const { folder } of this.folders.fullStates()) this.#learnState(folder);
     for (const relayed of this.#relayed.values()) relayed.close();
-    await this.others.stop();
+    await this.others.generators.stop();
   }
 
   /** Modules are downloaded with the user's own access, and so past the proxy. */

@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Phase } from '../../cassette/cassette.ts';
-import { isTerraformFile } from '../../hcl/step-files.ts';
+import { isTerraformFile } from '../../hcl/modules/tree.ts';
 import type { TerraformCall } from '../../terraform/shim.ts';
 
 /** The commands that can make a provider send a request. */

@@ -1,13 +1,13 @@
 // The plans of a step, and what is demanded of each.
 import { TestFailure } from '../../model/errors.ts';
-import type { ConfigStep, GoStepKeys, PlanMoment } from '../../model/test.ts';
+import { type GoStepKeys, isExampleStep, type LoadedStep, type PlanMoment } from '../../model/test.ts';
 import type { PlanSummary } from '../../terraform/plan.ts';
 import type { Terraform } from '../../terraform/terraform.ts';
 import { hasUnknownValue } from '../checks/describe-plan.ts';
 import { changesAmong, checkPlan, describeChanges, holdsInSummary } from '../checks/plan.ts';
 import { failOn, type Judge } from './judge.ts';
 
-type Step = ConfigStep & GoStepKeys;
+type Step = LoadedStep & GoStepKeys;
 
 const CHANGING_FUNCTION = /\b(uuid|timestamp|bcrypt)\(/;
 
@@ -31,6 +31,10 @@ function expectsChanges({ expectNonEmptyPlan, planOnly, expectActions = {} }: St
   return expectNonEmptyPlan ?? (planOnly === true && namesAChange);
 }
 
+/** An example's outputs are for show, such as a token that is new each time, so only its resources must be steady. */
+const isHarmless = (step: Step, plan: PlanSummary): boolean =>
+  isExampleStep(step) && !step.planOnly && plan.changes.length === 0;
+
 /** Fails the step for the changes of the saved plan. */
 async function failOnChanges(step: Step, heading: string, terraform: Terraform): Promise<never> {
   const { entries } = await terraform.showPlan();
@@ -45,7 +49,7 @@ async function failOnChanges(step: Step, heading: string, terraform: Terraform):
 export async function requireEmptyPlanWithoutRefresh(step: Step, terraform: Terraform, judge: Judge): Promise<void> {
   if (expectsChanges(step) && judge.planChecks(step, 'beforeRefresh').length === 0) return;
   const plan = await planAndCheck(step, 'beforeRefresh', terraform, judge);
-  if (expectsChanges(step) || !(await judge.hasChanges(plan, terraform))) return;
+  if (expectsChanges(step) || isHarmless(step, plan) || !(await judge.hasChanges(plan, terraform))) return;
   const when = step.planOnly ? '' : ' after the apply';
   await failOnChanges(step, `the plan${when} is not empty, before any refresh:`, terraform);
 }
@@ -58,7 +62,7 @@ export async function requireFinalPlan(step: Step, terraform: Terraform, judge: 
   const hasChanges = await judge.hasChanges(plan, terraform);
   if (!expectsChanges(step)) {
     const when = step.planOnly || step.refreshOnly ? '' : ' after the apply';
-    if (hasChanges) await failOnChanges(step, `the plan${when} is not empty:`, terraform);
+    if (hasChanges && !isHarmless(step, plan)) await failOnChanges(step, `the plan${when} is not empty:`, terraform);
   } else if (!hasChanges && !step.refreshOnly) {
     // After a refresh Go allows the changes, and does not demand them.
     throw new TestFailure('check', 'expected a plan with changes, but the plan is empty');

@@ -84,7 +84,7 @@ function explainSystemError(error: unknown): never {
   throw new UsageError(`Could not read a program: ${messageOf(error)}. Check its path and permissions.`);
 }
 
-const versionIn = (choice: string): string | undefined => /^v?(\d+\.\d+\.\d+(?:-[\w.]+)?)$/i.exec(choice)?.[1];
+export const versionIn = (choice: string): string | undefined => /^v?(\d+\.\d+\.\d+(?:-[\w.]+)?)$/i.exec(choice)?.[1];
 
 async function getTerraform(choice: string, context: Context): Promise<TerraformProgram> {
   const version = versionIn(choice.replace(/^terraform@/i, ''));

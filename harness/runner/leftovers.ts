@@ -1,17 +1,17 @@
-// After a compiled test against an upstream: deletes what it has left, and says what could not be.
-// Go destroys by itself, but not after a panic in the provider, which ends the test's whole process.
-import type { HttpRequest } from '../../model/exchange.ts';
-import type { Failure } from '../../model/result.ts';
-import { namesTestResource } from '../../model/sweep.ts';
-import type { Recorder } from '../../session/recorder.ts';
-import { findSurvivors, removeStrays } from '../../session/survivors.ts';
-import { notesOnNameless, type Suspect, suspectsAmong } from '../../session/suspects.ts';
-import { GENERATING_PROVIDERS } from '../generated.ts';
-import { deleteAdvice, leakAdvice } from '../leak-advice.ts';
-import type { RunSettings } from '../settings.ts';
-import { describeRemoved, describeSurvivor, leakOf } from '../teardown.ts';
-import { DESTROY_LIMIT_SECONDS } from '../time-limit.ts';
-import type { FullState } from './folders.ts';
+// After a compiled test or a `.tftest.hcl` file against an upstream: deletes what it has left, and says what could not be.
+// Both destroy by themselves, but not where that fails, or after a panic that ends the whole process.
+import type { HttpRequest } from '../model/exchange.ts';
+import type { Failure } from '../model/result.ts';
+import { namesTestResource } from '../model/sweep.ts';
+import type { Recorder } from '../session/recorder.ts';
+import { findSurvivors, removeStrays } from '../session/survivors.ts';
+import { notesOnNameless, type Suspect, suspectsAmong } from '../session/suspects.ts';
+import type { FullState } from './compiled/folders.ts';
+import { GENERATING_PROVIDERS } from './generated.ts';
+import { deleteAdvice, leakAdvice } from './leak-advice.ts';
+import type { RunSettings } from './settings.ts';
+import { describeRemoved, describeSurvivor, leakOf } from './teardown.ts';
+import { DESTROY_LIMIT_SECONDS } from './time-limit.ts';
 
 /** What only the state holds. */
 const NOT_IN_A_CLOUD = new RegExp(`(^|\\.)(${[...GENERATING_PROVIDERS, 'null', 'terraform'].join('|')})_\\w+\\.`);

@@ -1,0 +1,99 @@
+// The tests that a module has without any suite: its `.tftest.hcl` files and its examples.
+import { basename, dirname, join } from 'node:path';
+import type { ExampleVariables } from '../../model/config.ts';
+import { UsageError } from '../../model/errors.ts';
+import type { LoadedStep, StepContext, TestCase } from '../../model/test.ts';
+import { readText } from '../../text/file.ts';
+import type { Json } from '../../text/json.ts';
+import { lineageOf, pathFrom } from '../../text/paths.ts';
+import { blocksOf } from '../outline.ts';
+import { filesOfModule, isModuleFolder } from './tree.ts';
+
+const EXTENSION = '.tftest.hcl';
+const PROJECT_VARIABLES = ['project', 'project_id'];
+
+export const isTestFile = (name: string): boolean => name.endsWith(EXTENSION) && !/^[.#]/.test(basename(name));
+
+/** Whether each variable of a module has a default. */
+async function declaredIn(folder: string): Promise<Map<string, boolean>> {
+  const blocks = await blocksOf([...filesOfModule(folder).values()]);
+  const variables = blocks.filter(({ type }) => type === 'variable');
+  return new Map(variables.map(({ labels: [name = ''], attributes }) => [name, attributes.has('default')]));
+}
+
+/** Gives the test's place to the variables that are named for it and have no default. */
+function placeKeys(
+  declared: ReadonlyMap<string, boolean>,
+  context: StepContext,
+): Required<Pick<LoadedStep, 'inputs' | 'variables'>> {
+  const { project, region, zone } = context;
+  const place = Object.entries({ project, project_id: project, region, zone }).filter(([name]) => !declared.get(name));
+  return {
+    inputs: Object.fromEntries(place),
+    // A developer's own terraform.tfvars names a project, and must not win over that of the run.
+    variables: Object.fromEntries(place.filter(([name]) => declared.has(name) && PROJECT_VARIABLES.includes(name))),
+  };
+}
+
+/** A service names one folder of cassettes. The project's own folder has another name in each clone. */
+function serviceOf(folder: string, root: string): string {
+  const parts = pathFrom(root, folder).split('/');
+  return parts.filter((part) => part !== '' && part !== '..').join('-') || 'module';
+}
+
+/** Undefined where no folder around the file is a module. A `tests` folder may have Terraform files of its own. */
+export function moduleOfTestFile(file: string): string | undefined {
+  const candidates = lineageOf(dirname(file)).filter(isModuleFolder);
+  const [nearest, next] = candidates;
+  return nearest && basename(nearest) === 'tests' && next === dirname(nearest) ? next : nearest;
+}
+
+export async function readTestFile(file: string, root: string): Promise<TestCase> {
+  const directory = moduleOfTestFile(file);
+  if (directory === undefined) {
+    throw new UsageError(`${pathFrom(root, file)}: neither its folder nor one above it has a .tf file to test.`);
+  }
+  const declared = await declaredIn(directory);
+  const testFile = pathFrom(directory, file);
+  const [, needs] = /^\s*(?:#|\/\/)\s*tfvcr:\s*requires\b(.*)$/im.exec(readText(file)) ?? [];
+  return {
+    name: basename(file, EXTENSION),
+    service: serviceOf(directory, root),
+    provider: '',
+    file,
+    requires: needs === undefined ? undefined : (needs.toLowerCase().match(/[^\s,]+/g) ?? []),
+    steps: (context) => [{ directory, testFile, ...placeKeys(declared, context) }],
+  };
+}
+
+export interface GivenVariables {
+  variables: ExampleVariables;
+  /** They are meant for several examples, so each takes only those that it declares. */
+  isShared: boolean;
+}
+
+/** Of `given`, a later one wins. */
+export async function readExample(
+  directory: string,
+  root: string,
+  given: readonly GivenVariables[],
+): Promise<TestCase> {
+  const declared = await declaredIn(directory);
+  const names = [...filesOfModule(directory).keys()];
+  function variablesFor(context: StepContext): [string, Json][] {
+    return given.flatMap(({ variables, isShared }) => {
+      const values = Object.entries(typeof variables === 'function' ? variables(context) : variables);
+      return values.filter(([name]) => declared.has(name) || !isShared);
+    });
+  }
+  return {
+    name: basename(directory),
+    service: serviceOf(dirname(directory), root),
+    provider: '',
+    file: join(directory, names.find((name) => name === 'main.tf') ?? names[0] ?? ''),
+    steps(context) {
+      const { inputs, variables } = placeKeys(declared, context);
+      return [{ directory, inputs, variables: { ...variables, ...Object.fromEntries(variablesFor(context)) } }];
+    },
+  };
+}
