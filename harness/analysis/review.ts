@@ -26,6 +26,8 @@ export interface ReviewInput {
 
 export const NO_SCHEMAS = 'No two providers were given, so no schemas were compared.';
 
+export const NO_SITE = 'The repository has neither website/docs/r nor docs/resources, so docs were not checked.';
+
 export async function review({ project, changes, schemas, coverage }: ReviewInput): Promise<Findings> {
   const current: Schema = schemas.new ?? new Map();
   const [before, after] = comparable(schemas.old ?? current, current);
@@ -48,7 +50,7 @@ export async function review({ project, changes, schemas, coverage }: ReviewInpu
     notChecked: [
       schemas.old ? NOT_IN_SCHEMAS : NO_SCHEMAS,
       !provider && "No repository was given, so the provider's Go tests and its docs were not read.",
-      provider && !site && 'The repository has neither website/docs/r nor docs/resources, so docs were not checked.',
+      provider && !site && NO_SITE,
       schemas.ga && LEAKS_ONLY_IN_GKE,
     ].filter((sentence) => typeof sentence === 'string'),
   };

@@ -9,9 +9,12 @@ import { exitBy } from './verdict.ts';
 export function registerReport(program: Command): void {
   const command = program
     .command('report')
-    .description('find the missing tests, missing docs and breaking changes of a change to a provider');
+    .description('find the missing tests, missing docs and breaking changes of a change to a provider or a module');
   addReviewFlags(command)
-    .option('--terraform <version|path>', 'the terraform or tofu that asks a provider for its schema')
+    .option(
+      '--terraform <version|path>',
+      'the terraform or tofu that asks a provider for its schema, and runs the upgrade test',
+    )
     .addOption(pullRequestOption())
     .option('--json <file>', 'also write the findings as JSON')
     .action(async (flags: ReportOptions) => {

@@ -12,7 +12,12 @@ export function addReviewFlags(command: Command): Command {
     .option('--ga-provider <provider>', 'the GA provider, to find beta-only fields in it')
     .option('--repo <folder>', 'the work tree with the change; repeat it for more (default with --base: .)', append)
     .option('--base <ref>', 'what the change starts from: one for all repositories, or one for each', append)
-    .option('--coverage <resource>', 'how much of this whole resource is tested and documented; repeatable', append)
+    .option(
+      '--coverage <name>',
+      'how much of this resource, or this module folder, is tested and documented; repeatable',
+      append,
+    )
+    .option('--no-upgrade-test', "do not apply a changed module's base on the emulator and plan the change")
     .option('--results <path>', 'what --json of a run wrote, or a folder of such files; repeat it for shards', append)
     .addOption(failOnOption(FINDING_KINDS, DEFAULT_FAIL_ON));
 }

@@ -1,4 +1,4 @@
-// `tfvcr report`: reviews a change to a provider, and prints Markdown.
+// `tfvcr report`: reviews a change to a provider or to modules, and prints Markdown.
 import { UsageError } from '../model/errors.ts';
 import { type Findings, NO_FINDINGS } from '../model/findings.ts';
 import { renderReport } from '../render/markdown/report.ts';
@@ -8,9 +8,10 @@ import { planBuilds, withNotes } from './build/plan.ts';
 import { findingsOfFailedBuild, reviewBuilds } from './build/review-builds.ts';
 import type { Caller } from './caller.ts';
 import { requireGeneratedCode, warnOfTemplates } from './magic-modules.ts';
+import { reviewWithModules, withDefaultRepo } from './modules/review.ts';
 import { writeOutput } from './output-file.ts';
 import { mergeResultFiles } from './presubmit/merge.ts';
-import { findingsOf, type ReviewOptions, readChanges } from './review.ts';
+import { type ReviewOptions, readChanges } from './review.ts';
 import { settingsOf } from './settings.ts';
 
 export interface ReportOptions extends ReviewOptions, BucketChoice {
@@ -19,13 +20,13 @@ export interface ReportOptions extends ReviewOptions, BucketChoice {
 }
 
 async function reviewChange(options: ReportOptions, caller: Caller): Promise<Findings> {
-  const changes = await readChanges(options);
+  const changes = await readChanges(withDefaultRepo(options, caller.root));
   if (changes.length > 0) requireGeneratedCode(changes, caller.root);
   else warnOfTemplates(caller.root);
   const plan = await planBuilds(options, changes, caller);
   const { terraform, pr } = options;
   const settings = await settingsOf({ terraform, pr, provider: plan.providers, mode: 'replay' }, caller);
-  if (plan.checkouts.length === 0) return withNotes(await findingsOf(options, changes, settings), plan);
+  if (plan.checkouts.length === 0) return withNotes(await reviewWithModules(options, changes, settings, caller), plan);
   return reviewBuilds(plan, options, changes, settings, caller).catch((error) => findingsOfFailedBuild(error, changes));
 }
 
@@ -34,7 +35,9 @@ export async function report(options: ReportOptions, caller: Caller): Promise<Ve
   const namesAChange = [oldProvider, newProvider, gaProvider, repo, base, coverage].some(Boolean);
   if (!namesAChange && !options.results) {
     requireGeneratedCode([], caller.root);
-    throw new UsageError('Name the change with --old-provider and --new-provider. See tfvcr report --help.');
+    throw new UsageError(
+      'Name the change with --base, or with --old-provider and --new-provider. See tfvcr report --help.',
+    );
   }
   const results = mergeResultFiles(options.results ?? []);
   const findings = namesAChange ? await reviewChange(options, caller) : NO_FINDINGS;

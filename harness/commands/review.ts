@@ -25,6 +25,7 @@ export interface ReviewOptions {
   base?: string[];
   coverage?: string[];
   results?: string[];
+  upgradeTest?: boolean;
   failOn: FindingKind[];
 }
 

@@ -3,7 +3,7 @@ import type { Node } from 'web-tree-sitter';
 import { firstError, loadGrammar, type Parse } from '../text/grammar.ts';
 
 const MAX_LENGTH = 4_000_000;
-const MAX_DEPTH = 100;
+export const MAX_DEPTH = 100;
 
 export interface HclExpression {
   /** The expression as it is written. */
@@ -19,6 +19,8 @@ export interface HclBlock {
   type: string;
   labels: string[];
   line: number;
+  /** The block as it is written. Absent in JSON. */
+  text?: string;
   attributes: Map<string, HclExpression>;
   blocks: HclBlock[];
 }
@@ -35,11 +37,15 @@ export class HclSyntaxError extends Error {
 
 let grammar: Promise<Parse> | undefined;
 
+export function hclGrammar(): Promise<Parse> {
+  grammar ??= loadGrammar('@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm');
+  return grammar;
+}
+
 /** The root has the type ''. A `dynamic "x"` block comes out as a block `x` with the body of its `content`. */
 export async function parseHcl(text: string): Promise<HclBlock> {
   if (text.length > MAX_LENGTH) throw new HclSyntaxError(`HCL of more than ${MAX_LENGTH} characters is not read`, 1);
-  grammar ??= loadGrammar('@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm');
-  const parse = await grammar;
+  const parse = await hclGrammar();
   return parse(`${text}\n`, (root) => {
     // The grammar also accepts a file that is one `{…}` object, which is no valid config.
     const fault = root.hasError ? firstError(root) : root.namedChildren.find((child) => child.type === 'object');
@@ -63,7 +69,7 @@ function readBlock(node: Node, depth: number): HclBlock {
   const [type = '', ...labels] = children
     .filter((child) => child.type === 'identifier' || child.type === 'string_lit')
     .map((child) => plainString(child.text) ?? child.text);
-  const block: HclBlock = { type, labels, line: lineOf(node), attributes: new Map(), blocks: [] };
+  const block: HclBlock = { type, labels, line: lineOf(node), text: node.text, attributes: new Map(), blocks: [] };
   for (const item of children.find((child) => child.type === 'body')?.namedChildren ?? []) {
     if (item.type === 'block') block.blocks.push(readBlock(item, depth + 1));
     else if (item.type === 'attribute') addEntry(block.attributes, item, depth);
@@ -106,7 +112,7 @@ function objectsIn(node: Node, depth: number): Map<string, HclExpression>[] {
   return outermost.map(entriesOf);
 }
 
-function plainString(text: string): string | undefined {
+export function plainString(text: string): string | undefined {
   if (!text.startsWith('"') || /[$%]\{/.test(text)) return undefined;
   try {
     return JSON.parse(text) as string;

@@ -14,11 +14,11 @@ export const CONFIG_FILE = 'main.tf';
 export const textsOfModule = (folder: string): string[] => [...filesOfModule(folder).values()];
 
 /** What a step's relative paths start from. */
-export const folderOfStep = (step: LoadedStep, test: TestCase): string =>
+export const folderOfStep = (step: LoadedStep, test: Pick<TestCase, 'file'>): string =>
   resolve(dirname(test.file), step.directory ?? '');
 
 /** Those of its root module, and its test file. */
-function filesOfStep(step: LoadedStep, test: TestCase): Map<string, string> {
+function filesOfStep(step: LoadedStep, test: Pick<TestCase, 'file'>): Map<string, string> {
   if (step.config !== undefined) return new Map([[CONFIG_FILE, step.config.replace(/^\uFEFF/, '')]]);
   const folder = folderOfStep(step, test);
   const files = filesOfModule(folder);
@@ -28,7 +28,7 @@ function filesOfStep(step: LoadedStep, test: TestCase): Map<string, string> {
 
 export const textsOfStep = (step: LoadedStep, test: TestCase): string[] => [...filesOfStep(step, test).values()];
 
-export const treeOfStep = (step: LoadedStep, test: TestCase, locations: Locations): Promise<ModuleTree> =>
+export const treeOfStep = (step: LoadedStep, test: Pick<TestCase, 'file'>, locations: Locations): Promise<ModuleTree> =>
   readTree(
     { folder: folderOfStep(step, test), files: filesOfStep(step, test) },
     { ...locations, substitutes: step.substitutes },

@@ -1,5 +1,6 @@
 // What a review says of a change. `report --json` writes Findings as they are.
 // Fields are dotted paths without indexes, sorted. A data source is named `data.TYPE`.
+// A module is named `module FOLDER`, and its fields are `var.NAME`, `output.NAME` and addresses.
 
 export interface RepositoryDiff {
   /** `owner/name` where the remote is known, otherwise the folder's name. */
@@ -39,7 +40,7 @@ export interface MissingTests extends ResourceFields {
   /** How many tests configure the resource, and in how many steps. */
   testCount: number;
   stepCount: number;
-  /** HCL that sets the fields, with `# value needed`. */
+  /** HCL that sets the fields, with `# value needed`. Empty for a module. */
   skeleton: string;
   /** Tests that could not be read and may set these fields. */
   unreadTests: string[];
@@ -55,6 +56,9 @@ export interface MissingDocs extends ResourceFields {
   pageExists: boolean;
   /** Those of `fields` that are documented in a place that the page refers the reader to. They do not block. */
   documentedByReference: string[];
+  /** Of a module: those of `fields` that have no description, and those that have no row in its README. */
+  undescribed?: string[];
+  unlisted?: string[];
 }
 
 export type BreakingRule =
@@ -72,7 +76,16 @@ export type BreakingRule =
   | 'min-items-grew'
   | 'max-items-shrank'
   | 'became-sensitive'
-  | 'became-write-only';
+  | 'became-write-only'
+  | 'default-changed'
+  | 'module-removed'
+  | 'variable-removed'
+  | 'variable-required'
+  | 'output-removed'
+  | 'version-floor-raised'
+  | 'upgrade-deletes'
+  | 'upgrade-replaces'
+  | 'upgrade-refused';
 
 export interface BreakingChange extends OfProvider {
   resource: string;
@@ -108,13 +121,30 @@ export interface UnreadableConfig extends OfProvider {
   message: string;
 }
 
-/** Of one whole resource. The lists hold the fields that fall short. */
+export interface Share {
+  total: number;
+  covered: number;
+}
+
+/** Of one whole resource or module. The lists hold the fields that fall short. */
 export interface Coverage extends OfProvider {
   resource: string;
   /** Over the leaf fields that a config can set. */
-  tests: { total: number; covered: number; manualOnly: string[]; untested: string[]; unreadTests: string[] };
+  tests: Share & { manualOnly: string[]; untested: string[]; unreadTests: string[] };
+  /** Of a module: `tests` by the kind of field. Module calls count as resources. */
+  parts?: { variables: Share; outputs: Share; resources: Share };
   /** Over all fields. Absent where there are no docs to read. */
-  docs?: { total: number; covered: number; path: string; byReference: string[]; undocumented: string[] };
+  docs?: Share & { path: string; byReference: string[]; undocumented: string[] };
+}
+
+/** One config that was applied with the base's modules and planned with the change's. */
+export interface UpgradeTest {
+  /** The test or example that it is taken from. */
+  config: string;
+  /** The changed modules that it calls. */
+  modules: string[];
+  /** Absent where the plan was made. */
+  whyNotJudged?: string;
 }
 
 export interface Findings {
@@ -131,6 +161,8 @@ export interface Findings {
   manualTests: ManualTest[];
   unreadable: UnreadableConfig[];
   coverage: Coverage[];
+  /** Where modules changed. They run against the emulator. */
+  upgradeTests?: UpgradeTest[];
   /** Where tfvcr built the providers itself. */
   failedBuilds?: FailedBuild[];
   /** A sentence for each thing that this review could not look at. */
@@ -152,6 +184,10 @@ export const NO_FINDINGS: Findings = {
   coverage: [],
   notChecked: [],
 };
+
+export const resourceOfModule = (path: string): string => `module ${path}`;
+
+export const isAboutModule = ({ resource }: { resource: string }): boolean => resource.startsWith('module ');
 
 export const undocumentedFields = ({ fields, documentedByReference }: MissingDocs): string[] =>
   fields.filter((field) => !documentedByReference.includes(field));

@@ -20,11 +20,21 @@ export function joinFindings(reviews: ReadonlyMap<string, Findings>): Findings {
   const all = [...reviews.values()];
   if (all.length <= 1) return all[0] ?? NO_FINDINGS;
   return {
+    ...mergeFindings(all),
+    ...listsBy((pick) => [...reviews].flatMap(([provider, own]) => pick(own).map((item) => ({ ...item, provider })))),
+    failedBuilds: all.flatMap(({ failedBuilds = [] }) => failedBuilds),
+  };
+}
+
+/** The findings of several reviews of one change. */
+export function mergeFindings(all: readonly Findings[]): Findings {
+  const upgradeTests = all.flatMap((it) => it.upgradeTests ?? []);
+  return {
     version: 1,
     diff: all.flatMap(({ diff }) => diff),
-    ...listsBy((pick) => [...reviews].flatMap(([provider, own]) => pick(own).map((item) => ({ ...item, provider })))),
+    ...listsBy((pick) => all.flatMap(pick)),
     manualVerification: all.flatMap(({ manualVerification }) => manualVerification).sort(),
-    failedBuilds: all.flatMap(({ failedBuilds = [] }) => failedBuilds),
+    ...(upgradeTests.length > 0 && { upgradeTests }),
     notChecked: [...new Set(all.flatMap(({ notChecked }) => notChecked))],
   };
 }

@@ -124,12 +124,14 @@ export interface Shard {
 /** Which tests presubmit chose, and why. */
 export interface Scope {
   commit?: string;
-  /** The affected services. None where only documentation changed. */
+  /** The affected services. None where no test depends on what changed. */
   services: string[];
   /** Why every service is affected: no change is known, or this file is shared. */
   everything?: 'no-base' | 'no-change' | { file: string };
   /** With `everything`: the services whose own files changed as well. */
   changedServices?: string[];
+  /** Files of modules changed, and affect only the tests that reach them. `unreached` are the modules that none does. */
+  byModule?: { unreached: string[] };
   /** The files and `--grep` that the user narrowed the tests to. */
   selection?: string;
   /** A provider whose source changed, while the tests ran a release of it. */

@@ -116,6 +116,14 @@ export interface GoStepKeys {
   isRefreshed?: boolean;
 }
 
+/** A resource that a plan would destroy. */
+export interface Loss {
+  address: string;
+  action: 'delete' | 'replace';
+  /** The attributes that force the replacement, without indexes. */
+  forcedBy: string[];
+}
+
 /** What tfvcr can ask of a step that it makes for a module, and a suite cannot. */
 export interface ModuleStepKeys {
   /** A `.tftest.hcl` file, from `directory`. Terraform runs it, in place of the apply and its checks. */
@@ -124,6 +132,8 @@ export interface ModuleStepKeys {
   inputs?: Record<string, string>;
   /** Modules to call in the place of others, both by absolute folder. */
   substitutes?: Record<string, string>;
+  /** Gets what the step's last plan would destroy. That plan then need not be empty. */
+  onLosses?(losses: Loss[]): void;
 }
 
 export type LoadedStep = ConfigStep & ModuleStepKeys;

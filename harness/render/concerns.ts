@@ -16,6 +16,7 @@ const COUNTED: Record<CountedKind, (count: number) => string> = {
   'beta-leaks': (count) => `${counted(count, 'beta-only field')} in the GA provider`,
   'manual-verification': ofTests('to run by hand'),
   unreadable: (count) => `${counted(count, 'config')} that could not be read`,
+  'upgrade-not-judged': (count) => `${counted(count, 'changed module')} whose upgrade could not be tested`,
   partial: ofTests('passed with checks left out'),
   failed: ofTests('failed'),
   unrecorded: ofTests('to record, for a cassette that is missing or no longer matches'),
@@ -36,6 +37,8 @@ export function describeConcern(concern: Concern, code: (text: string) => string
       return 'No test ran, so this run shows nothing';
     case 'service-untested':
       return `No test of ${code(concern.service)} ran: see why they were skipped`;
+    case 'module-untested':
+      return `No test calls the changed module ${code(concern.module)}: add a ${code('.tftest.hcl')} file, or name an example in the config`;
     case 'service-manual-only':
       return `No test of ${code(concern.service)} ran: all are manual-only`;
     case 'provider-unbuilt':

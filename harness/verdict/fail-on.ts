@@ -14,6 +14,10 @@ const COUNTERS = {
   'beta-leaks': (found) => found.betaLeaks.flatMap(({ fields }) => fields).length,
   'manual-verification': (found) => found.manualVerification.length,
   unreadable: (found) => found.unreadable.length,
+  'upgrade-not-judged': ({ upgradeTests = [] }) => {
+    const judged = upgradeTests.flatMap(({ modules, whyNotJudged }) => (whyNotJudged === undefined ? modules : []));
+    return new Set(upgradeTests.flatMap(({ modules }) => modules).filter((it) => !judged.includes(it))).size;
+  },
   partial: (_found, tests) => tests.filter(({ status }) => status === 'partial').length,
 } satisfies Record<string, Counter>;
 

@@ -43,6 +43,7 @@ export type Concern =
   | { kind: CountedKind; count: number }
   | { kind: 'nothing-ran' }
   | { kind: 'service-untested'; service: string }
+  | { kind: 'module-untested'; module: string }
   | { kind: 'service-manual-only'; service: string }
   | { kind: 'provider-unbuilt'; provider: string }
   | { kind: 'build-failed'; provider: string; side: 'base' | 'head' }
@@ -83,6 +84,10 @@ export function verdict(
   } else if (results) {
     blocking.push(...whatWasNotProved(results));
     notable.push(...servicesLeftToPeople(tests));
+    // A module that has no test yet must not block a change that other tests have tried.
+    for (const module of results.scope?.byModule?.unreached ?? []) {
+      (tests.some(hasPassed) ? notable : blocking).push({ kind: 'module-untested', module });
+    }
   }
 
   if (blocking.length > 0) return { state: 'failure', blocking, notable };

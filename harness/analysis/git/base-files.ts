@@ -2,7 +2,7 @@
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { UsageError } from '../../model/errors.ts';
-import type { Repository } from './repository.ts';
+import { type Repository, topOf } from './repository.ts';
 
 const REGULAR_FILE = /^100/;
 const ABSENT = '000000';
@@ -13,10 +13,11 @@ const MOST_BYTES = 2 ** 31;
  * Symbolic links and submodules of the base are left out.
  */
 export async function filesAtBase(
-  { folder, base, git }: Repository,
+  repository: Repository,
   isWanted: (path: string) => boolean,
 ): Promise<Map<string, Buffer | undefined>> {
-  const top = resolve(folder, (await git('rev-parse', '--show-cdup')) ?? '');
+  const { folder, base, git } = repository;
+  const top = await topOf(repository);
   const [raw = '', untracked = ''] = await Promise.all([
     git('diff', '--raw', '-z', '--no-renames', '--no-abbrev', '--no-relative', base, '--'),
     git('ls-files', '--others', '--exclude-standard', '--exclude=.tfvcr/', '--full-name', '-z', '--', ':/'),

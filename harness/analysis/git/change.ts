@@ -1,8 +1,8 @@
 // What a work tree changes, whether it is committed, staged or not tracked at all.
 import { lstatSync, readFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import type { RepositoryDiff } from '../../model/findings.ts';
-import type { Repository } from './repository.ts';
+import { type Repository, topOf } from './repository.ts';
 
 export interface RepositoryChange {
   repository: Repository;
@@ -54,8 +54,9 @@ export async function readChange(repository: Repository): Promise<RepositoryChan
 }
 
 /** What changed in the rest of the work tree, where the folder is only a part of it. */
-export async function changesAround({ folder, base, git }: Repository): Promise<{ folder: string; paths: string[] }> {
-  const top = resolve(folder, (await git('rev-parse', '--show-cdup')) ?? '');
+export async function changesAround(repository: Repository): Promise<{ folder: string; paths: string[] }> {
+  const { folder, base, git } = repository;
+  const top = await topOf(repository);
   if (top === folder) return { folder, paths: [] };
   const rest = ['--', ':/', ':(exclude).'];
   const [tracked = '', untracked = ''] = await Promise.all([

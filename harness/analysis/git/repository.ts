@@ -56,6 +56,20 @@ async function withCopyOfIndex<T>(index: string, work: (env: Record<string, stri
   }
 }
 
+/** The root of the work tree. */
+export const topOf = async ({ folder, git }: Repository): Promise<string> =>
+  resolve(folder, (await git('rev-parse', '--show-cdup')) ?? '');
+
+/** Writes the whole work tree of the base into a folder. The checkout and its index stay as they are. */
+export async function checkOutBase(repository: Repository, into: string): Promise<void> {
+  const cwd = await topOf(repository);
+  await withCopyOfIndex('', async (env) => {
+    const git = execa({ cwd, env });
+    await git('git', ['-c', 'core.sparseCheckout=false', 'read-tree', repository.base]);
+    await git('git', ['checkout-index', '--all', `--prefix=${into}/`]);
+  });
+}
+
 export function requireFolder(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path);
   throw new UsageError(`--repo ${path}: there is no such folder`);

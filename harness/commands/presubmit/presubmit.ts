@@ -15,9 +15,10 @@ import { type BuildPlan, planBuilds, withNotes } from '../build/plan.ts';
 import { findingsOfFailedBuild, reviewBuilds } from '../build/review-builds.ts';
 import type { Caller } from '../caller.ts';
 import { requireGeneratedCode, withoutTemplates } from '../magic-modules.ts';
+import { reviewWithModules } from '../modules/review.ts';
 import { removeOutputs, writeOutput } from '../output-file.ts';
 import { createReporter, type ResultOptions, writeResultFiles } from '../result-output.ts';
-import { findingsOf, type ReviewOptions, readChanges } from '../review.ts';
+import { type ReviewOptions, readChanges } from '../review.ts';
 import { selectionOf } from '../select-tests.ts';
 import { type RunOptions, settingsOf } from '../settings.ts';
 import { withLostCassettes } from './lost-cassettes.ts';
@@ -123,12 +124,8 @@ async function reviewChange(
   }
   const newProvider =
     options.newProvider ?? (oldProvider && (await successorOf(oldProvider, settings, foldersOf(changes))));
-  const findings = await findingsOf(
-    { ...options, newProvider: usesSchemas ? newProvider : undefined },
-    changes,
-    settings,
-  );
-  return withNotes(findings, plan);
+  const own = { ...options, newProvider: usesSchemas ? newProvider : undefined };
+  return withNotes(await reviewWithModules(own, changes, settings, caller), plan);
 }
 
 /** Each test's last attempt. */

@@ -7,9 +7,11 @@ import type { Scope } from '../../model/result.ts';
 import { isGoTest, type TestCase } from '../../model/test.ts';
 import type { RunSettings } from '../../runner/settings.ts';
 import { loadTests } from '../load-tests.ts';
+import { hasModules } from '../modules/review.ts';
 import { selectTests } from '../select-tests.ts';
 import { type ChangedFiles, findAffected, servicesOf } from './affected.ts';
 import { recordingsAsChanges } from './bucket-changes.ts';
+import { findModuleEffects } from './module-reach.ts';
 import { findUnbuiltProvider } from './providers.ts';
 
 export interface Selection {
@@ -34,6 +36,18 @@ async function changedFilesOf({ repository, paths }: RepositoryChange): Promise<
   return [{ folder: repository.folder, paths }, await changesAround(repository)];
 }
 
+const NOTHING_AFFECTED: Pick<Scope, 'services' | 'everything' | 'changedServices'> = { services: [] };
+
+const countOf = (changes: readonly ChangedFiles[]): number => changes.flatMap(({ paths }) => paths).length;
+
+const unlessEmpty = (services: string[]): string[] | undefined => (services.length > 0 ? services : undefined);
+
+/** A module that has no test yet still gets its report, whose verdict then says that nothing ran. */
+async function selectOwnTests({ files, grep, changes }: Selection, { root }: RunSettings): Promise<TestCase[]> {
+  const isBare = changes && files.length === 0 && (await loadTests([], root)).length === 0 && hasModules(root);
+  return isBare ? [] : selectTests(files, grep, root);
+}
+
 export async function chooseTests(selection: Selection, settings: RunSettings): Promise<ChosenTests> {
   const { files, grep, goOnly } = selection;
   const changed = selection.changes && (await Promise.all(selection.changes.map(changedFilesOf))).flat();
@@ -42,14 +56,15 @@ export async function chooseTests(selection: Selection, settings: RunSettings): 
   const takesGoTests = goOnly ? files.length === 0 : goFiles.length > 0 && !hasSuitesToo;
 
   // A large provider's tests take minutes to read, so its files are narrowed down before they are read.
-  const selected = takesGoTests ? undefined : await selectTests(files, grep, settings.root);
-  const { services, everything, changedServices } = findAffected(
-    changed && [...changed, ...(await recordingsAsChanges(settings))],
-    selected ?? goFiles,
-    settings.cassettesFolder,
-  );
+  const selected = takesGoTests ? undefined : await selectOwnTests(selection, settings);
+  const all = changed && [...changed, ...(await recordingsAsChanges(settings))];
+  const ofModules = all && selected && (await findModuleEffects(all, selected, settings));
+  const isAllPlaced = ofModules && countOf(ofModules.rest) === 0 && countOf(all) > 0;
+  const { services, everything, changedServices } = isAllPlaced
+    ? NOTHING_AFFECTED
+    : findAffected(ofModules?.rest ?? all, selected ?? goFiles, settings.cassettesFolder);
   const isAffected = ({ service }: { service: string }): boolean => services.includes(service);
-  let tests = selected?.filter(isAffected) ?? [];
+  let tests = selected?.filter((test) => isAffected(test) || ofModules?.tests.has(test)) ?? [];
   if (selected === undefined && services.length > 0) {
     const affectedFiles = goFiles.filter(isAffected).map(({ file }) => file);
     tests = await selectTests(affectedFiles, grep, settings.root);
@@ -57,12 +72,16 @@ export async function chooseTests(selection: Selection, settings: RunSettings): 
   tests = await withEditsMarked(tests, selection.changes ?? []);
 
   const changedFiles = new Set(changed?.flatMap(({ folder, paths }) => paths.map((path) => join(folder, path))));
+  const withModules = (some: readonly string[]): string[] =>
+    [...new Set([...some, ...servicesOf([...(ofModules?.tests ?? [])])])].sort();
   const scope = {
-    services: everything ? servicesOf(tests) : services,
+    services: everything ? servicesOf(tests) : withModules(services),
     everything,
-    changedServices,
+    changedServices: everything && unlessEmpty(withModules(changedServices ?? [])),
+    byModule:
+      ofModules && all && countOf(ofModules.rest) < countOf(all) ? { unreached: ofModules.unreached } : undefined,
     unbuiltProvider: await findUnbuiltProvider(changed ?? [], tests, settings),
-    goTestsLeftOut: (hasSuitesToo && services.length > 0) || undefined,
+    goTestsLeftOut: (hasSuitesToo && tests.length > 0) || undefined,
     changedGoTestsLeftOut: (hasSuitesToo && goFiles.some(({ file }) => changedFiles.has(file))) || undefined,
   };
   return { tests, scope };

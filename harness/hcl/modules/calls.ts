@@ -12,6 +12,9 @@ export interface ModuleCall {
   block: HclBlock;
 }
 
+/** The arguments of a `module` block that are none of the module's variables. */
+export const META_ARGUMENTS = ['source', 'version', 'count', 'for_each', 'providers', 'depends_on'];
+
 const callOf = (name: string, block: HclBlock): ModuleCall => ({
   name,
   source: block.attributes.get('source')?.string,

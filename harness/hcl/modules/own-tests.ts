@@ -6,19 +6,18 @@ import type { LoadedStep, StepContext, TestCase } from '../../model/test.ts';
 import { readText } from '../../text/file.ts';
 import type { Json } from '../../text/json.ts';
 import { lineageOf, pathFrom } from '../../text/paths.ts';
-import { blocksOf } from '../outline.ts';
+import { declarationsOf, fieldsOfKind, isRequired } from './declarations.ts';
 import { filesOfModule, isModuleFolder } from './tree.ts';
 
 const EXTENSION = '.tftest.hcl';
-const PROJECT_VARIABLES = ['project', 'project_id'];
+export const PROJECT_VARIABLES = ['project', 'project_id'];
 
 export const isTestFile = (name: string): boolean => name.endsWith(EXTENSION) && !/^[.#]/.test(basename(name));
 
 /** Whether each variable of a module has a default. */
 async function declaredIn(folder: string): Promise<Map<string, boolean>> {
-  const blocks = await blocksOf([...filesOfModule(folder).values()]);
-  const variables = blocks.filter(({ type }) => type === 'variable');
-  return new Map(variables.map(({ labels: [name = ''], attributes }) => [name, attributes.has('default')]));
+  const declarations = await declarationsOf({ folder, files: filesOfModule(folder) });
+  return new Map(fieldsOfKind(declarations, 'variable').map((variable) => [variable.name, !isRequired(variable)]));
 }
 
 /** Gives the test's place to the variables that are named for it and have no default. */

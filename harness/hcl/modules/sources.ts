@@ -33,3 +33,6 @@ export function mappedFolder(source: string, modules: ModuleMap): string | undef
     .sort((a, b) => b.subfolder.length - a.subfolder.length);
   return best && join(best.folder, wanted.subfolder.slice(best.subfolder.length));
 }
+
+/** The source without its version and its `//subfolder`, as a key of `modules`. */
+export const packageOf = (source: string): string => split(source).name;

@@ -23,6 +23,7 @@ export function findingsSections(findings: Findings): string {
     ...splitByProvider(findings).flatMap(([provider, own]) =>
       reviewSections(own).map((it) => titledWith(provider, it)),
     ),
+    upgradeSection(findings),
   );
 }
 
@@ -41,6 +42,19 @@ function reviewSections(findings: Findings): string[] {
     ...findings.coverage.map((coverage) => coverageSection(coverage)),
     manualVerificationSection(findings),
   ];
+}
+
+function upgradeSection({ upgradeTests = [] }: Findings): string {
+  const rows = upgradeTests.map(({ config, modules, whyNotJudged }) => [
+    code(config),
+    modules.map(code).join(', '),
+    whyNotJudged === undefined ? 'Planned' : `Not judged: ${text(whyNotJudged)}`,
+  ]);
+  return section('Upgrade test', [
+    rows.length > 0 &&
+      'These configs were applied with the base, on the emulator, and then planned with the change. What a plan would destroy is listed as a breaking change.',
+    table(['Config', 'Changed modules', 'Result'], rows),
+  ]);
 }
 
 function failedBuildsSection({ failedBuilds = [] }: Findings): string {

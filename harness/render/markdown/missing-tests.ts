@@ -1,5 +1,5 @@
 // The sections on tests: fields that none sets, tests that only a person can run, and configs that could not be read.
-import type { Findings, ManualTest, MissingTests } from '../../model/findings.ts';
+import { type Findings, isAboutModule, type ManualTest, type MissingTests } from '../../model/findings.ts';
 import { code, counted, text } from '../../text/markdown.ts';
 import { alert, bullets, codeList, fence, type Part, paragraphs, section } from './blocks.ts';
 
@@ -8,6 +8,17 @@ const fileAndLine = ({ file, line }: { file: string; line?: number }): string =>
 export const unreadWarning = ({ length }: readonly string[]): string | false =>
   length > 0 && `⚠️ ${counted(length, 'test')} could not be read and may set these fields: see "Could not read".`;
 
+const VERBS = new Map([
+  ['var', 'sets'],
+  ['output', 'reads'],
+]);
+
+function ofModule({ resource, fields }: MissingTests): string {
+  const item = (field: string): string =>
+    `No test or example ${VERBS.get(field.split('.')[0] ?? '') ?? 'creates'} ${code(field)}.`;
+  return paragraphs(`New in ${code(resource)}:`, bullets(fields.map(item)));
+}
+
 export function missingTestsSection({ missingTests }: Findings): string {
   const ofResource = ({ resource, testCount, stepCount, skeleton, unreadTests }: MissingTests): string =>
     paragraphs(
@@ -15,9 +26,11 @@ export function missingTestsSection({ missingTests }: Findings): string {
       fence(skeleton, 'hcl'),
       unreadWarning(unreadTests),
     );
+  const ofProvider = missingTests.filter((it) => !isAboutModule(it));
   return section('Missing test report', [
-    missingTests.length > 0 && 'No test sets these new or changed fields. Add them to an acceptance test.',
-    ...missingTests.map(ofResource),
+    ofProvider.length > 0 && 'No test sets these new or changed fields. Add them to an acceptance test.',
+    ...ofProvider.map(ofResource),
+    ...missingTests.filter(isAboutModule).map(ofModule),
   ]);
 }
 

@@ -46,10 +46,14 @@ function evidence(tests: TestResult[]): string {
 
 function affectedServices(tests: TestResult[], scope: Scope | undefined): string {
   const services = scope?.services ?? [...new Set(tests.map(({ service }) => service))];
-  if (services.length === 0) return scope ? 'No service is affected: only documentation changed.' : '';
+  if (services.length === 0) {
+    if (scope?.byModule || scope?.everything) return 'No test reaches what changed.';
+    return scope ? 'No service is affected: only documentation changed.' : '';
+  }
   return paragraphs(
     `**Affected service packages:** ${whyEverything(scope?.everything)}`.trimEnd(),
     bullets(services.map(code)),
+    scope?.byModule && !scope.everything && 'A changed module affects only the tests that call it.',
     scope?.selection && `Only these tests were considered: ${code(scope.selection)}`,
   );
 }

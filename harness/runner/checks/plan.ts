@@ -1,5 +1,5 @@
 // Checks on what a plan would do. Each gives a line for every violation.
-import type { PlanCheck } from '../../model/test.ts';
+import type { Loss, PlanCheck } from '../../model/test.ts';
 import type { PlanEntry, PlanSummary } from '../../terraform/plan.ts';
 import { describeEntry, plainAction } from './describe-plan.ts';
 import { listSome } from './values.ts';
@@ -9,6 +9,14 @@ export const changesAmong = (entries: readonly PlanEntry[]): PlanEntry[] =>
 
 export const describeChanges = (entries: readonly PlanEntry[]): string[] =>
   changesAmong(entries).map((entry) => describeEntry(`${entry.address}: ${plainAction(entry.action)}`, entry));
+
+export const lossesAmong = (entries: readonly PlanEntry[]): Loss[] =>
+  entries.flatMap(({ address, isOutput, action: planned, replace_paths = [] }) => {
+    const action = plainAction(planned);
+    if (isOutput || (action !== 'delete' && action !== 'replace')) return [];
+    const forcedBy = replace_paths.map((path) => path.filter((key) => typeof key === 'string').join('.'));
+    return { address, action, forcedBy: [...new Set(forcedBy)] };
+  });
 
 /** Whether the summary alone shows that a check holds, which saves the command that shows the whole plan. */
 export function holdsInSummary(check: PlanCheck, { changes }: PlanSummary): boolean {

@@ -4,7 +4,7 @@ import { type GoStepKeys, isExampleStep, type LoadedStep, type PlanMoment } from
 import type { PlanSummary } from '../../terraform/plan.ts';
 import type { Terraform } from '../../terraform/terraform.ts';
 import { hasUnknownValue } from '../checks/describe-plan.ts';
-import { changesAmong, checkPlan, describeChanges, holdsInSummary } from '../checks/plan.ts';
+import { changesAmong, checkPlan, describeChanges, holdsInSummary, lossesAmong } from '../checks/plan.ts';
 import { failOn, type Judge } from './judge.ts';
 
 type Step = LoadedStep & GoStepKeys;
@@ -52,6 +52,12 @@ export async function requireEmptyPlanWithoutRefresh(step: Step, terraform: Terr
   if (expectsChanges(step) || isHarmless(step, plan) || !(await judge.hasChanges(plan, terraform))) return;
   const when = step.planOnly ? '' : ' after the apply';
   await failOnChanges(step, `the plan${when} is not empty, before any refresh:`, terraform);
+}
+
+/** In place of the plans that must be empty. */
+export async function reportLosses({ onLosses }: Step, terraform: Terraform): Promise<void> {
+  const { changes } = await terraform.plan();
+  onLosses?.(changes.length > 0 ? lossesAmong((await terraform.showPlan()).entries) : []);
 }
 
 /** The last plan of a step must be empty, or must have changes where the step expects them. */

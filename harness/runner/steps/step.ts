@@ -1,6 +1,13 @@
 // Carries out one step: its Terraform commands, and its checks between them.
 import { TestFailure } from '../../model/errors.ts';
-import { type ConfigStep, type GoStepKeys, type ImportStep, isImportStep, type TestStep } from '../../model/test.ts';
+import {
+  type ConfigStep,
+  type GoStepKeys,
+  type ImportStep,
+  isImportStep,
+  type LoadedStep,
+  type TestStep,
+} from '../../model/test.ts';
 import type { Recorder } from '../../session/recorder.ts';
 import { TerraformRejection } from '../../terraform/errors.ts';
 import { entriesByAddress, failedCheckBlocks, flatten, type State, withoutInstance } from '../../terraform/state.ts';
@@ -9,7 +16,7 @@ import { checkRequests } from '../checks/requests.ts';
 import { describeAbsent, withBrackets } from '../checks/values.ts';
 import type { Marks } from '../marks.ts';
 import { failOn, type Judge } from './judge.ts';
-import { planAndCheck, requireEmptyPlanWithoutRefresh, requireFinalPlan } from './plans.ts';
+import { planAndCheck, reportLosses, requireEmptyPlanWithoutRefresh, requireFinalPlan } from './plans.ts';
 
 export interface StepTools {
   terraform: Terraform;
@@ -43,8 +50,12 @@ export async function runStep(step: TestStep, tools: StepTools): Promise<void> {
   }
 }
 
-async function applyAndCheck(step: ConfigStep & GoStepKeys, tools: StepTools, progress: Progress): Promise<void> {
+async function applyAndCheck(step: LoadedStep & GoStepKeys, tools: StepTools, progress: Progress): Promise<void> {
   const { terraform, recorder, judge } = tools;
+  if (step.onLosses) {
+    if (!step.planOnly) await apply(step, tools, progress);
+    return reportLosses(step, terraform);
+  }
   if (step.planOnly) {
     if (judge.plansTwiceWithoutApply) await requireEmptyPlanWithoutRefresh(step, terraform, judge);
     if (step.expectError) await planAndCheck(step, 'afterRefresh', terraform, judge);
