@@ -9,8 +9,8 @@ import {
   type ServerHttp2Stream,
 } from 'node:http2';
 import { connect as connectSocket } from 'node:net';
+import { fieldsOf, joinFields, keyOfMapEntry, type ProtobufField } from '../../text/protobuf.ts';
 import { call, isOk, OK, passOn, readRequest, reply, type Status } from './grpc.ts';
-import { fieldsOf, joinFields, keyOfMapEntry, type ProtobufField } from './protobuf.ts';
 
 /** The numbers of the fields of an answer that are maps by type name, under their names in Terraform's plugin protocol. */
 type TypeMaps = Record<string, number>;

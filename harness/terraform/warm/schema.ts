@@ -1,6 +1,6 @@
 // What tfvcr needs of a running provider's answer about its schema. The numbers are those of the plugin protocol.
 import { resourceName, type SensitivePaths } from '../../model/schema.ts';
-import { fieldsOf, keyOfMapEntry, type ProtobufField } from './protobuf.ts';
+import { fieldsOf, keyOfMapEntry, type ProtobufField } from '../../text/protobuf.ts';
 
 const ANSWER = { provider: 1, server_capabilities: 6 };
 const KINDS = { resource: 2, data: 3, ephemeral: 8 };

@@ -1,6 +1,6 @@
 import t from 'tap';
-import { fieldsOf, joinFields, keyOfMapEntry } from '../../../dist/terraform/warm/protobuf.js';
-import { field } from '../../support/grpc.js';
+import { fieldsOf, joinFields, keyOfMapEntry } from '../../dist/text/protobuf.js';
+import { field } from '../support/grpc.js';
 
 t.test('a message is split into its fields of every wire type, and joined to the same bytes', async (t) => {
   const parts = [
