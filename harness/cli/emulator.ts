@@ -1,6 +1,7 @@
 // The flags of `tfvcr emulator`.
 import type { Command } from 'commander';
 import type { ServeOptions } from '../commands/emulator.ts';
+import { currentCaller } from './caller.ts';
 import { wholeNumber } from './whole-number.ts';
 
 export function registerEmulator(program: Command): void {
@@ -14,7 +15,7 @@ export function registerEmulator(program: Command): void {
     .option('--rough <seed>', 'behave as a real cloud does: lag, expire tokens, and fail by chance as the seed decides')
     .action(async (flags: ServeOptions) => {
       const { serveEmulator } = await import('../commands/emulator.ts');
-      const stop = await serveEmulator(flags);
+      const stop = await serveEmulator(flags, currentCaller());
       for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, stop);
     });
 }

@@ -44,6 +44,7 @@ export const restTraffic: TrafficRules = {
   isRead: (request) =>
     ['GET', 'HEAD', 'OPTIONS'].includes(request.method) || /^(Get|List|Describe)[A-Z]/.test(operationOf(request) ?? ''),
   isTransient: ({ response }) => [408, 429, 500, 502, 503, 504].includes(response.status),
+  isConstant: () => false,
   isPoll: () => false,
   isDelete: (request) => request.method === 'DELETE' || /^Delete[A-Z]/.test(operationOf(request) ?? ''),
   commutes: () => false,
@@ -52,4 +53,10 @@ export const restTraffic: TrafficRules = {
   unordered: [],
   ignored: [],
   sharedSets: [],
+  translation: {
+    forUpstream: (request) => request,
+    readableRequest: (request) => request,
+    readableResponse: ({ response }) => response,
+    forProvider: ({ response }) => response,
+  },
 };

@@ -26,7 +26,7 @@ export interface MarkedValue {
 
 /** What to keep out of cassettes, beside the tokens and keys that look the same everywhere. */
 export interface SecretRules {
-  /** The end of a dotted JSON path, or a whole one after a dot. `replace` must give its own output back unchanged. */
+  /** The end of a dotted JSON path, or a whole one after a dot. `*` is any key. `replace` must give its own output back unchanged. */
   fields: readonly { path: string; replace?(value: string): string }[];
   patterns: readonly { pattern: RegExp; replacement?: string }[];
   /** The secrets in the user's variables, and in the files that those name. */
@@ -56,6 +56,18 @@ export interface AccountVariable {
   ownerOf?(value: string): string;
   /** What follows it wherever it is used, where it is too plain a word to be replaced by itself. */
   followedBy?: string;
+}
+
+/** A Kubernetes cluster, as an answer of its cloud describes it. */
+export interface KubernetesCluster {
+  /** Of the cluster in the cloud's API, which says whose it is. */
+  url: string;
+  /** Its CA, as PEM in base64. */
+  certificate: string;
+  /** Where its own API is. */
+  hosts: string[];
+  /** Those of them for which that CA vouches. */
+  vouchedHosts: string[];
 }
 
 export interface Cloud {
@@ -98,6 +110,7 @@ export interface Cloud {
   createdBy(request: HttpRequest): string | undefined;
   /** Whether the API itself says, to a read of that URL, that the resource is no more. A gateway's 404 does not. */
   isGone(response: HttpResponse, after: { isDeleteAccepted: boolean }): boolean;
+  clusterIn?(exchange: Exchange): KubernetesCluster | undefined;
   /** Attributes that its provider cannot know in an import. */
   ignoredOnImport: readonly string[];
   /** Absent where `tfvcr sweep` cannot clean this cloud. */

@@ -7,6 +7,8 @@ export interface TrafficRules {
   isRead(request: HttpRequest): boolean;
   /** An answer that makes the provider wait and ask again: an unfinished poll, a rate limit, a busy resource. */
   isTransient(exchange: Exchange): boolean;
+  /** Whether no write changes the answer to a read, so that a cassette needs it once. */
+  isConstant(request: HttpRequest): boolean;
   /** Whether a request polls an operation. */
   isPoll(request: HttpRequest): boolean;
   /** Whether a write removes its resource. */
@@ -22,6 +24,17 @@ export interface TrafficRules {
   /** Parts that the user has chosen not to count. A difference in one is reported, and fails nothing. */
   ignored: readonly IgnoredPart[];
   sharedSets: readonly SharedSetRules[];
+  translation: Translation;
+}
+
+/** Between an API's messages as they are sent, and the readable form in which they are matched, scrubbed and stored. */
+export interface Translation {
+  /** Asks for an answer that can be read. Throws a TestFailure where there can be none. */
+  forUpstream(request: HttpRequest): HttpRequest;
+  readableRequest(request: HttpRequest): HttpRequest;
+  readableResponse(exchange: Exchange): HttpResponse;
+  /** Turns the readable answer of a replay back. `memory` lasts for that replay. */
+  forProvider(exchange: Exchange, memory: Map<string, string>): HttpResponse;
 }
 
 export type RulesOf = (request: HttpRequest) => TrafficRules;

@@ -5,16 +5,17 @@ import type { Socket } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
 import { type SecureContext, TLSSocket } from 'node:tls';
 import { TestFailure } from '../model/errors.ts';
-import { errorResponse, type Handler } from '../model/exchange.ts';
+import { errorResponse, type HttpRequest, type HttpResponse } from '../model/exchange.ts';
 import type { Authority } from './authority.ts';
 import { answer, listenOnLoopback } from './serve.ts';
 import { sendResponse } from './wire.ts';
 
 export interface ProxyClient {
-  handle: Handler;
+  /** `proxyCertificate` gives the proxy's CA, in PEM. */
+  handle(request: HttpRequest, proxyCertificate: () => Promise<string>): Promise<HttpResponse>;
   /** Called when a request could not be read or answered. */
   onError(error: unknown): void;
-  /** Called for each CONNECT when the proxy has no CA. Returns a connection to the host, or undefined to refuse. */
+  /** Called for each CONNECT that the proxy does not decrypt. Returns a connection to the host, or undefined to refuse. */
   tunnel(host: string, port: number): Promise<Duplex | undefined>;
 }
 
@@ -46,14 +47,18 @@ function isSameSecret(given: string | undefined, expected: string): boolean {
   return givenBytes.length === expectedBytes.length && timingSafeEqual(givenBytes, expectedBytes);
 }
 
-/** With a certificate authority the proxy decrypts HTTPS. Without one, only requests to `addressOf` reach the handler. */
-export async function startProxy(authority: (() => Promise<Authority>) | undefined): Promise<LoopbackProxy> {
+/** Of a host that it does not decrypt, only requests to `addressOf` reach the handler. */
+export async function startProxy(
+  authority: () => Promise<Authority>,
+  decrypts: (host: string) => boolean,
+): Promise<LoopbackProxy> {
   const password = randomBytes(16).toString('hex');
   const authorization = `Basic ${Buffer.from(`tfvcr:${password}`).toString('base64')}`;
   const hasPassword = (incoming: IncomingMessage): boolean =>
     isSameSecret(incoming.headers['proxy-authorization'], authorization);
   const decryptedOrigins = new WeakMap<Socket, string>();
   const tunnels = new Set<Duplex>();
+  const certificate = async (): Promise<string> => (await authority()).certificatePem;
   let client: ProxyClient | undefined;
 
   /** The URL that a request is meant for. Undefined where the request lacks the password. */
@@ -75,7 +80,8 @@ export async function startProxy(authority: (() => Promise<Authority>) | undefin
       client.onError(refusal);
       sendResponse(out, errorResponse(400, refusal.message));
     } else {
-      void answer(incoming, out, url, client.handle, client.onError);
+      const { handle, onError } = client;
+      void answer(incoming, out, url, (request) => handle(request, certificate), onError);
     }
   }
 
@@ -85,7 +91,7 @@ export async function startProxy(authority: (() => Promise<Authority>) | undefin
       return;
     }
     const { origin, hostname, port } = new URL(`https://${incoming.url}`);
-    if (authority) {
+    if (decrypts(hostname)) {
       const { contextFor } = await authority();
       decrypt(socket, origin, await contextFor(hostname));
       return;

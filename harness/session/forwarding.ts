@@ -1,12 +1,13 @@
 // Answers from an upstream, behind the project guard.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Scrubber } from '../cassette/scrub/scrubber.ts';
-import { cloudOfRequest } from '../clouds/clouds.ts';
+import { cloudOfRequest, clusterIn, trafficRulesOf } from '../clouds/clouds.ts';
+import type { KubernetesCluster } from '../model/cloud.ts';
 import { TestFailure } from '../model/errors.ts';
 import { asOwnError, errorResponse, type Handler, type HttpRequest, type HttpResponse } from '../model/exchange.ts';
 import type { ProjectGuard } from './guard.ts';
 import type { Responder } from './responder.ts';
-import { type Upstream, UpstreamError } from './upstream.ts';
+import { type Line, type Upstream, UpstreamError } from './upstream.ts';
 
 /** A provider sleeps 10 s after an unfinished poll. Holding the poll and asking again sooner saves most of that. */
 const FIRST_POLL_PAUSE_MS = 50;
@@ -34,12 +35,26 @@ function describeDuration(ms: number): string {
 
 const ownError = (status: number, message: string): HttpResponse => asOwnError(errorResponse(status, message));
 
+/** By host, the Kubernetes clusters that the upstream's answers have described. */
+export type Clusters = Map<string, KubernetesCluster>;
+
+async function sendNotingClusters(request: HttpRequest, line: Line, clusters: Clusters): Promise<HttpResponse> {
+  const { host } = new URL(request.url);
+  const addressed = clusters.get(host);
+  const certificate = addressed?.vouchedHosts.includes(host) ? addressed.certificate : undefined;
+  const authority = certificate && Buffer.from(certificate, 'base64').toString();
+  const response = await line(trafficRulesOf(request).translation.forUpstream(request), authority);
+  const described = clusterIn({ request, response });
+  if (described) for (const it of described.hosts) clusters.set(it, described);
+  return response;
+}
+
 /** Turns the errors of the network into a 503 where asking again may help, and otherwise into an UnansweredFailure. */
 export const answering =
-  (send: Handler): Handler =>
+  (line: Line, clusters: Clusters): Handler =>
   async (request) => {
     try {
-      return await send(request);
+      return await sendNotingClusters(request, line, clusters);
     } catch (error) {
       if (!(error instanceof UpstreamError)) throw error;
       // The provider retries a 503, as it would have retried the broken connection.
@@ -92,7 +107,8 @@ export function forwardTo({ upstream, ask, guard, scrubber, onWait }: Forwarding
       if (objection) throw new TestFailure('refused', objection);
       const response = await askUntilDone(request);
       guard?.observe({ request, response });
-      scrubber.learnExchange({ request, response });
+      const { translation } = trafficRulesOf(request);
+      scrubber.learnExchange({ request, response: translation.readableResponse({ request, response }) });
       return response;
     },
     async answerToken(request, cloud) {

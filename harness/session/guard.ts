@@ -6,6 +6,7 @@ import type { Config } from '../model/config.ts';
 import { describeRequest, type Exchange, type Handler, type HttpRequest, isSuccess } from '../model/exchange.ts';
 import type { Target } from '../model/ownership.ts';
 import { isAllowed } from './accounts.ts';
+import type { Clusters } from './forwarding.ts';
 import { readBeside } from './own-requests.ts';
 
 /** A tag binding's value has a key, which has a project. */
@@ -15,6 +16,7 @@ export class ProjectGuard {
   readonly #config: Config;
   readonly #clouds: readonly Cloud[];
   readonly #ask: Handler;
+  readonly #clusters: Clusters;
   /** The numbers of allowed projects, by their ids. */
   readonly #numbers = new Map<string, string>();
   /** The names of what allowed writes have made, and of what has been found to lie in an allowed project. */
@@ -24,10 +26,11 @@ export class ProjectGuard {
    * `clouds` are those of the test. They also judge hosts that no cloud owns, such as a custom endpoint.
    * `ask` sends the reads that find out whose a resource is.
    */
-  constructor(config: Config, clouds: readonly Cloud[], ask: Handler) {
+  constructor(config: Config, clouds: readonly Cloud[], ask: Handler, clusters: Clusters = new Map()) {
     this.#config = config;
     this.#clouds = clouds;
     this.#ask = ask;
+    this.#clusters = clusters;
   }
 
   /** Why the request may not be sent; undefined where it may. */
@@ -36,7 +39,7 @@ export class ProjectGuard {
     // A rule in the config that calls a cloud's write a read must not lift the guard.
     const rules = cloud?.traffic ?? configuredRules(this.#config)(request);
     if (rules.isRead(request)) return undefined;
-    const reason = await (cloud ? this.#judge(request, cloud) : this.#judgeOtherHost(request));
+    const reason = await this.#judge(this.#asWriteToCluster(request) ?? request);
     return reason && `${describeRequest(request)} was not sent: ${reason}`;
   }
 
@@ -51,13 +54,21 @@ export class ProjectGuard {
     for (const name of ownership.namesMadeIn?.(exchange) ?? []) this.#ownNames.add(name);
   }
 
-  async #judge(request: HttpRequest, cloud: Cloud): Promise<string | undefined> {
+  /** A write inside a cluster is one to the project of that cluster. */
+  #asWriteToCluster(request: HttpRequest): HttpRequest | undefined {
+    const cluster = this.#clusters.get(new URL(request.url).host);
+    return cluster && readBeside(request, cluster.url);
+  }
+
+  async #judge(request: HttpRequest): Promise<string | undefined> {
+    const cloud = cloudOfRequest(request);
+    if (cloud === undefined) return this.#judgeOtherHost(request);
     const targets = cloud.ownership.targetsOf(request);
     if (targets.length === 0) return 'it names no project';
     return this.#firstObjection(targets, request, cloud);
   }
 
-  /** Such a host, as a cluster's own API, need not name a project. */
+  /** Such a host need not name a project. */
   async #judgeOtherHost(request: HttpRequest): Promise<string | undefined> {
     for (const cloud of this.#clouds) {
       const named = cloud.ownership.targetsOf(request).filter(({ ownerUrl }) => ownerUrl === undefined);

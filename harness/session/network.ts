@@ -9,10 +9,9 @@ import { type ConnectionOptions, checkServerIdentity, rootCertificates } from 'n
 import { EnvHttpProxyAgent } from 'undici';
 import { type Environment, outboundProxies } from '../model/environment.ts';
 import { codeOf, messageOf } from '../model/errors.ts';
-import type { Handler } from '../model/exchange.ts';
 import { readMessage } from '../proxy/wire.ts';
 import { readText } from '../text/file.ts';
-import { type Upstream, UpstreamError } from './upstream.ts';
+import { type Line, type Upstream, UpstreamError } from './upstream.ts';
 
 const BROKEN_CONNECTION =
   /^(ECONNRESET|EPIPE|ETIMEDOUT|EAI_AGAIN|UND_ERR_(SOCKET|.*_TIMEOUT|RES_CONTENT_LENGTH_MISMATCH))$/;
@@ -51,18 +50,27 @@ async function tunnel(host: string, port: number, proxy: string): Promise<Duplex
 }
 
 /** With a `base`, every request goes there with its own Host header. */
-export function openNetwork(base: URL | undefined, env: Environment): Upstream {
+export function openNetwork(base: URL | undefined, env: Environment): Upstream & { open(): Line } {
   const proxies = outboundProxies(env);
   const tls = tlsOptions(base, env);
   const timeouts = { headersTimeout: REQUEST_TIMEOUT_MS, bodyTimeout: REQUEST_TIMEOUT_MS };
-  const agent = new EnvHttpProxyAgent({ ...proxies, ...timeouts, connect: tls, requestTls: tls });
+  /** By the one CA that they trust. */
+  const agents = new Map<string | undefined, EnvHttpProxyAgent>();
   let answeredAt: number | undefined;
 
-  const send: Handler = async ({ method, url, headers, body }) => {
+  function agentFor(authority: string | undefined): EnvHttpProxyAgent {
+    const trust = authority === undefined ? tls : { ...tls, ca: authority };
+    const agent =
+      agents.get(authority) ?? new EnvHttpProxyAgent({ ...proxies, ...timeouts, connect: trust, requestTls: trust });
+    agents.set(authority, agent);
+    return agent;
+  }
+
+  const send: Line = async ({ method, url, headers, body }, authority) => {
     const { origin, host, pathname, search } = new URL(url);
     const target = base?.origin ?? origin;
     try {
-      const answer = await agent.request({
+      const answer = await agentFor(base ? undefined : authority).request({
         origin: target,
         path: (base?.pathname.replace(/\/$/, '') ?? '') + pathname + search,
         method,
@@ -88,6 +96,8 @@ export function openNetwork(base: URL | undefined, env: Environment): Upstream {
     source: base ? 'custom' : 'cloud',
     open: () => send,
     tunnel: base ? undefined : (host, port) => tunnel(host, port, proxies.httpsProxy),
-    close: () => agent.destroy(),
+    async close() {
+      await Promise.all([...agents.values()].map((agent) => agent.destroy()));
+    },
   };
 }

@@ -17,6 +17,7 @@ import type { RulesOf } from '../model/traffic.ts';
 import type { ProxyClient } from '../proxy/proxy.ts';
 import { BodyTooLargeError } from '../proxy/wire.ts';
 import { parseJson, stringAt } from '../text/json.ts';
+import { withProxyTrusted } from './cluster-trust.ts';
 import { UnansweredFailure } from './forwarding.ts';
 import type { Responder } from './responder.ts';
 import { type TokenCloudOf, tokenTrafficOf } from './token-traffic.ts';
@@ -53,7 +54,7 @@ export class Recorder implements ProxyClient {
   readonly responder: Responder;
   readonly scrubber: Scrubber;
   readonly rulesOf: RulesOf;
-  /** Every request but token traffic, not scrubbed, from the moment when it was sent. */
+  /** Every request but token traffic, readable and not scrubbed, from the moment when it was sent. */
   readonly calls: Call[] = [];
   /** The first miss or refusal of this phase. The runner learns of it here, so that no expected error can hide it. */
   fault: TestFailure | undefined;
@@ -119,13 +120,13 @@ export class Recorder implements ProxyClient {
     this.responder.checkComplete?.(this.#phase);
   }
 
-  readonly handle = async (request: HttpRequest): Promise<HttpResponse> => {
-    this.scrubber.learnRequest(request);
+  readonly handle = async (request: HttpRequest, proxyCertificate?: () => Promise<string>): Promise<HttpResponse> => {
+    this.scrubber.learnRequest(this.rulesOf(request).translation.readableRequest(request));
     const tokenCloud = this.#tokenCloudOf(request);
     const response = await (tokenCloud ? this.#answerToken(request, tokenCloud) : this.#answer(request));
     const ownError = response.headers[OWN_ERROR_HEADER] && stringAt(parseJson(response.body), 'error', 'message');
     if (ownError) this.ownErrors.push(ownError);
-    return response;
+    return proxyCertificate ? withProxyTrusted({ request, response }, proxyCertificate, this.scrubber) : response;
   };
 
   readonly onError = (error: unknown): void => {
@@ -158,14 +159,14 @@ export class Recorder implements ProxyClient {
   }
 
   async #answerAndKeep(request: HttpRequest): Promise<HttpResponse> {
-    const call: Call = { phase: this.#phase, request };
+    const rules = this.rulesOf(request);
+    const call: Call = { phase: this.#phase, request: rules.translation.readableRequest(request) };
     this.calls.push(call);
     const askedAt = this.#tick();
-    const rules = this.rulesOf(request);
     const answer = this.responder.answer(request);
     if (!rules.isRead(request)) this.#unanswered.add(answer);
     try {
-      call.response = await answer;
+      call.response = rules.translation.readableResponse({ request, response: await answer });
     } catch (error) {
       call.isAnswerUnreadable = error instanceof UnansweredFailure;
       call.response = errorResponse(400, this.fault ? LATER_FAULT_ANSWER : FAULT_ANSWER);
@@ -178,7 +179,7 @@ export class Recorder implements ProxyClient {
     const at = rules.isRead(request) && !rules.isPoll(request) ? askedAt : this.#tick();
     // An answer that outlived its step belongs to a command that was cut short.
     if (call.phase === this.#phase) this.#answered.push({ ...call, response: call.response, at });
-    return call.response;
+    return answer;
   }
 
   #tick(): number {

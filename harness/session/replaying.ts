@@ -25,9 +25,12 @@ const changedSecret = (request: HttpRequest, label: string): TestFailure =>
 export function replayFrom(cassette: Cassette, scrubber: Scrubber, rulesOf: RulesOf, verifying?: Verifying): Responder {
   const matcher = new Matcher(cassette.isFormat1 ? scrubbedAsNow(cassette, scrubber) : cassette, rulesOf, verifying);
   const player = startPlayer((request) => matcher.answer(request));
+  const memory = new Map<string, string>();
   return {
     isRemote: false,
-    async answer(request) {
+    async answer(sent) {
+      const { translation } = rulesOf(sent);
+      const request = translation.readableRequest(sent);
       const { secrets } = cassette.facts;
       const changed = secrets && !verifying ? scrubber.sent.changedIn(request, secrets) : undefined;
       if (changed !== undefined) throw changedSecret(request, changed);
@@ -35,7 +38,7 @@ export function replayFrom(cassette: Cassette, scrubber: Scrubber, rulesOf: Rule
       const response = await player.play(scrubbed);
       const resource = rulesOf(request).resourceOf(request);
       if (!scrubbed.body.equals(request.body)) scrubber.rememberSent(request, resource);
-      return scrubber.restoreSent(response, resource);
+      return translation.forProvider({ request, response: scrubber.restoreSent(response, resource) }, memory);
     },
     answerToken: async (request, cloud) => cloud.answerTokenRequest(request),
     enter: (phase) => matcher.enter(phase),

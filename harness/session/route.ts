@@ -1,6 +1,7 @@
 // The two ways of sending a provider's requests to the proxy.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { mayBeCluster } from '../clouds/kubernetes/addresses.ts';
 import type { Cloud } from '../model/cloud.ts';
 import type { Environment } from '../model/environment.ts';
 import { divertMetadata, METADATA_HOST } from '../model/metadata.ts';
@@ -30,7 +31,8 @@ export async function openRoute(name: RouteName, folder: string): Promise<Route>
     authority ??= makeAuthority(certificateFile);
     return authority;
   }
-  const proxy = await startProxy(name === 'proxy' ? prepare : undefined);
+  // A provider learns from an answer whom to trust for a cluster, so that works on either route.
+  const proxy = await startProxy(prepare, (host) => name === 'proxy' || mayBeCluster(host));
   // On either route, whatever else the provider tries to reach ends at the proxy.
   const proxies = {
     ...Object.fromEntries(['HTTPS_PROXY', 'HTTP_PROXY', 'https_proxy', 'http_proxy'].map((name) => [name, proxy.url])),

@@ -4,7 +4,7 @@ import type { Cassette, CassetteFacts } from '../cassette/cassette.ts';
 import type { Verifying } from '../cassette/match/matcher.ts';
 import { Scrubber, type ScrubberOptions } from '../cassette/scrub/scrubber.ts';
 import { compileRules, labelledStandIn } from '../cassette/scrub/secret-rules.ts';
-import { CLOUDS } from '../clouds/clouds.ts';
+import { CLOUDS, SECRET_RULES } from '../clouds/clouds.ts';
 import { configuredRules } from '../clouds/configured.ts';
 import type { Cloud, Place } from '../model/cloud.ts';
 import type { Config } from '../model/config.ts';
@@ -21,7 +21,7 @@ import {
   upstreamVariables,
 } from './account-variables.ts';
 import { type Account, accountFor, configForGuard } from './accounts.ts';
-import { answering, forwardTo } from './forwarding.ts';
+import { answering, type Clusters, forwardTo } from './forwarding.ts';
 import { ProjectGuard } from './guard.ts';
 import { withRetries } from './own-requests.ts';
 import { Recorder } from './recorder.ts';
@@ -74,10 +74,7 @@ export function createScrubber(
   accounts: readonly Account[] = [],
   { ownText = '', ...options }: ScrubberOptions & { ownText?: string } = {},
 ): Scrubber {
-  const rules = compileRules(
-    CLOUDS.map(({ secrets }) => secrets),
-    config.scrub,
-  );
+  const rules = compileRules(SECRET_RULES, config.scrub);
   const scrubber = new Scrubber(rules, options);
   scrubber.keepIdsIn(ownText);
   for (const rule of config.scrub ?? []) {
@@ -151,9 +148,11 @@ export function startUpstream(upstream: Upstream, inputs: UpstreamInputs, usesCa
     inputs.way === 'compiled' ? upstreamVariables(accounts, upstream.source, env, scrubber) : NO_ACCOUNT_VARIABLES;
   const goCode = newGoCode();
   const line = upstream.open(inputs.id, inputs.way && goCode);
-  const ask = answering(line);
+  const clusters: Clusters = new Map();
+  const ask = answering(line, clusters);
   const guardConfig = configForGuard(config, upstream.source, CLOUDS);
-  const guard = upstream.source === 'imported' ? undefined : new ProjectGuard(guardConfig, clouds, withRetries(ask));
+  const guard =
+    upstream.source === 'imported' ? undefined : new ProjectGuard(guardConfig, clouds, withRetries(ask), clusters);
   const tokenCloudOf = tokenTrafficOf(accounts);
   const newRecorder = (): Recorder =>
     new Recorder(

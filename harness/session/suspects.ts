@@ -1,5 +1,6 @@
 // What a test may have left in the cloud, going by the requests that it sent.
 import { cloudOfRequest, trafficRulesOf } from '../clouds/clouds.ts';
+import { isKubernetesRequest } from '../clouds/kubernetes/addresses.ts';
 import { describeRequest, type HttpRequest, isSuccess } from '../model/exchange.ts';
 import { isTestName } from '../model/sweep.ts';
 import type { Call } from './recorder.ts';
@@ -36,7 +37,9 @@ const canAskAgain = ({ method, url, headers }: HttpRequest): boolean =>
   method === 'GET' && !OTHER_ASPECT.test(url) && !SIGNED.test(headers.authorization ?? '');
 
 const resourceOf = (request: HttpRequest): string => trafficRulesOf(request).resourceOf(request);
-const sentAmong = (calls: readonly Call[]): Call[] => calls.filter(({ isIntercepted }) => !isIntercepted);
+/** What is inside a cluster goes with it, and cannot be asked for afterwards. */
+const sentAmong = (calls: readonly Call[]): Call[] =>
+  calls.filter(({ request, isIntercepted }) => !isIntercepted && !isKubernetesRequest(request));
 
 /** In the order in which they were made. */
 export function suspectsAmong(calls: readonly Call[]): Suspect[] {

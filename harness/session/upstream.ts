@@ -2,9 +2,10 @@
 import type { Duplex } from 'node:stream';
 import type { Environment } from '../model/environment.ts';
 import { UsageError } from '../model/errors.ts';
-import type { Handler, HttpRequest } from '../model/exchange.ts';
+import type { HttpRequest, HttpResponse } from '../model/exchange.ts';
 import type { CassetteSource } from '../model/result.ts';
 import type { TestId } from '../model/test-id.ts';
+import type { Programs } from '../terraform/install/programs.ts';
 
 const GO_VCR_PREFIX = 'go-vcr:';
 
@@ -17,7 +18,9 @@ export interface GoCode {
 }
 
 /** An upstream as one test has it. */
-export interface Line extends Handler {
+export interface Line {
+  /** With `authority`, a CA in PEM, no other may vouch for the request's host. */
+  (request: HttpRequest, authority?: string): Promise<HttpResponse>;
   /** For imported traffic: how the test has changed since that was recorded, apart from what `isChance` explains. */
   changesBeside?(isChance: (recorded: string, sent: string) => boolean): string[];
 }
@@ -56,12 +59,9 @@ export function sourceOfUpstream(choice: string): CassetteSource {
   throw new UsageError(`--upstream takes cloud, emulator, an http(s) URL or go-vcr:PATH, not "${choice}".`);
 }
 
-export async function openUpstream(choice: string, env: Environment): Promise<Upstream> {
+export async function openUpstream(choice: string, env: Environment, programs: Programs): Promise<Upstream> {
   const source = sourceOfUpstream(choice);
-  if (source === 'emulator') {
-    const { createEmulator } = await import('../emulator/emulator.ts');
-    return { source, open: () => createEmulator(), close: async () => {} };
-  }
+  if (source === 'emulator') return (await import('./emulating.ts')).openEmulator(programs);
   if (source === 'imported') return (await import('./importing.ts')).openGoVcr(choice.slice(GO_VCR_PREFIX.length));
   const { openNetwork } = await import('./network.ts');
   return openNetwork(source === 'cloud' ? undefined : new URL(choice), env);

@@ -8,6 +8,7 @@ import type { Environment } from '../model/environment.ts';
 import { TestFailure } from '../model/errors.ts';
 import type { CassetteSource, Mode } from '../model/result.ts';
 import type { TestId } from '../model/test-id.ts';
+import type { Programs } from '../terraform/install/programs.ts';
 import { allPlaceholders } from './account-variables.ts';
 import { accountFor } from './accounts.ts';
 import { attemptIn, type Body, replaySession } from './body.ts';
@@ -45,13 +46,13 @@ export interface ModeChoice {
 export async function openMode(
   choice: ModeChoice,
   clouds: readonly Cloud[],
-  { config, env }: { config: Config; env: Environment },
+  { config, env, programs }: { config: Config; env: Environment; programs: Programs },
 ): Promise<CassetteMode> {
   warn(warningsOnRules(config, env, choice.mode));
   if (choice.mode === 'replay') return { name: 'replay' };
   const { onlyFailing, replacesCloudCassettes, unverified } = choice;
   if (choice.resumes) return { name: 'resume', replacesCloudCassettes, unverified };
-  const upstream = await openUpstream(choice.upstream, env);
+  const upstream = await openUpstream(choice.upstream, env, programs);
   for (const cloud of clouds) accountFor(cloud, upstream.source, config, env);
   if (choice.mode === 'live') return { name: 'live', upstream };
   return { name: 'record', upstream, onlyFailing, replacesCloudCassettes, unverified, ruleUse: new RuleUse(config) };

@@ -86,7 +86,10 @@ function withoutLatePolls(calls: readonly Keyed[]): Keyed[] {
 function withoutRepeatedReads(calls: readonly Keyed[]): Recorded[] {
   const kept = new Set<Recorded>();
   const readSinceWrite = new Map<string, Recorded>();
+  const constants = new Set<string>();
   for (const { entry, key, rules } of calls) {
+    if (constants.has(key)) continue;
+    if (rules.isConstant(entry.request) && isSuccess(entry.response)) constants.add(key);
     const earlier = readSinceWrite.get(key);
     if (earlier?.phase === entry.phase) kept.delete(earlier);
     else if (isDeepStrictEqual(earlier?.response, entry.response)) continue;

@@ -16,6 +16,9 @@ function isGuessable(secret: string): boolean {
 export const fingerprintOf = (secret: string, salt: string): string =>
   isGuessable(secret) ? GUESSABLE : scryptSync(secret, salt, HEX_DIGITS).toString('hex').slice(0, HEX_DIGITS);
 
+export const isFingerprint = (text: string): boolean =>
+  text === GUESSABLE || (text.length === HEX_DIGITS && /^[\da-f]+$/.test(text));
+
 /** A label whose secrets differ between two runs of one test keeps no fingerprint, so that any value passes for it. */
 export function agreedBetween(recorded: Fingerprints, replayed: Fingerprints = {}): Fingerprints {
   const labels = Object.entries(recorded);

@@ -110,7 +110,7 @@ const loosely = (key: string): string => key.toLowerCase().replace(/[_-]/g, '');
 function fits(path: readonly string[], { keys, isUsers }: FieldRule): boolean {
   return keys.every((key, index) => {
     const actual = path.at(index - keys.length) ?? '';
-    return isUsers ? loosely(actual) === loosely(key) : actual === key;
+    return isUsers ? loosely(actual) === loosely(key) : key === '*' || actual === key;
   });
 }
 

@@ -1,5 +1,6 @@
 // Google Cloud, through the google and google-beta providers.
 import type { Cloud } from '../../model/cloud.ts';
+import { clusterIn } from './clusters.ts';
 import { answerTokenRequest, hasCredentials, isTokenRequest, secrets, tokenUrlsIn } from './credentials.ts';
 import { endpointOverrides, environment, PLACEHOLDER, placeOf } from './environment.ts';
 import { ACCOUNT_VARIABLES, goTestVariables } from './go-tests.ts';
@@ -30,6 +31,7 @@ export const google: Cloud = {
   describeWait,
   createdBy,
   isGone,
+  clusterIn,
   ignoredOnImport: ['terraform_labels', 'deletion_policy'],
   sweep,
 };

@@ -1,12 +1,12 @@
 // Finds what the scrubber would take out of a cassette that is already on disk. It reports where, never the value.
 import { editJsonText } from '../../cassette/json-text.ts';
+import { isFingerprint } from '../../cassette/scrub/fingerprints.ts';
 import type { Scrubber } from '../../cassette/scrub/scrubber.ts';
 import { storedBodyShape, textOfStored } from '../../cassette/stored-body.ts';
 import { isJsonObject, type Json, jsonAt, parseJson, stringAt } from '../../text/json.ts';
-import { REDACTED } from '../../text/redacted.ts';
+import { labelOfStandIn, REDACTED } from '../../text/redacted.ts';
 
 const CREDENTIAL_HEADER = /^((proxy-)?authorization|(set-)?cookie|.*api-?key|.*-token)$/i;
-const STAND_IN = new RegExp(`^${REDACTED}(-\\w+)?$`);
 /** More keys than any rule's path has. */
 const LONGEST_PATH = 16;
 
@@ -72,7 +72,9 @@ export class SecretFinder {
 
   /** A value is a secret if the scrubber changes a small body that holds only this value, at this path. */
   #isSecret(value: string, path: readonly string[]): boolean {
-    if (STAND_IN.test(value)) return false;
+    // Fingerprints are listed under the names of their secrets, such as `password`.
+    if (path.at(-2) === 'secrets' && isFingerprint(value)) return false;
+    if (labelOfStandIn(value) !== undefined) return false;
     const json = JSON.stringify(path.reduceRight<Json>((inner, key) => ({ [key]: inner }), [value]));
     const isSecret = this.#isSecretByBody.get(json) ?? this.#scrubber.scrubBody(Buffer.from(json)).toString() !== json;
     this.#isSecretByBody.set(json, isSecret);

@@ -15,7 +15,7 @@ type SweepChoices = Pick<SweepOptions, 'olderThanMs' | 'deletes' | 'timeoutMs' |
 
 export async function sweepProjects(choices: SweepChoices, settings: RunSettings): Promise<ProjectSweep[]> {
   const { config, env } = settings;
-  const upstream = await openUpstream(settings.upstream, env);
+  const upstream = await openUpstream(settings.upstream, env, settings.programs);
   try {
     if (upstream.source === 'emulator') {
       throw new UsageError(

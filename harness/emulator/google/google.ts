@@ -1,14 +1,13 @@
 // Google Cloud as a request handler: finds the API method, and turns its result or refusal into an answer.
 import { type Handler, type HttpRequest, jsonResponse } from '../../model/exchange.ts';
 import { isJsonObject, type JsonObject, parseJson } from '../../text/json.ts';
-import type { EmulatorOptions } from '../options.ts';
 import { RawAnswer } from './api-method.ts';
 import { COMPUTE_METHODS } from './compute/methods.ts';
 import { ApiError, invalid, notModelled } from './errors.ts';
 import { GKE_METHODS } from './gke/methods.ts';
 import { projectIdOf, rememberProject } from './project-ids.ts';
 import { SERVICE_METHODS } from './services/methods.ts';
-import { emptyCloud, type GoogleCloud } from './state.ts';
+import type { GoogleCloud } from './state.ts';
 import { BUCKET_METHODS } from './storage/buckets.ts';
 import { OBJECT_METHODS } from './storage/objects.ts';
 
@@ -39,8 +38,7 @@ function answer(cloud: GoogleCloud, request: HttpRequest): JsonObject | RawAnswe
   throw notModelled(line);
 }
 
-export function createGoogleEmulator(options: EmulatorOptions): Handler {
-  const cloud = emptyCloud(options);
+export function createGoogleEmulator(cloud: GoogleCloud): Handler {
   return async (request) => {
     try {
       const result = answer(cloud, request);

@@ -19,6 +19,8 @@ export interface Cluster {
   pools: NodePool[];
   /** How many writes the cluster has had since its creation. */
   revision: number;
+  /** Gives its control plane addresses that no other cluster has. */
+  slot: number;
   /** The address ranges that the create request gave in full, and that the cluster holds in its network. */
   claimedRanges?: string[];
   /** Why the cluster's creation fails. Once that operation has ended, the cluster is in ERROR. */
@@ -51,7 +53,7 @@ export interface Bucket {
 }
 
 export interface GoogleCloud {
-  options: Required<Omit<EmulatorOptions, 'rough'>>;
+  options: Required<Omit<EmulatorOptions, 'rough' | 'startApiServer'>>;
   /** By `projects/…/zones/…/clusters/…`. */
   clusters: Map<string, Cluster>;
   gkeOperations: Map<string, GkeOperation>;

@@ -123,10 +123,10 @@ export class TestProcess {
     worker.route.proxy.attach({
       onError: recorder.onError,
       tunnel: recorder.tunnel,
-      handle: (request) => {
+      handle: (request, proxyCertificate) => {
         this.#lastRequestAt = Date.now();
         if (this.#running.pids().length === 0) session.goCode.requests.add(request);
-        return recorder.handle(request);
+        return recorder.handle(request, proxyCertificate);
       },
     });
   }

@@ -9,12 +9,12 @@ import { type FetchRelease, isBinaryOf } from './release.ts';
 const TIMEOUT_MS = 20 * 60_000;
 
 export function condaForge(micromamba: string, env: Environment): FetchRelease {
-  return async ({ product, version }, staging) => {
+  return async ({ product, version, condaPackage }, staging) => {
     const prefix = join(staging, 'prefix');
     // micromamba gets its own package cache. The user's would keep a second copy, or a broken one after an interrupt.
     const mambaEnv = { ...env, CONDA_PKGS_DIRS: join(staging, 'packages'), MAMBA_ROOT_PREFIX: join(staging, 'root') };
     const run = execa({ env: mambaEnv, extendEnv: false, reject: false, stdin: 'ignore', timeout: TIMEOUT_MS });
-    const spec = `${product === 'tofu' ? 'opentofu' : product}==${version}`;
+    const spec = `${condaPackage ?? (product === 'tofu' ? 'opentofu' : product)}==${version}`;
     const channel = ['--override-channels', '--channel', 'conda-forge'];
     const created = await run(micromamba, ['create', '--yes', '--prefix', prefix, ...channel, '--no-deps', spec]);
     if (created.signal === 'SIGINT' || created.signal === 'SIGTERM' || /interrupt/i.test(created.stderr)) {

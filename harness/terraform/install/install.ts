@@ -81,9 +81,9 @@ function distributorsOf(release: Release, { env, progress }: Installer): Map<str
   const fromVariable = env.MAMBA_EXE?.includes('micromamba') ? env.MAMBA_EXE : undefined;
   const micromamba = findOnPath('micromamba', env) ?? fromVariable;
   // conda-forge's names have no namespace, so another publisher's provider could be mistaken for HashiCorp's.
-  const isOnCondaForge = release.namespace === 'hashicorp' || release.product === 'tofu';
+  const isOnCondaForge = release.namespace === 'hashicorp' || release.product === 'tofu' || release.condaPackage;
   if (micromamba && isOnCondaForge) distributors.set('conda-forge', condaForge(micromamba, env));
-  distributors.set('the official releases', officialReleases(env, progress));
+  if (!release.condaPackage) distributors.set('the official releases', officialReleases(env, progress));
   return distributors;
 }
 
@@ -98,11 +98,13 @@ async function download(release: Release, staging: string, installer: Installer)
       failures.push(`  ${name}: ${messageOf(error)}`);
     }
   }
+  const heading = `Could not get ${describeRelease(release)} for ${PLATFORM}.`;
+  if (release.condaPackage) throw new UsageError([heading, ...failures].join('\n'));
   const flag = release.product.startsWith(PROVIDER_PREFIX)
     ? `--provider ${release.product.slice(PROVIDER_PREFIX.length)}=PATH`
     : '--terraform PATH';
   const advice = `Check the version and the network, or give a binary with ${flag}.`;
-  throw new UsageError([`Could not get ${describeRelease(release)} for ${PLATFORM}.`, ...failures, advice].join('\n'));
+  throw new UsageError([heading, ...failures, advice].join('\n'));
 }
 
 async function moveIntoCache(binary: string, target: string): Promise<void> {

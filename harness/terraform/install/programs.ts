@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import type { Environment } from '../../model/environment.ts';
 import { codeOf, messageOf, UsageError } from '../../model/errors.ts';
 import { cacheFolderOf, remember, sha256OfFile, stampOf } from './cache.ts';
+import { getKubernetes, type KubernetesPrograms } from './kubernetes.ts';
 import { findLocalBinary, findOnPath } from './local.ts';
 import { EXE, PLATFORM, PROVIDER_PREFIX, type Progress, type Release } from './release.ts';
 
@@ -16,6 +17,7 @@ export const DEFAULT_PROVIDERS: Record<string, string> = {
   google: DEFAULT_GOOGLE,
   azurerm: '4.74.0',
   external: '2.4.0',
+  helm: '3.1.2',
   kubernetes: '3.1.0',
   local: '2.9.0',
   null: '3.3.0',
@@ -49,6 +51,7 @@ export interface Programs {
   terraform(choice?: string): Promise<TerraformProgram>;
   /** `name` may be `namespace/name`. `choice` is a version, a binary, or a folder that holds one. */
   provider(name: string, choice?: string): Promise<ProviderProgram>;
+  kubernetes(): Promise<KubernetesPrograms>;
 }
 
 export interface ProgramsOptions {
@@ -66,6 +69,7 @@ export function createPrograms(options: ProgramsOptions): Programs {
     cacheFolder: context.cacheFolder,
     terraform: memoize((choice?: string) => getTerraform(choice?.trim() || DEFAULT_TERRAFORM, context)),
     provider: memoize((name: string, choice?: string) => getProvider(name, choice?.trim(), context)),
+    kubernetes: memoize(() => getKubernetes((release) => getRelease(release, context), context)),
   };
 }
 

@@ -6,6 +6,8 @@ export interface Release {
   /** The binary's name: `terraform`, `tofu`, `terraform-provider-google`. */
   product: string;
   version: string;
+  /** Set for a program that tfvcr gets from conda-forge alone. */
+  condaPackage?: string;
 }
 
 /** Downloads a release into the folder `staging`, and returns the path of its binary there. */

@@ -15,7 +15,7 @@ import {
   STANDING_DEFAULTS,
 } from './cluster-defaults.ts';
 import { deriveFields } from './cluster-derived.ts';
-import { addEndpointSubnetwork, fromOldFields } from './endpoints.ts';
+import { addEndpointSubnetwork, freeSlot, fromOldFields } from './endpoints.ts';
 import { storedPolicy } from './maintenance.ts';
 import { type ClusterAddress, checkName, clusterName } from './names.ts';
 import { connectCluster } from './networking.ts';
@@ -64,7 +64,7 @@ function firstPools(request: JsonObject, cluster: JsonObject): JsonObject[] {
 export function newCluster(cloud: GoogleCloud, address: ClusterAddress, request: JsonObject): Cluster {
   const { nodePools: _pools, nodeConfig: _config, ...fields } = request;
   const { project, location, name } = address;
-  const cluster: Cluster = { ...address, fields, pools: [], revision: 0 };
+  const cluster: Cluster = { ...address, fields, pools: [], revision: 0, slot: freeSlot(cloud) };
   checkName('cluster.name', name);
   checkCreate(request);
   const givenRanges = rangesGivenIn(request);

@@ -3,13 +3,42 @@ import type { JsonObject } from '../../../text/json.ts';
 import { type FieldTable, fillIn, objectAt, setAll, setAt, textAt, valueAt } from '../fields.ts';
 import { hexOf, projectNumber } from '../ids.ts';
 import { regionOf } from '../locations.ts';
-import type { Cluster } from '../state.ts';
+import type { Cluster, GoogleCloud } from '../state.ts';
 import { merge, type Update } from './updates.ts';
 
 export const IP_ENDPOINTS = 'controlPlaneEndpointsConfig.ipEndpointsConfig';
 
-/** From the range that RFC 5737 keeps for documentation, so that no client can reach anything by it. */
-const PUBLIC_ADDRESS = '203.0.113.10';
+/** The ranges that RFC 5737 keeps for documentation, so that no client can reach anything by such an address. */
+const PUBLIC_RANGES = ['203.0.113', '198.51.100', '192.0.2'];
+const FIRST_HOST = 10;
+const HOSTS_IN_RANGE = 240;
+
+export function freeSlot({ clusters }: GoogleCloud): number {
+  const taken = new Set([...clusters.values()].map(({ slot }) => slot));
+  let slot = 0;
+  while (taken.has(slot)) slot += 1;
+  return slot;
+}
+
+function publicAddress({ slot }: Cluster): string {
+  const range = PUBLIC_RANGES[Math.floor(slot / HOSTS_IN_RANGE) % PUBLIC_RANGES.length];
+  return `${range}.${FIRST_HOST + (slot % HOSTS_IN_RANGE)}`;
+}
+
+/** The control plane has the address two after the start of its block. */
+function privateAddress({ fields, slot }: Cluster): string {
+  const block = textAt(fields, 'privateClusterConfig.masterIpv4CidrBlock') || `10.128.0.${slot % HOSTS_IN_RANGE}/20`;
+  return block.replace(/(\d+)\/\d+$/, (_, last: string) => `${Number(last) + 2}`);
+}
+
+const dnsNameOf = ({ fields, project, location }: Cluster): string =>
+  `gke-${textAt(fields, 'id').slice(0, 36)}-${projectNumber(project)}.${location}.gke.goog`;
+
+/** Of two clusters with one private address, in two networks, it is the newer. */
+export function clusterAt({ clusters }: GoogleCloud, host: string): Cluster | undefined {
+  const hostsOf = (cluster: Cluster): string[] => [publicAddress(cluster), privateAddress(cluster), dnsNameOf(cluster)];
+  return [...clusters.values()].findLast((cluster) => hostsOf(cluster).includes(host));
+}
 
 /** The new fields that the old ones in a request stand for. */
 export function fromOldFields(message: JsonObject): FieldTable {
@@ -44,15 +73,11 @@ export const updateEndpoints: Update = (fields, desired, cluster) => {
   }
 };
 
-/** The control plane has the address two after the start of its block. */
-function privateAddress(masterBlock: string): string {
-  return (masterBlock || '10.128.0.0/20').replace(/(\d+)\/\d+$/, (_, last: string) => `${Number(last) + 2}`);
-}
-
 /** The old and the new endpoint fields as a read shows them, with their addresses. */
-export function endpointsView({ fields, project, location }: Cluster): FieldTable {
+export function endpointsView(cluster: Cluster): FieldTable {
+  const { fields } = cluster;
   const masterIpv4CidrBlock = textAt(fields, 'privateClusterConfig.masterIpv4CidrBlock');
-  const dnsName = `gke-${textAt(fields, 'id').slice(0, 36)}-${projectNumber(project)}.${location}.gke.goog`;
+  const dnsName = dnsNameOf(cluster);
   const ip = structuredClone(objectAt(fields, IP_ENDPOINTS));
   fillIn(ip, { enablePublicEndpoint: ip.enabled });
   const isRestricted = valueAt(ip, 'authorizedNetworksConfig.enabled') === true;
@@ -62,8 +87,8 @@ export function endpointsView({ fields, project, location }: Cluster): FieldTabl
     authorizedNetworksConfig: {},
     'authorizedNetworksConfig.gcpPublicCidrsAccessEnabled': ip.enablePublicEndpoint ? !isRestricted : undefined,
     'authorizedNetworksConfig.privateEndpointEnforcementEnabled': isPrivateOnly || undefined,
-    privateEndpoint: ip.enabled ? privateAddress(masterIpv4CidrBlock) : undefined,
-    publicEndpoint: ip.enablePublicEndpoint ? PUBLIC_ADDRESS : undefined,
+    privateEndpoint: ip.enabled ? privateAddress(cluster) : undefined,
+    publicEndpoint: ip.enablePublicEndpoint ? publicAddress(cluster) : undefined,
   });
   // GKE leaves `globalAccess` out when it is false, although the field has presence (recorded traffic).
   if (!ip.globalAccess) delete ip.globalAccess;
@@ -82,7 +107,7 @@ export function endpointsView({ fields, project, location }: Cluster): FieldTabl
         privateEndpoint: ip.privateEndpoint,
         privateEndpointSubnetwork: ip.privateEndpointSubnetwork,
         // The old field has an address also where that endpoint is off (MOD's test data).
-        publicEndpoint: ip.enabled ? PUBLIC_ADDRESS : undefined,
+        publicEndpoint: ip.enabled ? publicAddress(cluster) : undefined,
       },
     ),
   };
