@@ -1,15 +1,31 @@
 // The kinds of Compute resource that can be created, and what the server adds to each. From the provider's schemas.
 import type { JsonObject } from '../../../text/json.ts';
-import { type FieldTable, textAt } from '../fields.ts';
-import { fingerprintOf } from '../ids.ts';
+import { type FieldTable, fillIn, objectAt, objectsAt, textAt } from '../fields.ts';
+import { digitsOf, fingerprintOf } from '../ids.ts';
 
 interface Kind {
-  scope: 'global' | 'regions/*' | 'zones/*';
+  scope: 'global' | 'regions/*' | 'zones/*' | 'global|regions/*';
   /** The fields that name another resource, which is in use for as long as they do. */
   links?: string[];
   /** The server takes these as numbers too, and always writes them as text. */
   int64s?: string[];
   defaults(resource: JsonObject, query: URLSearchParams): FieldTable;
+}
+
+const NAT_DEFAULTS = { type: 'PUBLIC', endpointTypes: ['ENDPOINT_TYPE_VM'], enableEndpointIndependentMapping: false };
+
+/** An address that the server picks follows from the name, and does not lie in its subnetwork's range. */
+function addressDefaults(address: JsonObject): FieldTable {
+  const isInternal = address.addressType === 'INTERNAL';
+  const octet = 1 + (Number(digitsOf(textAt(address, 'name'), 6)) % 250);
+  return {
+    address: isInternal ? `10.${octet}.0.${address.prefixLength ? 0 : 2}` : `198.18.0.${octet}`,
+    addressType: 'EXTERNAL',
+    purpose: isInternal ? 'GCE_ENDPOINT' : undefined,
+    networkTier: 'PREMIUM',
+    status: 'RESERVED',
+    labelFingerprint: fingerprintOf(objectAt(address, 'labels')),
+  };
 }
 
 /** By the name of the collection. */
@@ -43,7 +59,16 @@ export const KINDS: Record<string, Kind> = {
     links: ['network'],
     defaults: () => ({ direction: 'INGRESS', priority: 1000, disabled: false, 'logConfig.enable': false }),
   },
-  routers: { scope: 'regions/*', links: ['network'], defaults: () => ({ encryptedInterconnectRouter: false }) },
+  routers: {
+    scope: 'regions/*',
+    links: ['network'],
+    defaults(router) {
+      for (const nat of objectsAt(router, 'nats')) fillIn(nat, NAT_DEFAULTS);
+      return { encryptedInterconnectRouter: false };
+    },
+  },
+  routes: { scope: 'global', links: ['network'], defaults: () => ({ priority: 1000 }) },
+  addresses: { scope: 'global|regions/*', links: ['network', 'subnetwork'], defaults: addressDefaults },
   httpHealthChecks: { scope: 'global', defaults: () => ({}) },
   backendServices: {
     scope: 'global',

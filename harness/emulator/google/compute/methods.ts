@@ -71,6 +71,7 @@ export const COMPUTE_METHODS = [
     [`GET ${PROJECT}/{scope=zones/*}/{collection=reservations}/{name}/reservationBlocks`]: listReservationBlocks,
     [`GET ${PROJECT}/aggregated/{collection=subnetworks|routers}`]: listInAllRegions,
     [`POST ${PROJECT}/{scope=regions/*}/{collection=subnetworks}/{name}/setPrivateIpGoogleAccess`]: patch,
+    [`POST ${PROJECT}/{scope=global|regions/*}/{collection=addresses}/{name}/setLabels`]: patch,
   }),
   ...Object.entries(KINDS).flatMap(([name, { scope }]) => {
     const collection = `${PROJECT}/{scope=${scope}}/{collection=${name}}`;

@@ -28,7 +28,7 @@ function withServerFields(name: string, fields: JsonObject, query = new URLSearc
     ...fields,
     ...Object.fromEntries(int64s.map((field) => [field, String(fields[field])])),
     ...scopeLink(scope),
-    kind: `compute#${collection.replace(/ies$/, 'y').replace(/s$/, '')}`,
+    kind: `compute#${collection.replace(/ies$/, 'y').replace(/(?<=ss)es$|s$/, '')}`,
     id: digitsOf(name, 19),
     name: lastSegment(name),
     selfLink: computeLink(name),
@@ -88,7 +88,8 @@ export const list = (call: Call): JsonObject[] => resourcesIn(call.cloud, collec
 
 /** A request may name another resource by any form of link. The server keeps the full one. */
 function resolveLinks({ cloud, param }: Call, resource: JsonObject): void {
-  for (const field of KINDS[param('collection')]?.links ?? []) {
+  const links = KINDS[param('collection')]?.links ?? [];
+  for (const field of links.filter((it) => it in resource)) {
     resource[field] = textAt(existing(cloud, relativeName(textAt(resource, field))), 'selfLink');
   }
 }
@@ -106,7 +107,7 @@ export function insert(call: Call): JsonObject {
 
 export function patch(call: Call): JsonObject {
   const name = nameOf(call);
-  const { fingerprint: _, ...resource }: JsonObject = { ...get(call), ...call.body };
+  const { fingerprint: _, labelFingerprint: _labels, ...resource }: JsonObject = { ...get(call), ...call.body };
   resolveLinks(call, resource);
   call.cloud.resources.set(name, withServerFields(name, resource));
   return doneOperation(call, 'patch', name);

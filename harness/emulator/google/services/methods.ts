@@ -1,4 +1,5 @@
 // The services around GKE, other than Compute.
+import { COLLECTION_METHODS } from './collections.ts';
 import { ENABLED_SERVICE_METHODS } from './enabled-services.ts';
 import { KEY_METHODS } from './keys.ts';
 import { PROJECT_METHODS } from './projects.ts';
@@ -8,6 +9,7 @@ import { SINK_METHODS } from './sinks.ts';
 import { TAG_METHODS } from './tags.ts';
 
 export const SERVICE_METHODS = [
+  ...COLLECTION_METHODS,
   ...ENABLED_SERVICE_METHODS,
   ...KEY_METHODS,
   ...PROJECT_METHODS,
