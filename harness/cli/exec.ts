@@ -2,7 +2,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { ExecOptions } from '../commands/exec/exec.ts';
 import { currentCaller } from './caller.ts';
-import { addTrafficFlags, resumeOption } from './run-flags.ts';
+import { addResultFileFlags, addTrafficFlags, resumeOption, timeoutOption } from './run-flags.ts';
 
 function parseCassetteName(text: string): ExecOptions['cassette'] {
   const [, service = 'exec', name] = /^(?:(\w[^/\\]*)\/)?(\w[^/\\]*?)(?:\.har)?$/.exec(text) ?? [];
@@ -18,8 +18,9 @@ export function registerExec(program: Command): void {
     .argument('<command...>')
     .requiredOption('--cassette <name>', 'the cassette, cassettes/exec/NAME.har', parseCassetteName)
     .addOption(resumeOption())
+    .addOption(timeoutOption('each run of the command'))
     .passThroughOptions();
-  addTrafficFlags(command).action(async (words: string[], flags: ExecOptions) => {
+  addResultFileFlags(addTrafficFlags(command)).action(async (words: string[], flags: ExecOptions) => {
     const { exec } = await import('../commands/exec/exec.ts');
     const { exitCode, hasFailed } = await exec(words, flags, currentCaller());
     process.exitCode = exitCode || (hasFailed ? 1 : 0);

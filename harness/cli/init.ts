@@ -1,12 +1,18 @@
-// `tfvcr init`, which has no flags.
-import type { Command } from 'commander';
+// The flags of `tfvcr init`.
+import { type Command, InvalidArgumentError } from 'commander';
+
+function parseAction(text: string): string {
+  if (!/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(text)) throw new InvalidArgumentError('Write OWNER/REPOSITORY@REF.');
+  return text;
+}
 
 export function registerInit(program: Command): void {
   program
     .command('init')
-    .description('start a project with a config, a suite and its cassette')
-    .action(async () => {
-      const { init } = await import('../commands/init.ts');
-      init();
+    .description('write the config and the workflow for a module, or else start a project with a suite')
+    .option('--action <name>', "tfvcr's repository and commit for the workflow, as OWNER/tfvcr@REF", parseAction)
+    .action(async ({ action }: { action?: string }) => {
+      const { init } = await import('../commands/init/init.ts');
+      await init(process.cwd(), action);
     });
 }

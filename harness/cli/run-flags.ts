@@ -64,14 +64,21 @@ export const addSelectionFlags = (command: Command): Command =>
     .option('--shard <i/n>', 'only the i-th of n parts', parseShard)
     .addOption(oneOf('--go <way>', 'how Go tests run (default: auto)', ['auto', ...GO_WAYS]));
 
+export const timeoutOption = (subject: string): Option =>
+  new Option('--timeout <seconds>', `the time limit of ${subject}`).argParser(wholeNumber(1, 86_400));
+
 export const addRunFlags = (command: Command): Command =>
   addTrafficFlags(addSelectionFlags(command))
     .option('--concurrency <number>', 'tests at a time (default: one for each core, up to 8)', wholeNumber(1, 256))
-    .option('--timeout <seconds>', 'the time limit of each test', wholeNumber(1, 86_400))
+    .addOption(timeoutOption('each test'))
     .option('--cold', 'let Terraform start the provider for every command');
 
-export const addResultFlags = (command: Command): Command =>
+export const addResultFileFlags = (command: Command): Command =>
   command
-    .addOption(oneOf('--reporter <name>', 'what stdout gets', ['pretty', 'tap']).default('pretty'))
     .option('--json <file>', 'also write the results as JSON')
     .option('--junit <file>', 'also write the results as JUnit XML');
+
+export const addResultFlags = (command: Command): Command =>
+  addResultFileFlags(
+    command.addOption(oneOf('--reporter <name>', 'what stdout gets', ['pretty', 'tap']).default('pretty')),
+  );

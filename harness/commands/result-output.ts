@@ -1,14 +1,17 @@
-// Where the results of tests go, for `run` and `presubmit`.
+// Where the results of tests go, for `run`, `exec` and `presubmit`.
 import type { Environment } from '../model/environment.ts';
 import type { RunListener, RunResult } from '../model/result.ts';
 import { renderJunit } from '../render/junit.ts';
 import { createTerminalReporter } from '../render/terminal.ts';
 import { writeOutput } from './output-file.ts';
 
-export interface ResultOptions {
-  reporter: 'pretty' | 'tap';
+export interface ResultFiles {
   json?: string;
   junit?: string;
+}
+
+export interface ResultOptions extends ResultFiles {
+  reporter: 'pretty' | 'tap';
 }
 
 export async function createReporter(
@@ -22,7 +25,7 @@ export async function createReporter(
   return createTapReporter(out);
 }
 
-export function writeResultFiles({ json, junit }: ResultOptions, result: RunResult): void {
+export function writeResultFiles({ json, junit }: ResultFiles, result: RunResult): void {
   if (json) writeOutput('--json', json, `${JSON.stringify(result, null, 2)}\n`);
   if (junit) writeOutput('--junit', junit, renderJunit(result));
 }

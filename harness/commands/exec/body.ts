@@ -1,5 +1,6 @@
 // A user's command as the body of `withCassette`.
 import { basename } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { cloudOfRequest } from '../../clouds/clouds.ts';
 import { markedForCommand } from '../../hcl/command-marks.ts';
 import type { Environment } from '../../model/environment.ts';
@@ -12,8 +13,10 @@ import { deleteCommand } from '../../runner/leak-advice.ts';
 import { Marks } from '../../runner/marks.ts';
 import { type ChosenProgram, sensitivePathsOf, versionOf } from '../../runner/providers.ts';
 import type { RunSettings } from '../../runner/settings.ts';
+import { graceMsOf } from '../../runner/time-limit.ts';
 import type { Worker } from '../../runner/worker.ts';
 import type { Attempt, Purpose } from '../../session/body.ts';
+import type { Recorder } from '../../session/recorder.ts';
 import type { Session } from '../../session/session.ts';
 import { findSurvivors } from '../../session/survivors.ts';
 import { notesOnNameless } from '../../session/suspects.ts';
@@ -22,7 +25,7 @@ import { reattachment } from '../../terraform/warm/provider.ts';
 import type { Caller } from '../caller.ts';
 import { type Ending, runChild } from './child.ts';
 
-const LAST_OUTPUT_CHARACTERS = 2000;
+const LAST_OUTPUT_CHARACTERS = 4000;
 
 export const say = (line: string): void => console.error(`tfvcr: ${line}`);
 
@@ -60,16 +63,16 @@ export class CommandBody {
     const generators = new Generators(this.#worker.folder, session, this.#settings.env, this.#worker.janitor);
     const ending = await this.#spawn(session, generators, isRepeat ? this.ending?.input : undefined);
     const trafficFailure = failureInTraffic(session);
-    const ownFailure = failureOfEnding(ending);
+    const ownFailure = failureOfEnding(ending, this.#settings.timeoutSeconds);
     // The message of a miss may show a value.
     if (trafficFailure && !session.recorder.scrubber.scrubsMarked) await this.#learnMarks(session);
     if (!isRepeat) {
       this.ending = ending;
-      this.failedByItself = purpose !== 'verify' && trafficFailure === undefined && ownFailure !== undefined;
+      this.failedByItself = purpose !== 'verify' && trafficFailure === undefined && ownFailure?.kind === 'terraform';
     }
     if (!ending.startError) await this.#warnOfTraffic(session);
     return {
-      failure: trafficFailure ?? ownFailure,
+      failure: withOutput(ending.ranOutOfTime ? ownFailure : (trafficFailure ?? ownFailure), ending, session.recorder),
       wasInterrupted: ending.wasSignalled,
       facts: {
         terraform: `${terraform.flavor} ${terraform.version}`,
@@ -102,7 +105,10 @@ export class CommandBody {
         ...(attached.size > 0 && { TF_REATTACH_PROVIDERS: reattachment(attached) }),
       };
       const env = commandEnvironment(this.#settings.env, session, given, folder);
-      return await runChild(words, { env, janitor, onSignal: this.#onSignal, repeatWith });
+      const seconds = this.#settings.timeoutSeconds;
+      const graceMs = graceMsOf('test', session.recorder.responder.isRemote);
+      const limit = seconds === undefined ? undefined : { seconds, graceMs };
+      return await runChild(words, { env, janitor, onSignal: this.#onSignal, repeatWith, limit });
     } finally {
       await generators.stop();
     }
@@ -131,10 +137,16 @@ function failureInTraffic({ recorder }: Session): Failure | undefined {
   }
 }
 
-function failureOfEnding({ exitCode, wasSignalled, output }: Ending): Failure | undefined {
+function failureOfEnding({ exitCode, wasSignalled, ranOutOfTime }: Ending, seconds?: number): Failure | undefined {
+  if (ranOutOfTime) return { kind: 'timeout', message: `the command ran past its time limit of ${seconds} s` };
   if (exitCode === 0) return wasSignalled ? { kind: 'terraform', message: 'the command was interrupted' } : undefined;
-  return {
-    kind: 'terraform',
-    message: `the command exited with ${exitCode}:\n${output.slice(-LAST_OUTPUT_CHARACTERS)}`,
-  };
+  return { kind: 'terraform', message: `the command exited with ${exitCode}` };
+}
+
+/** The user has not seen a verifying run, and a write that never came is explained only by what the command said. */
+function withOutput(failure: Failure | undefined, { output }: Ending, { scrubber }: Recorder): Failure | undefined {
+  if (failure === undefined || output.trim() === '') return failure;
+  // Half of a secret would no longer be found.
+  const last = scrubber.redact(stripVTControlCharacters(output)).trim().slice(-LAST_OUTPUT_CHARACTERS);
+  return { ...failure, message: `${failure.message}\nIts last output:\n${last}` };
 }

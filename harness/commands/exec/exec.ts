@@ -2,6 +2,7 @@
 import { recordingIdOf } from '../../cassette/store.ts';
 import type { Cloud } from '../../model/cloud.ts';
 import { UsageError } from '../../model/errors.ts';
+import type { TestResult } from '../../model/result.ts';
 import type { TestId } from '../../model/test-id.ts';
 import { describeChange } from '../../render/plain-text.ts';
 import { Interruption } from '../../runner/interruption.ts';
@@ -10,17 +11,21 @@ import type { RunSettings } from '../../runner/settings.ts';
 import { startWorker } from '../../runner/worker.ts';
 import { isAllowed } from '../../session/accounts.ts';
 import type { Body } from '../../session/body.ts';
+import type { Outcome } from '../../session/outcome.ts';
 import { isEmbedded, sourceOfUpstream } from '../../session/upstream.ts';
 import { closeMode, openMode, withCassette } from '../../session/with-cassette.ts';
 import { Janitor } from '../../terraform/janitor.ts';
 import type { Caller } from '../caller.ts';
+import { removeOutputs } from '../output-file.ts';
+import { type ResultFiles, writeResultFiles } from '../result-output.ts';
 import { settingsOf, type TrafficOptions } from '../settings.ts';
 import { CommandBody, say } from './body.ts';
 import { programVariables, terraformForCommand } from './environment.ts';
 import { providersForCommand } from './providers.ts';
 
-export interface ExecOptions extends TrafficOptions {
+export interface ExecOptions extends TrafficOptions, ResultFiles {
   cassette: TestId;
+  timeout?: number;
 }
 
 export interface ExecResult {
@@ -37,7 +42,16 @@ function isAtHand(cloud: Cloud, { mode, upstream, config, env }: RunSettings): b
   return place !== undefined && isAllowed(place.project, config);
 }
 
+function resultOf(id: TestId, outcome: Outcome, durationMs: number): TestResult {
+  const { failure, cassette, upstream, changes, ignored, notes } = outcome;
+  const lists = Object.entries({ changes, ignored, notes }).filter(([, list]) => list?.length);
+  const status = failure ? 'failed' : 'passed';
+  const given = { failure, cassette, upstream, ...Object.fromEntries(lists) };
+  return { ...id, status, manual: false, ...given, durationMs: Math.round(durationMs) };
+}
+
 export async function exec(words: string[], options: ExecOptions, caller: Caller): Promise<ExecResult> {
+  removeOutputs(options.json, options.junit);
   const settings = await settingsOf(options, caller);
   const { config, env, store } = settings;
   const { all, named, guessed } = providersForCommand(words, settings);
@@ -57,24 +71,16 @@ export async function exec(words: string[], options: ExecOptions, caller: Caller
       if (purpose === 'replay') say(`replaying ${path} (source: ${session.recorded?.source})`);
       return command.attempt(session, purpose);
     };
-    const {
-      failure,
-      cassette,
-      upstream,
-      notes = [],
-      ignored = [],
-    } = await withCassette(mode, store, {
-      id: options.cassette,
-      clouds,
-      config,
-      env,
-      run,
-    });
+    const startedAt = performance.now();
+    const outcome = await withCassette(mode, store, { id: options.cassette, clouds, config, env, run });
+    const { failure, cassette, upstream, notes = [], ignored = [] } = outcome;
     if (command.ending?.startError) throw new UsageError(`cannot run ${words[0]}: ${command.ending.startError}`);
     if (cassette && upstream) say(`recorded ${cassette.path} (source: ${upstream})`);
     for (const note of notes) say(note);
     for (const change of ignored) say(`ignored, as "traffic" in the config says: ${describeChange(change)}`);
     if (failure && !command.failedByItself) say(`${failure.kind}: ${failure.message}`);
+    const test = resultOf(options.cassette, outcome, performance.now() - startedAt);
+    writeResultFiles(options, { version: 1, mode: settings.mode, tests: [test] });
     return { exitCode: command.ending?.exitCode, hasFailed: failure !== undefined };
   } finally {
     await worker.close();

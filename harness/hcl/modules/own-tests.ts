@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { ExampleVariables } from '../../model/config.ts';
 import { UsageError } from '../../model/errors.ts';
-import type { LoadedStep, StepContext, TestCase } from '../../model/test.ts';
+import { type LoadedStep, SAMPLE_CONTEXT, type StepContext, type TestCase } from '../../model/test.ts';
 import { readText } from '../../text/file.ts';
 import type { Json } from '../../text/json.ts';
 import { lineageOf, pathFrom } from '../../text/paths.ts';
@@ -18,6 +18,13 @@ export const isTestFile = (name: string): boolean => name.endsWith(EXTENSION) &&
 async function declaredIn(folder: string): Promise<Map<string, boolean>> {
   const declarations = await declarationsOf({ folder, files: filesOfModule(folder) });
   return new Map(fieldsOfKind(declarations, 'variable').map((variable) => [variable.name, !isRequired(variable)]));
+}
+
+/** The required variables of an example that tfvcr has no value for. */
+export async function variablesToGive(folder: string): Promise<string[]> {
+  const declared = await declaredIn(folder);
+  const { inputs } = placeKeys(declared, SAMPLE_CONTEXT);
+  return [...declared.keys()].filter((name) => !declared.get(name) && !(name in inputs) && !name.startsWith('tfvcr_'));
 }
 
 /** Gives the test's place to the variables that are named for it and have no default. */
