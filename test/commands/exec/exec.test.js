@@ -66,3 +66,24 @@ t.test('stdio, the exit code and signals pass through, and credentials do not', 
   waiting.kill('SIGTERM');
   t.equal((await waiting).exitCode, 42);
 });
+
+t.test('a command past its time limit fails, and the result files say so', async (t) => {
+  const [json, junit] = ['run.json', 'run.xml'].map((name) => join(makeFolder(t), name));
+  const files = ['--json', json, '--junit', junit];
+  const stubborn = ['sh', '-c', 'trap "" INT; sleep 600'];
+  t.match(await exec('slow', [...RECORD, ...files, '--timeout', '1'], stubborn), { failed: true, stderr: /timeout: / });
+  t.match(JSON.parse(readFileSync(json, 'utf8')).tests, [{ name: 'slow', failure: { kind: 'timeout' } }]);
+  t.match(readFileSync(junit, 'utf8'), /time limit of 1 s/);
+  t.notOk(existsSync(join(cwd, 'cassettes/exec/slow.har')));
+
+  await exec('slow', [...RECORD, ...files, '--timeout', '600'], ['true']);
+  t.match(JSON.parse(readFileSync(json, 'utf8')).tests, [{ status: 'passed', cassette: { source: 'emulator' } }]);
+});
+
+t.test('a verifying run that ends before its writes shows what it said', async (t) => {
+  const script = '[ -e ran ] && { echo "ran is in the way"; exit 3; }; touch ran; terraform test';
+  t.match(await exec('once', RECORD, ['sh', '-c', script]), {
+    exitCode: 1,
+    stderr: /Its last output:\nran is in the way/,
+  });
+});
