@@ -1,4 +1,4 @@
-// Reads the cluster and node pool calls of a Config Connector `_http.log`.
+// Reads the calls of a Config Connector `_http.log`: by default those about clusters and node pools.
 import { isJsonObject, type JsonObject, parseJson } from '../../harness/text/json.ts';
 import { badLog, entriesIn, type Line, type LogEntry, textOf } from '../http-log/read.ts';
 
@@ -28,9 +28,9 @@ const MARKS_OF_THE_MOCK = ['1.30.5-gke.1014001', 'gke-containercluster-abcdef'];
 export const isFromMock = (log: string): boolean => MARKS_OF_THE_MOCK.some((mark) => log.includes(mark));
 
 /** `file` is only for messages. */
-export function parseHttpLog(log: string, file: string): RecordedCall[] {
+export function parseHttpLog(log: string, file: string, wanted = CLUSTER_OR_POOL_URL): RecordedCall[] {
   const filledIn = log.replaceAll(/\$\{(\w+)\}/g, (placeholder, name: string) => PLACEHOLDERS[name] ?? placeholder);
-  const entries = entriesIn(filledIn, file).filter(({ url }) => CLUSTER_OR_POOL_URL.test(url));
+  const entries = entriesIn(filledIn, file).filter(({ url }) => wanted.test(url));
   return entries.map((entry) => callOf(entry, file));
 }
 

@@ -12,7 +12,13 @@ interface Kind {
   defaults(resource: JsonObject, query: URLSearchParams): FieldTable;
 }
 
-const NAT_DEFAULTS = { type: 'PUBLIC', endpointTypes: ['ENDPOINT_TYPE_VM'], enableEndpointIndependentMapping: false };
+const natDefaults = (nat: JsonObject): FieldTable => ({
+  type: 'PUBLIC',
+  endpointTypes: ['ENDPOINT_TYPE_VM'],
+  autoNetworkTier: nat.natIpAllocateOption === 'AUTO_ONLY' ? 'PREMIUM' : undefined,
+  enableDynamicPortAllocation: nat.type === 'PRIVATE' || undefined,
+  enableEndpointIndependentMapping: false,
+});
 
 /** An address that the server picks follows from the name, and does not lie in its subnetwork's range. */
 function addressDefaults(address: JsonObject): FieldTable {
@@ -63,7 +69,7 @@ export const KINDS: Record<string, Kind> = {
     scope: 'regions/*',
     links: ['network'],
     defaults(router) {
-      for (const nat of objectsAt(router, 'nats')) fillIn(nat, NAT_DEFAULTS);
+      for (const nat of objectsAt(router, 'nats')) fillIn(nat, natDefaults(nat));
       return { encryptedInterconnectRouter: false };
     },
   },

@@ -25,7 +25,8 @@ function withServerFields(name: string, fields: JsonObject, query = new URLSearc
   const [, scope = '', collection = ''] = /^(.*)\/(.*)\/.*$/.exec(name) ?? [];
   const int64s = (KINDS[collection]?.int64s ?? []).filter((field) => field in fields);
   const resource = {
-    ...fields,
+    // A null clears its field.
+    ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null)),
     ...Object.fromEntries(int64s.map((field) => [field, String(fields[field])])),
     ...scopeLink(scope),
     kind: `compute#${collection.replace(/ies$/, 'y').replace(/(?<=ss)es$|s$/, '')}`,

@@ -18,9 +18,22 @@ export const KEY_METHODS = apiMethods({
     const name = `${read(cloud, param('parent')).name}/cryptoKeys/${query.get('cryptoKeyId')}`;
     const algorithm = textAt(body, 'versionTemplate.algorithm') || 'GOOGLE_SYMMETRIC_ENCRYPTION';
     const versionTemplate = { protectionLevel: 'SOFTWARE', algorithm };
-    const version = { ...versionTemplate, name: `${name}/cryptoKeyVersions/1`, state: 'ENABLED', createTime: now() };
+    const version = {
+      ...versionTemplate,
+      name: `${name}/cryptoKeyVersions/1`,
+      state: 'ENABLED',
+      createTime: now(),
+      generateTime: now(),
+    };
     const primary = body.purpose === 'ENCRYPT_DECRYPT' && { primary: version };
-    const key = create(cloud, name, { ...body, ...primary, name, versionTemplate, createTime: now() });
+    const key = create(cloud, name, {
+      destroyScheduledDuration: '2592000s',
+      ...body,
+      ...primary,
+      name,
+      versionTemplate,
+      createTime: now(),
+    });
     create(cloud, version.name, version);
     return key;
   },
