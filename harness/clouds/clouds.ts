@@ -26,4 +26,4 @@ export const clusterIn = (exchange: Exchange): KubernetesCluster | undefined =>
 
 /** Without what the config adds. */
 export const trafficRulesOf = (request: HttpRequest): TrafficRules =>
-  cloudOfRequest(request)?.traffic ?? (isKubernetesRequest(request) ? kubernetesTraffic : restTraffic);
+  isKubernetesRequest(request) ? kubernetesTraffic : (cloudOfRequest(request)?.traffic ?? restTraffic);

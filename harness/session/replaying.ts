@@ -9,10 +9,14 @@ import { describeRequest, type HttpRequest } from '../model/exchange.ts';
 import type { RulesOf } from '../model/traffic.ts';
 import type { Responder } from './responder.ts';
 
-/** Format 1 was scrubbed by fewer rules than a request is now. */
-function scrubbedAsNow(cassette: Cassette, scrubber: Scrubber): Cassette {
-  for (const { request } of cassette.entries) scrubber.learnRequest(request);
-  const entries = cassette.entries.map((entry) => ({ ...entry, request: scrubber.scrubRequest(entry.request) }));
+/** Format 1 holds requests as they were sent, and scrubbed by fewer rules than now. */
+function scrubbedAsNow(cassette: Cassette, scrubber: Scrubber, rulesOf: RulesOf): Cassette {
+  const readable = cassette.entries.map(({ request, ...entry }) => ({
+    ...entry,
+    request: rulesOf(request).translation.readableRequest(request),
+  }));
+  for (const { request } of readable) scrubber.learnRequest(request);
+  const entries = readable.map((entry) => ({ ...entry, request: scrubber.scrubRequest(entry.request) }));
   return { ...cassette, entries };
 }
 
@@ -23,7 +27,11 @@ const changedSecret = (request: HttpRequest, label: string): TestFailure =>
   );
 
 export function replayFrom(cassette: Cassette, scrubber: Scrubber, rulesOf: RulesOf, verifying?: Verifying): Responder {
-  const matcher = new Matcher(cassette.isFormat1 ? scrubbedAsNow(cassette, scrubber) : cassette, rulesOf, verifying);
+  const matcher = new Matcher(
+    cassette.isFormat1 ? scrubbedAsNow(cassette, scrubber, rulesOf) : cassette,
+    rulesOf,
+    verifying,
+  );
   const player = startPlayer((request) => matcher.answer(request));
   const memory = new Map<string, string>();
   return {

@@ -5,6 +5,8 @@ import { jsonResponse } from '../../dist/model/exchange.js';
 import { createScrubber } from '../../dist/session/session.js';
 
 const SECRETS = 'https://203.0.113.10/api/v1/namespaces/app/secrets';
+const BY_GATEWAY =
+  'https://connectgateway.googleapis.com/v1/projects/1/locations/global/gkeMemberships/c/api/v1/namespaces/app/secrets';
 const base64 = (text) => Buffer.from(text).toString('base64');
 
 const varint = (number) => (number < 128 ? [number] : [(number % 128) + 128, ...varint(Math.floor(number / 128))]);
@@ -40,6 +42,7 @@ t.test('no value of a Secret is stored, however it is sent', async (t) => {
     const requests = [
       inProtobuf(SECRETS, 'Secret', field(1, field(1, 'db')), entry(2, 'k', text)),
       inProtobuf(SECRETS, 'Secret', entry(4, 'k', text)),
+      inProtobuf(BY_GATEWAY, 'Secret', entry(2, 'k', text)),
       inJson('POST', SECRETS, { kind: 'Secret', data: { k: base64(text) } }),
       inJson('PATCH', `${SECRETS}/db`, { stringData: { k: text } }),
       inJson('PATCH', `${SECRETS}/db`, [{ op: 'replace', path: '/data/k', value: base64(text) }]),

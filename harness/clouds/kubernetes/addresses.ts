@@ -8,16 +8,13 @@ export const mayBeCluster = (hostname: string): boolean => isIP(hostname) !== 0 
 /** Other APIs use `/api/v1` too, so only what Kubernetes has there counts. */
 const API_PATH =
   /^\/(api\/v1\/(namespaces|nodes|persistentvolumes|pods|secrets)\b|apis\/[\w.-]+\/v\d|openapi\/v3\/api)/;
+/** A gateway puts a path of its own in front. */
+const SECRETS_PATH = /\/api\/v1(\/namespaces\/[^/]+)?\/secrets(\/[^/]+)?$/;
 
-export function isKubernetesRequest({ url }: Pick<HttpRequest, 'url'>): boolean {
+export const isAboutSecrets = ({ url }: HttpRequest): boolean => SECRETS_PATH.test(new URL(url).pathname);
+
+/** The Secrets of a namespace are known on any host, so that no other way to a cluster gets one into a cassette. */
+export function isKubernetesRequest({ url }: HttpRequest): boolean {
   const { hostname, pathname } = new URL(url);
-  return mayBeCluster(hostname) && API_PATH.test(pathname);
-}
-
-const SECRETS_PATH = /^\/api\/v1(?:\/namespaces\/([^/]+))?\/secrets(?:\/([^/]+))?$/;
-
-/** Undefined unless the request is about Secrets. A part that the path leaves out is undefined. */
-export function secretAddressOf({ url }: HttpRequest): { namespace?: string; name?: string } | undefined {
-  const [path, namespace, name] = SECRETS_PATH.exec(new URL(url).pathname) ?? [];
-  return path === undefined ? undefined : { namespace, name };
+  return (mayBeCluster(hostname) && API_PATH.test(pathname)) || SECRETS_PATH.exec(pathname)?.[1] !== undefined;
 }

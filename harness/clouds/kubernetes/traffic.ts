@@ -4,7 +4,7 @@ import { describeRequest, type HttpRequest, type HttpResponse, isSuccess } from 
 import type { TrafficRules, Translation } from '../../model/traffic.ts';
 import { type Json, jsonAt, parseJson, stringAt } from '../../text/json.ts';
 import { plainUrlOf, restTraffic } from '../rest.ts';
-import { secretAddressOf } from './addresses.ts';
+import { isAboutSecrets } from './addresses.ts';
 import { PROTOBUF_TYPE, readObject } from './protobuf.ts';
 import { valuesIn, withValuesBack, withValuesNamed } from './secrets.ts';
 
@@ -30,7 +30,7 @@ function forUpstream(request: HttpRequest): HttpRequest {
     const cause = `${describeRequest(request)} asks for a stream of changes, which tfvcr can neither record nor replay`;
     throw new TestFailure('refused', `${cause}. ${advice}`);
   }
-  if (secretAddressOf(request) && request.body.length > 0 && objectIn(request) === undefined) {
+  if (isAboutSecrets(request) && request.body.length > 0 && objectIn(request) === undefined) {
     throw new TestFailure(
       'refused',
       `${describeRequest(request)} has a Secret that tfvcr cannot read, and so cannot scrub`,
@@ -44,7 +44,7 @@ function forUpstream(request: HttpRequest): HttpRequest {
 function readableRequest(request: HttpRequest): HttpRequest {
   const object = objectIn(request);
   if (object === undefined) return request;
-  if (secretAddressOf(request)) return withJson(request, withValuesNamed(object));
+  if (isAboutSecrets(request)) return withJson(request, withValuesNamed(object));
   // JSON stays as it is, since reading it may round a long number.
   return request.headers['content-type'] === PROTOBUF_TYPE ? withJson(request, object) : request;
 }
@@ -53,14 +53,13 @@ const translation: Translation = {
   forUpstream,
   readableRequest,
   readableResponse({ request, response }) {
-    const json = secretAddressOf(request) && parseJson(response.body);
+    const json = isAboutSecrets(request) ? parseJson(response.body) : undefined;
     return json === undefined ? response : withJson(response, withValuesNamed(json));
   },
   // Helm reads its releases back, so a replay must give each Secret the values that the provider last sent for it.
   forProvider({ request, response }, memory) {
-    const address = secretAddressOf(request);
-    const answer = address && parseJson(response.body);
-    if (address === undefined || answer === undefined || !isSuccess(response)) return response;
+    const answer = isAboutSecrets(request) ? parseJson(response.body) : undefined;
+    if (answer === undefined || !isSuccess(response)) return response;
     const placeOf = (secret: Json, key: string): string => {
       const [namespace, name] = ['namespace', 'name'].map((field) => stringAt(secret, 'metadata', field));
       return [new URL(request.url).host, namespace, name, key].join('/');
