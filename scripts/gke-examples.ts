@@ -15,11 +15,28 @@ const beside = USED_MODULES.map((name) => [name, join(dirname(checkout), `terraf
 const checkouts = [['kubernetes-engine', checkout], ...beside.filter(([, path]) => existsSync(path))];
 const modules = Object.fromEntries(checkouts.map(([name, path]) => [`terraform-google-modules/${name}/google`, path]));
 
-// With no name for a range, GKE makes one, so the project's default network will do.
-const config = `export default {
+const examples = (pattern: string): string => JSON.stringify(join(checkout, 'examples', pattern));
+const CREDENTIALS = {
+  type: 'authorized_user',
+  client_id: 'none',
+  client_secret: 'made-up-secret',
+  refresh_token: 'made-up-token',
+};
+const credentialsFile = join(output, 'credentials.json');
+
+// With no name for a range, GKE makes one, so the project's default network will do for most.
+const config = `
+const onOwnNetwork = ({ uniqueName }) => ({ network: uniqueName('own'), subnetwork: uniqueName('own') });
+const withRanges = ({ uniqueName }) => ({
+  network: uniqueName('net'),
+  subnetwork: uniqueName('net'),
+  ip_range_pods: 'pods',
+  ip_range_services: 'services',
+});
+export default {
   modules: ${JSON.stringify(modules)},
   examples: {
-    ${JSON.stringify(join(checkout, 'examples/*'))}: ({ project, zone }) => ({
+    ${examples('*')}: ({ project, zone }) => ({
       network: 'default',
       subnetwork: 'default',
       ip_range_pods: '',
@@ -32,14 +49,40 @@ const config = `export default {
       registry_project_ids: [project],
       enable_k8s_beta_apis: [],
       stack_type: 'IPV4',
+      credentials_path: ${JSON.stringify(credentialsFile)},
+      additional_ip_pod_range_subnetwork: 'default',
+      additional_ip_pod_range: 'more-pods',
     }),
+    ${examples('*_with_networking')}: onOwnNetwork,
+    ${examples('node_pool')}: { cluster_name_suffix: 'a' },
+    ${examples('shared_vpc')}: withRanges,
+    ${examples('simple_regional_cluster_autoscaling')}: withRanges,
   },
+  examplesFixture: ({ uniqueName, region }) => \`
+    resource "google_compute_network" "main" {
+      name                    = "\${uniqueName('net')}"
+      auto_create_subnetworks = false
+    }
+    resource "google_compute_subnetwork" "main" {
+      name          = "\${uniqueName('net')}"
+      region        = "\${region}"
+      network       = google_compute_network.main.id
+      ip_cidr_range = "10.0.0.0/17"
+      secondary_ip_range {
+        range_name    = "pods"
+        ip_cidr_range = "192.168.0.0/18"
+      }
+      secondary_ip_range {
+        range_name    = "services"
+        ip_cidr_range = "192.168.64.0/18"
+      }
+    }\`,
 };`;
 mkdirSync(output, { recursive: true });
+writeFileSync(credentialsFile, JSON.stringify(CREDENTIALS));
 writeFileSync(join(output, 'tfvcr.config.ts'), config);
 
-// Accelerators cost nothing in the emulator.
-const recorded = await runTests(output, [...RECORD_FROM_EMULATOR, '--allow', 'gpu', ...flags]);
+const recorded = await runTests(output, [...RECORD_FROM_EMULATOR, ...flags]);
 const replayed = await runTests(output, flags);
 const results = recorded.map(
   (test) => (test.status === 'passed' && replayed.find(({ name }) => name === test.name)) || test,

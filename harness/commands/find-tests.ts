@@ -31,9 +31,9 @@ function testFilesIn(folder: string): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
-/** The `.tftest.hcl` files that Terraform would run in the project's folder, and those of its `modules/`. */
+/** The test files in the project's folder, and those under its `tests/` and `modules/`. */
 export const ownTestFiles = (root: string): string[] => [
-  ...(isModuleFolder(root) ? [root, join(root, 'tests')].flatMap(testFilesIn) : []),
+  ...(isModuleFolder(root) ? [...testFilesIn(root), ...filesUnder(join(root, 'tests'), isTestFile)] : []),
   ...filesUnder(join(root, 'modules'), isTestFile),
 ];
 

@@ -38,7 +38,8 @@ export async function loadTests(paths: readonly string[], root: string): Promise
     } else if (isTestFile(file)) tests.push(await readTestFile(file, root));
     else tests.push(...(await readSuite(file)));
   }
-  for (const folder of examples) tests.push(await readExample(folder, root, variablesOfExample(folder, config, root)));
+  for (const folder of examples)
+    tests.push(await readExample(folder, root, variablesOfExample(folder, config, root), config.examplesFixture));
   refuseTwins(tests);
   return tests;
 }

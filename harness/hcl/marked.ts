@@ -43,7 +43,7 @@ const spelledIn = (text: string): string[] => [
   ...(text.replace(QUOTED, '').match(LONG_NUMBER) ?? []),
 ];
 
-function stringsIn(value: Json): string[] {
+export function stringsIn(value: Json): string[] {
   if (typeof value === 'string') return [value];
   if (typeof value === 'number') return String(value).match(LONG_NUMBER) ?? [];
   return Object.values(value ?? {}).flatMap(stringsIn);
@@ -60,7 +60,7 @@ function attributesOf(block: Pick<HclBlock, 'attributes' | 'blocks'>, prefix = '
   return [...own, ...block.blocks.flatMap((child) => attributesOf(child, `${prefix}${child.type}.`))];
 }
 
-const isMarkedSensitive = ({ attributes }: HclBlock): boolean =>
+export const isMarkedSensitive = ({ attributes }: HclBlock): boolean =>
   ['sensitive', 'ephemeral'].some((name) => attributes.get(name)?.text === 'true');
 
 /** `texts` are the files of a module and of its children. */

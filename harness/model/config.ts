@@ -13,6 +13,8 @@ export interface Config {
   modules?: Record<string, string>;
   /** The folders to run as tests, with their variables. A key may have `*` in it, a later one wins, and `false` leaves out. */
   examples?: Record<string, ExampleVariables | false>;
+  /** HCL for what the examples expect to exist, such as a network. It is made before each, and is not recorded. */
+  examplesFixture?(context: StepContext): string;
   /** Where record and live may write: Google project ids and Azure subscription ids. */
   allowedProjects?: string[];
   /** Variables that hold the credentials of a provider that tfvcr has no rules for. Only record and live pass them on. */

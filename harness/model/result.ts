@@ -131,7 +131,11 @@ export interface Scope {
   /** With `everything`: the services whose own files changed as well. */
   changedServices?: string[];
   /** Files of modules changed, and affect only the tests that reach them. `unreached` are the modules that none does. */
-  byModule?: { unreached: string[] };
+  byModule?: {
+    unreached: string[];
+    /** The changed examples that are no tests, and the test files that are gone. */
+    notRun?: string[];
+  };
   /** The files and `--grep` that the user narrowed the tests to. */
   selection?: string;
   /** A provider whose source changed, while the tests ran a release of it. */

@@ -8,7 +8,7 @@ import { TestFailure } from '../model/errors.ts';
 import { errorResponse, type HttpRequest, type HttpResponse } from '../model/exchange.ts';
 import type { Authority } from './authority.ts';
 import { answer, listenOnLoopback } from './serve.ts';
-import { sendResponse } from './wire.ts';
+import { MAX_BODY_BYTES, sendResponse } from './wire.ts';
 
 export interface ProxyClient {
   /** `proxyCertificate` gives the proxy's CA, in PEM. */
@@ -120,11 +120,15 @@ export async function startProxy(
     server.emit('connection', decrypted);
   }
 
-  const server = createServer(onRequest).on('connect', (incoming: IncomingMessage, socket: Duplex) => {
-    tunnels.add(socket);
-    socket.on('close', () => tunnels.delete(socket)).on('error', () => socket.destroy());
-    onConnect(incoming, socket).catch(() => socket.end(FORBIDDEN));
-  });
+  // A test file's sensitive variables come in a header.
+  const server = createServer({ maxHeaderSize: MAX_BODY_BYTES }, onRequest).on(
+    'connect',
+    (incoming: IncomingMessage, socket: Duplex) => {
+      tunnels.add(socket);
+      socket.on('close', () => tunnels.delete(socket)).on('error', () => socket.destroy());
+      onConnect(incoming, socket).catch(() => socket.end(FORBIDDEN));
+    },
+  );
   const served = await listenOnLoopback(server, 0);
 
   return {

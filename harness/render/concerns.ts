@@ -27,6 +27,7 @@ const COUNTED: Record<CountedKind, (count: number) => string> = {
   'recorded-and-unsaved': ofTests('recorded by this run and not saved, since it may only read the bucket'),
   'requests-changed': ofTests('with changed requests: check that they are meant'),
   'requests-ignored': ofTests('with differences that the config ignores'),
+  'manual-and-affected': ofTests('that the change affects did not run, being manual-only'),
   'skipped-by-accident': ofTests('skipped though not manual-only'),
 };
 
@@ -39,6 +40,8 @@ export function describeConcern(concern: Concern, code: (text: string) => string
       return `No test of ${code(concern.service)} ran: see why they were skipped`;
     case 'module-untested':
       return `No test calls the changed module ${code(concern.module)}: add a ${code('.tftest.hcl')} file, or name an example in the config`;
+    case 'changed-and-not-run':
+      return `${code(concern.path)} did not run: it is gone, or is an example that the config does not name`;
     case 'service-manual-only':
       return `No test of ${code(concern.service)} ran: all are manual-only`;
     case 'provider-unbuilt':

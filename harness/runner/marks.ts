@@ -3,15 +3,17 @@
 //   the config  gives what is spelt out, and so also what a data source sends during the plan
 //   the plan    gives what Terraform works out; it is made only where the config has such a thing
 //   the state   gives what the cloud has made
-import type { Marked } from '../hcl/marked.ts';
+import { type Marked, stringsIn } from '../hcl/marked.ts';
 import type { MarkedValue, Place } from '../model/cloud.ts';
 import type { SensitivePaths } from '../model/schema.ts';
 import { isTestName } from '../model/sweep.ts';
 import type { Recorder } from '../session/recorder.ts';
 import { TerraformRejection } from '../terraform/errors.ts';
-import { markedInPlan, markedInState } from '../terraform/sensitive.ts';
+import type { Output } from '../terraform/process.ts';
+import { markedInPlan, markedInState, markedInTest } from '../terraform/sensitive.ts';
 import type { State } from '../terraform/state.ts';
 import type { Terraform } from '../terraform/terraform.ts';
+import type { JsonObject } from '../text/json.ts';
 
 type Traffic = Pick<Recorder, 'scrubber' | 'calls'>;
 
@@ -56,6 +58,17 @@ export class Marks {
     } catch (error) {
       if (!(error instanceof TerraformRejection)) throw error;
     }
+  }
+
+  learnVariables(variables: JsonObject): void {
+    const named = Object.entries(variables);
+    this.#learn(named.flatMap(([name, given]) => stringsIn(given).map((value) => ({ name, value, isDerived: false }))));
+  }
+
+  /** Too late for a replay, which must then fail where such a value was sent. That is better than keeping it. */
+  learnAfterTest(output: Output): void {
+    this.#hasUnknownParts = false;
+    this.#learn(markedInTest(output, this.#paths));
   }
 
   learnState(state: State): void {

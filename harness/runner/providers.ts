@@ -18,6 +18,8 @@ export interface ProviderChoice {
   name: string;
   /** A version or a path. Undefined where none is configured. */
   choice: string | undefined;
+  /** The choice is that of the module's own files. */
+  isPinned?: boolean;
 }
 
 export const typeOf = (address: string): string => address.slice(address.lastIndexOf('/') + 1);
@@ -38,7 +40,13 @@ export function chooseProvider(
   for (const given of [step.providers ?? {}, toolchain.overrides ?? {}, pins, toolchain.providers]) {
     const names = Object.keys(given);
     const name = names.find((it) => it === wanted) ?? names.find((it) => typeOf(it.toLowerCase()) === typeOf(wanted));
-    if (name) return { address, name: name.includes('/') ? name : wanted, choice: given[name] };
+    if (name)
+      return {
+        address,
+        name: name.includes('/') ? name : wanted,
+        choice: given[name],
+        ...(given === pins && { isPinned: true }),
+      };
   }
   return {
     address,

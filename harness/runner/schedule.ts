@@ -28,10 +28,13 @@ interface Reports {
 const startsAfresh = (provider: string): boolean =>
   Object.hasOwn(DEFAULT_PROVIDERS, provider) || CLOUDS.some(({ providers }) => providers.includes(provider));
 
-/** A program that cannot be had ends the run before any request. */
+/** A program that cannot be had ends the run before any request. One that a module pins fails only its own tests. */
 async function installPrograms(tests: readonly InspectedTest[], { programs, terraform }: RunSettings): Promise<void> {
   if (tests.length > 0) await programs.terraform(terraform);
-  for (const { name, choice } of tests.flatMap(({ providers }) => providers)) await programs.provider(name, choice);
+  for (const { name, choice, isPinned } of tests.flatMap(({ providers }) => providers)) {
+    const installing = programs.provider(name, choice);
+    await (isPinned ? installing.catch(() => {}) : installing);
+  }
 }
 
 /** One provider's tests stay together, so that it stays warm; the longest go first, so that the workers end together. */

@@ -118,8 +118,13 @@ export class Workspace {
   }
 
   /** `onOutput` gets what Terraform printed, also where tfvcr then fails the command. */
-  async runTestFile(signal: AbortSignal, onOutput: (output: Output) => void): Promise<void> {
-    await this.#spawnWithProviders(['test', '-json', ...testFlagsOf(this.loaded ?? {})], signal, onOutput);
+  async runTestFile(flags: readonly string[], signal: AbortSignal, onOutput: (output: Output) => void): Promise<void> {
+    await this.#spawnWithProviders(['test', '-json', ...flags, ...testFlagsOf(this.loaded ?? {})], signal, onOutput);
+  }
+
+  /** Of the loaded step and of the modules that it calls. */
+  get texts(): readonly string[] {
+    return this.#placed?.texts ?? [];
   }
 
   /** The outputs that only tfvcr has marked as sensitive, and that are therefore no secrets. */

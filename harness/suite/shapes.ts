@@ -76,6 +76,7 @@ export const configShape: z.ZodType<Config> = closedObject({
       ),
     )
     .optional(),
+  examplesFixture: z.custom<Config['examplesFixture']>(isFunction, 'expected a function that gives HCL').optional(),
   allowedProjects: z.array(word).optional(),
   credentials: z.array(word).optional(),
   scrub: z

@@ -1,12 +1,15 @@
 // What Terraform marks as sensitive: in a provider's schema, in a plan and in a state.
+
 import { join } from 'node:path';
 import type { MarkedValue } from '../model/cloud.ts';
 import type { Environment } from '../model/environment.ts';
 import { resourceName, type SensitivePaths } from '../model/schema.ts';
 import { flattenStrings, isJsonObject, type Json, jsonAt, stringAt } from '../text/json.ts';
+import { eventsIn } from './errors.ts';
 import { remember } from './install/cache.ts';
 import type { Programs, ProviderProgram, TerraformProgram } from './install/programs.ts';
 import type { PlanEntry } from './plan.ts';
+import type { Output } from './process.ts';
 import { readProviderSchema } from './schema.ts';
 import { flatten, isTypedValue, type State } from './state.ts';
 
@@ -94,12 +97,36 @@ function withOutputs(marked: MarkedValue[], resources: Json[], outputs: [string,
   return [...marked, ...outputs.flatMap(([name, value]) => ofOutput(name, value, shown))];
 }
 
+const markedPathsIn = (marks: Json | undefined): string[] =>
+  [...flatten(marks)].filter(([, mark]) => mark === 'true').map(([path]) => path);
+
+const listAt = (json: Json | undefined, key: string): Json[] => [jsonAt(json, key) ?? []].flat();
+
+const resourcesOf = (module: Json | undefined): Json[] => [
+  ...listAt(module, 'resources'),
+  ...listAt(module, 'child_modules').flatMap(resourcesOf),
+];
+
+/** From the states that `terraform test -verbose` prints. */
+export function markedInTest(output: Output, paths: SensitivePaths): MarkedValue[] {
+  const states = eventsIn(output).flatMap((event) => jsonAt(event, 'test_state') ?? []);
+  // OpenTofu has the module one level deeper.
+  const modules = states.map((state) => jsonAt(state, 'root_module') ?? jsonAt(state, 'values', 'root_module'));
+  return modules
+    .flatMap(resourcesOf)
+    .filter((resource) => stringAt(resource, 'type') !== 'terraform_remote_state')
+    .flatMap((resource) => {
+      const kind = stringAt(resource, 'mode') === 'data' ? 'data' : 'resource';
+      const bySchema = paths.get(resourceName(kind, stringAt(resource, 'type') ?? ''));
+      return markedAmong(jsonAt(resource, 'values'), markedPathsIn(jsonAt(resource, 'sensitive_values')), bySchema);
+    });
+}
+
 export function markedInPlan(entries: readonly PlanEntry[], paths: SensitivePaths): MarkedValue[] {
   const resources = entries.filter(({ isOutput }) => !isOutput);
-  const marked = resources.flatMap(({ schemaName = '', after, after_sensitive }) => {
-    const marks = [...flatten(after_sensitive)].filter(([, mark]) => mark === 'true').map(([path]) => path);
-    return markedAmong(after, marks, paths.get(schemaName));
-  });
+  const marked = resources.flatMap(({ schemaName = '', after, after_sensitive }) =>
+    markedAmong(after, markedPathsIn(after_sensitive), paths.get(schemaName)),
+  );
   const outputs = entries.filter(({ isOutput, after_sensitive }) => isOutput && after_sensitive === true);
   const values = resources.map(({ after }) => after ?? null);
   return withOutputs(

@@ -52,7 +52,8 @@ export function readTestReport(output: Output): TestReport {
   const events = eventsIn(output);
   const runs: TestReport['runs'] = new Map();
   for (const event of events) {
-    for (const name of Object.values(jsonAt(event, 'test_abstract') ?? {}).flat()) runs.set(String(name), undefined);
+    for (const name of Object.values(jsonAt(event, 'test_abstract') ?? {}).flatMap((names) => names ?? []))
+      runs.set(String(name), undefined);
     const status = stringAt(event, 'test_run', 'status');
     if (status) runs.set(stringAt(event, 'test_run', 'run') ?? '', status);
   }

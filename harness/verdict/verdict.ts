@@ -37,13 +37,15 @@ const NOTABLE_TESTS = {
   'skipped-by-accident': isSkippedByAccident,
 } satisfies Record<string, (test: TestResult) => boolean>;
 
-export type CountedKind = FindingKind | keyof typeof BLOCKING_TESTS | keyof typeof NOTABLE_TESTS;
+export type CountedKind =
+  FindingKind | keyof typeof BLOCKING_TESTS | keyof typeof NOTABLE_TESTS | 'manual-and-affected';
 
 export type Concern =
   | { kind: CountedKind; count: number }
   | { kind: 'nothing-ran' }
   | { kind: 'service-untested'; service: string }
   | { kind: 'module-untested'; module: string }
+  | { kind: 'changed-and-not-run'; path: string }
   | { kind: 'service-manual-only'; service: string }
   | { kind: 'provider-unbuilt'; provider: string }
   | { kind: 'build-failed'; provider: string; side: 'base' | 'head' }
@@ -84,6 +86,7 @@ export function verdict(
   } else if (results) {
     blocking.push(...whatWasNotProved(results));
     notable.push(...servicesLeftToPeople(tests));
+    notable.push(...notesOnModules(results));
     // A module that has no test yet must not block a change that other tests have tried.
     for (const module of results.scope?.byModule?.unreached ?? []) {
       (tests.some(hasPassed) ? notable : blocking).push({ kind: 'module-untested', module });
@@ -124,6 +127,13 @@ function whatWasNotProved({ tests, scope }: RunResult): Concern[] {
   if (scope?.changedGoTestsLeftOut) concerns.push({ kind: 'go-tests-left-out' });
   if (scope?.unbuiltProvider) concerns.push({ kind: 'provider-unbuilt', provider: scope.unbuiltProvider });
   return concerns;
+}
+
+function notesOnModules({ scope, tests }: RunResult): Concern[] {
+  if (scope?.byModule === undefined) return [];
+  const manual = { kind: 'manual-and-affected', count: tests.filter(isLeftToPeople).length } as const;
+  const notRun = (scope.byModule.notRun ?? []).map((path): Concern => ({ kind: 'changed-and-not-run', path }));
+  return [...[manual].filter(isPresent), ...notRun];
 }
 
 /** One line in a module, such as a GPU, can make every test of a service manual-only. */

@@ -101,3 +101,14 @@ t.test('init finds the tests and the examples, and its config runs them', async 
     ['basic', 'simple', 'topic'],
   );
 });
+
+t.test('a default that comes to the same value is no change, and one that may be a secret is not shown', async (t) => {
+  const variables = (set, object, login) => `variable "set" {\n  type = set(string)\n  default = ${set}\n}
+variable "object" {\n  type = object({ a = optional(string, "x") })\n  default = ${object}\n}
+variable "login" { default = { password = "${login}" } }\n`;
+  const folder = makeRepository(t, { 'main.tf': variables('["a", "b"]', '{ a = "x" }', 'MARK-old') });
+  writeFiles(folder, { 'main.tf': variables('["b", "a"]', '{}', 'MARK-new') });
+  const run = await review(t, folder);
+  t.same(rulesIn(run), ['var.login default-changed']);
+  t.notMatch(run.stdout, 'MARK');
+});

@@ -7,9 +7,10 @@ import { type BreakingChange, resourceOfModule } from '../../model/findings.ts';
 import { constraintsOf, isRaised } from './floors.ts';
 import type { OwnModule, OwnModules } from './modules.ts';
 import { isMoved } from './moves.ts';
-import { ANY, type Break, compareTypes, isSameValue } from './types.ts';
+import { ANY, type Break, compareTypes, converted, isSameValue } from './types.ts';
 
 const LONGEST_SHOWN = 60;
+const NAMES_A_SECRET = /passw|passphrase|secret|token|credential|(api|private)_?key/i;
 const TYPE_NAMES: Record<string, string> = { string: 'string', number: 'number', boolean: 'bool' };
 
 const isSensitive = ({ attributes }: Field): boolean => attributes.get('sensitive')?.text === 'true';
@@ -34,8 +35,10 @@ function compareDefaults(before: Field, after: Field, read: ReadExpression): Bre
   if (current === undefined) return [['variable-required', 'Its default is gone, so every call must set it.']];
   const values = [old, current].map((it) => evaluate(read(it)));
   const [oldText = '', text = ''] = [old, current].map((it) => it.text.replace(/\s+/g, ' '));
-  if (values.every(isKnown) ? isSameValue(values[0], values[1]) : oldText === text) return [];
-  const isShown = ![before, after].some(isSensitive) && Math.max(oldText.length, text.length) <= LONGEST_SHOWN;
+  const [was, is] = values.map((value) => converted(value, typeOf(after.attributes.get('type'), read)));
+  if (values.every(isKnown) ? isSameValue(was, is) : oldText === text) return [];
+  const mayBeSecret = [before, after].some(isSensitive) || NAMES_A_SECRET.test(`${after.name} ${oldText} ${text}`);
+  const isShown = !mayBeSecret && Math.max(oldText.length, text.length) <= LONGEST_SHOWN;
   const change = isShown ? `was ${oldText} and is now ${text}` : 'has changed';
   return [['default-changed', `Its default ${change}, so a call that leaves it out gets another value.`]];
 }

@@ -38,6 +38,21 @@ function attributesOf(type: Expression): Map<string, Attribute> {
   );
 }
 
+/** What Terraform makes of a value of that type: a set has no order, and an optional attribute has its default. */
+export function converted(value: Value, type: Expression): Value {
+  if (typeof value !== 'object' || value === null) return value;
+  const kind = nameOf(type);
+  if (Array.isArray(value)) {
+    const items = value.map((item) => converted(item, argumentOf(type)));
+    return kind === 'set' ? [...new Set(items.map((item) => JSON.stringify(item, textOfPrimitive)))].sort() : items;
+  }
+  const entries =
+    kind === 'object'
+      ? [...attributesOf(type)].map(([name, it]) => [name, converted(value[name] ?? it.fallback, it.type)])
+      : Object.entries(value).map(([key, item]) => [key, converted(item, argumentOf(type))]);
+  return Object.fromEntries(entries);
+}
+
 function compareObjects(before: Expression, after: Expression, path: readonly string[]): Break[] {
   const old = attributesOf(before);
   const current = attributesOf(after);

@@ -19,6 +19,8 @@ export interface Use {
   file: string;
   /** A config or a directory, with its variables and nothing else. */
   step(context: StepContext): LoadedStep;
+  /** What must be applied before the step, one after the other. */
+  setUps?(context: StepContext): LoadedStep[];
   /** False where it only plans, or mocks the provider. */
   isApplied: boolean;
   /** The outputs of the root module that the test's own checks read. */
@@ -72,12 +74,17 @@ async function usesOfSteps(test: TestCase, label: string, side: Side): Promise<U
 async function usesOfTestFile(test: TestCase, side: Side): Promise<Use[]> {
   const file = side.locate(test.file);
   const directory = side.locate(configStepsOf(test)[0]?.directory ?? '');
-  if (!existsSync(file)) return [];
-  return (await plainRunsOf(file, directory)).map(({ name, config, isApplied }) => ({
+  if (!existsSync(file) || !file.endsWith('.hcl')) return [];
+  const stepOf = (config: string, { project, region, zone }: StepContext): LoadedStep => ({
+    config,
+    inputs: { project, project_id: project, region, zone },
+  });
+  return (await plainRunsOf(file, directory)).map(({ name, config, setUps, isApplied }) => ({
     label: `${shown(file, side)}, run "${name}"`,
     test,
     file: join(side.emptyFolder, name),
-    step: ({ project, region, zone }) => ({ config, inputs: { project, project_id: project, region, zone } }),
+    step: (context) => stepOf(config, context),
+    setUps: (context) => setUps.map((it) => stepOf(it, context)),
     isApplied,
     outputs: [],
   }));

@@ -81,7 +81,7 @@ export async function exec(words: string[], options: ExecOptions, caller: Caller
     if (failure && !command.failedByItself) say(`${failure.kind}: ${failure.message}`);
     const test = resultOf(options.cassette, outcome, performance.now() - startedAt);
     writeResultFiles(options, { version: 1, mode: settings.mode, tests: [test] });
-    return { exitCode: command.ending?.exitCode, hasFailed: failure !== undefined };
+    return { exitCode: command.ending?.ranOutOfTime ? 1 : command.ending?.exitCode, hasFailed: failure !== undefined };
   } finally {
     await worker.close();
     await Promise.all([janitor.close(), closeMode(mode)]);

@@ -31,7 +31,7 @@ export const hasModules = (folder: string): boolean =>
 /** `--coverage` of a module needs no change, but it needs the repository. */
 export function withDefaultRepo<Given extends ReviewOptions>(options: Given, root: string): Given {
   const isOfModule = options.coverage && !options.repo && !namesProvider(options) && hasModules(root);
-  return isOfModule ? { ...options, repo: ['.'] } : options;
+  return isOfModule ? { ...options, repo: ['.'], ...(!options.base && { upgradeTest: false }) } : options;
 }
 
 function isOfModules({ repository: { folder }, paths }: RepositoryChange): boolean {
@@ -64,7 +64,7 @@ async function reviewRepository(
   return withModuleChange(change, { tests, modules: settings.modules }, async (both) => {
     const found = await reviewModules(both, await projectOf(settings, undefined, []), coverage);
     if (!upgradeTest) return { ...found, notChecked: [...found.notChecked, 'The upgrade test was switched off.'] };
-    const upgrade = await testUpgrade(both, settings, caller);
+    const upgrade = await testUpgrade(both, found.breakingChanges, settings, caller);
     // The files have shown already that such a resource goes.
     const removed = found.breakingChanges.filter(({ rule }) => rule === 'resource-removed');
     const news = upgrade.breakingChanges.filter(

@@ -16,11 +16,17 @@ import type { LoadedStep, Loss, TestCase } from '../../model/test.ts';
 import { printableLine } from '../../render/plain-text.ts';
 import { runTests } from '../../runner/schedule.ts';
 import type { RunSettings } from '../../runner/settings.ts';
+import { counted } from '../../text/markdown.ts';
 import type { Caller } from '../caller.ts';
 
 /** Terraform's words where the new module refuses what the old one took, or would have to destroy what it protects. */
 const REFUSAL = /Invalid value for (input )?variable|Instance cannot be destroyed|precondition failed/;
+/** Terraform's words for a config that is wrong in any cloud. */
+const INVALID =
+  /Error: (Unsupported |Reference to undeclared|Invalid |Missing required|Duplicate |Cycle|Unclosed |Argument or block|Error in function call|Call to unknown|Incorrect |Inconsistent conditional|Insufficient |Too many |Conflicting )/;
 const LONGEST_CAUSE = 300;
+/** Two configs that set the same variables may still make other resources. So up to this many are all tried. */
+const USUAL_TRIALS = 12;
 
 interface Trial {
   use: ReadUse;
@@ -29,6 +35,8 @@ interface Trial {
   ofChange?: Loss[];
   /** Why the change has no plan. */
   failure?: string;
+  /** The files show already what the change breaks in its modules, such as a variable that is gone. */
+  isExplained?: boolean;
 }
 
 function testOf(trial: Trial, number: number, { base, head }: ModuleChange): TestCase {
@@ -55,6 +63,7 @@ function testOf(trial: Trial, number: number, { base, head }: ModuleChange): Tes
     steps(context) {
       const step = use.step(context);
       return [
+        ...(use.setUps?.(context) ?? []),
         { ...step, onLosses: (ofBase) => Object.assign(trial, { ofBase }) },
         { ...upgraded(step), planOnly: true, onLosses: (ofChange) => Object.assign(trial, { ofChange }) },
       ];
@@ -65,7 +74,7 @@ function testOf(trial: Trial, number: number, { base, head }: ModuleChange): Tes
 /** In one line, and with no path of this machine. */
 function causeIn(message: string, { base, head }: ModuleChange): string {
   const shown = message.replaceAll(`${base.folder}/`, '').replaceAll(`${head.folder}/`, '');
-  const line = shown.replace(/^step \d of 2: /, '').replace(/\s+/g, ' ');
+  const line = shown.replace(/^step \d+ of \d+: /, '').replace(/\s+/g, ' ');
   return line.length > LONGEST_CAUSE ? `${line.slice(0, LONGEST_CAUSE)}…` : line;
 }
 
@@ -96,7 +105,8 @@ async function runTrials(trials: Trial[], change: ModuleChange, settings: RunSet
   if (wasInterrupted) throw new UsageError('the upgrade test was interrupted, so there is no report.');
 }
 
-const isRefused = ({ ofBase, failure = '' }: Trial): boolean => ofBase !== undefined && REFUSAL.test(failure);
+const isRefused = ({ ofBase, failure = '', isExplained }: Trial): boolean =>
+  ofBase !== undefined && (REFUSAL.test(failure) || (INVALID.test(failure) && !isExplained));
 
 const isJudged = (trial: Trial): boolean => trial.ofChange !== undefined || isRefused(trial);
 
@@ -112,10 +122,19 @@ function findingsOf(trial: Trial, modules: readonly OwnModule[]): BreakingChange
   return ofChange.filter((loss) => !isOld(loss)).map((loss) => breakingChangeOf(loss, use, called));
 }
 
-export async function testUpgrade(change: ModuleChange, settings: RunSettings, caller: Caller): Promise<Findings> {
+/** `known` are the breaking changes that the files show. */
+export async function testUpgrade(
+  change: ModuleChange,
+  known: readonly BreakingChange[],
+  settings: RunSettings,
+  caller: Caller,
+): Promise<Findings> {
   const { base, head, rewritten } = change;
   const modules = rewritten.flatMap((path) => (head.modules.has(path) && base.modules.get(path)) || []);
   const trials: Trial[] = [];
+  const leftOut: ReadUse[] = [];
+  const isExplained = (use: ReadUse): boolean =>
+    modulesCalledBy(use, modules).some(({ path }) => known.some(({ resource }) => resource === resourceOfModule(path)));
   const judged = (): ReadUse[] => trials.filter(isJudged).map(({ use }) => use);
   const isOpen = (module: OwnModule): boolean => !judged().some(({ reach }) => reach.has(module.folder));
 
@@ -123,15 +142,20 @@ export async function testUpgrade(change: ModuleChange, settings: RunSettings, c
   async function tryAmong(uses: readonly ReadUse[]): Promise<Trial[]> {
     const lacking: Trial[] = [];
     let candidates: ReadUse[] = [];
-    for (const use of uses) {
+    for (const use of uses.filter((it) => modulesCalledBy(it, modules).length > 0)) {
       const names = await variablesLackedBy(use, settings.env);
       if (names.length === 0) candidates.push(use);
       else lacking.push({ use, failure: `nothing gives it ${names.join(', ')}` });
     }
     for (;;) {
-      const round = fewestCovering(candidates, judged(), modules);
-      if (round.length === 0) return lacking;
-      const fresh = round.map((use) => ({ use }));
+      const covering = fewestCovering(candidates, judged(), modules);
+      const others = candidates.filter((use) => !covering.includes(use));
+      const round = [...covering, ...others.slice(0, Math.max(0, USUAL_TRIALS - trials.length - covering.length))];
+      if (round.length === 0) {
+        leftOut.push(...others);
+        return lacking;
+      }
+      const fresh = round.map((use) => ({ use, isExplained: isExplained(use) }));
       await runTrials(fresh, change, settings, caller);
       trials.push(...fresh);
       candidates = candidates.filter((use) => !round.includes(use));
@@ -148,5 +172,7 @@ export async function testUpgrade(change: ModuleChange, settings: RunSettings, c
     modules: modulesCalledBy(trial.use, modules).map(({ path }) => path),
     whyNotJudged: isJudged(trial) ? undefined : `${trial.ofBase ? 'with the change' : 'at the base'}, ${trial.failure}`,
   }));
-  return { ...NO_FINDINGS, breakingChanges: [...distinct.values()].toReversed(), upgradeTests };
+  const untried = `The upgrade test left out ${counted(leftOut.length, 'config')} whose variables others set too.`;
+  const notChecked = leftOut.length > 0 ? [untried] : [];
+  return { ...NO_FINDINGS, breakingChanges: [...distinct.values()].toReversed(), upgradeTests, notChecked };
 }

@@ -1,11 +1,12 @@
 // Which tests a changed file of a module affects: those that call the module, themselves or through others.
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isForShowOrTest } from '../../hcl/modules/folders.ts';
 import { isTestFile } from '../../hcl/modules/own-tests.ts';
 import { isLocalSource, type ModuleMap } from '../../hcl/modules/sources.ts';
 import { isModuleFolder, isTerraformFile } from '../../hcl/modules/tree.ts';
 import { configStepsOf, treeOfStep } from '../../hcl/step-files.ts';
-import { isGoTest, type TestCase } from '../../model/test.ts';
+import { isGoTest, isInExamples, type TestCase } from '../../model/test.ts';
 import { isInside, lineageOf, pathFrom } from '../../text/paths.ts';
 import { type ChangedFiles, isDocumentation } from './affected.ts';
 
@@ -24,6 +25,8 @@ export interface ModuleEffects {
   tests: Set<TestCase>;
   /** The changed modules that no test calls, by their path. */
   unreached: string[];
+  /** The changed examples that are no tests, and the test files that are gone. */
+  notRun: Set<string>;
   /** The changes without the files that belong to a module. */
   rest: ChangedFiles[];
 }
@@ -56,10 +59,11 @@ export async function findModuleEffects(
 ): Promise<ModuleEffects> {
   const reaches = new Map<TestCase, Reach>();
   for (const test of tests) reaches.set(test, await reachOf(test, modules));
-  const effects: ModuleEffects = { tests: new Set(), unreached: [], rest: [] };
+  const effects: ModuleEffects = { tests: new Set(), unreached: [], notRun: new Set(), rest: [] };
 
   /** Undefined where the file belongs to no module. */
   function testsOfFile(file: string): TestCase[] | undefined {
+    if (isTestFile(file) && !existsSync(file)) effects.notRun.add(pathFrom(root, file));
     if (isTestFile(file)) return tests.filter((test) => test.file === file);
     const module = moduleOf(file, root);
     if (module === undefined) return undefined;
@@ -69,6 +73,7 @@ export async function findModuleEffects(
     const path = pathFrom(root, module) || '.';
     const isUntested = reaching.length === 0 && isModuleFolder(module) && !isForShowOrTest(path);
     if (isUntested && !effects.unreached.includes(path)) effects.unreached.push(path);
+    if (reaching.length === 0 && isInExamples(path)) effects.notRun.add(path);
     return reaching.map(([test]) => test);
   }
   for (const { folder, paths } of changes) {

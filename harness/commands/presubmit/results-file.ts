@@ -56,7 +56,7 @@ const scope = z.object({
   services: z.array(z.string()),
   everything: z.union([z.enum(['no-base', 'no-change']), z.object({ file: z.string() })]).optional(),
   changedServices: z.array(z.string()).optional(),
-  byModule: z.object({ unreached: z.array(z.string()) }).optional(),
+  byModule: z.object({ unreached: z.array(z.string()), notRun: z.array(z.string()).optional() }).optional(),
   selection: text,
   unbuiltProvider: text,
   goTestsLeftOut: z.boolean().optional(),

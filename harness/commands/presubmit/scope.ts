@@ -79,7 +79,9 @@ export async function chooseTests(selection: Selection, settings: RunSettings): 
     everything,
     changedServices: everything && unlessEmpty(withModules(changedServices ?? [])),
     byModule:
-      ofModules && all && countOf(ofModules.rest) < countOf(all) ? { unreached: ofModules.unreached } : undefined,
+      ofModules && all && countOf(ofModules.rest) < countOf(all)
+        ? { unreached: ofModules.unreached, notRun: unlessEmpty([...ofModules.notRun]) }
+        : undefined,
     unbuiltProvider: await findUnbuiltProvider(changed ?? [], tests, settings),
     goTestsLeftOut: (hasSuitesToo && tests.length > 0) || undefined,
     changedGoTestsLeftOut: (hasSuitesToo && goFiles.some(({ file }) => changedFiles.has(file))) || undefined,

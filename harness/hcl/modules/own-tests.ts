@@ -9,10 +9,12 @@ import { lineageOf, pathFrom } from '../../text/paths.ts';
 import { declarationsOf, fieldsOfKind, isRequired } from './declarations.ts';
 import { filesOfModule, isModuleFolder } from './tree.ts';
 
-const EXTENSION = '.tftest.hcl';
+const EXTENSION = /\.(tf|tofu)test\.(hcl|json)$/;
 export const PROJECT_VARIABLES = ['project', 'project_id'];
 
-export const isTestFile = (name: string): boolean => name.endsWith(EXTENSION) && !/^[.#]/.test(basename(name));
+export const isTestFile = (name: string): boolean => EXTENSION.test(name) && !/^[.#]/.test(basename(name));
+
+export const isForOpenTofu = (file: string): boolean => EXTENSION.exec(file)?.[1] === 'tofu';
 
 /** Whether each variable of a module has a default. */
 async function declaredIn(folder: string): Promise<Map<string, boolean>> {
@@ -63,7 +65,10 @@ export async function readTestFile(file: string, root: string): Promise<TestCase
   const testFile = pathFrom(directory, file);
   const [, needs] = /^\s*(?:#|\/\/)\s*tfvcr:\s*requires\b(.*)$/im.exec(readText(file)) ?? [];
   return {
-    name: basename(file, EXTENSION),
+    name: testFile
+      .replace(/^tests\//, '')
+      .replace(EXTENSION, isForOpenTofu(file) ? '-tofu' : '')
+      .replaceAll('/', '-'),
     service: serviceOf(directory, root),
     provider: '',
     file,
@@ -83,6 +88,7 @@ export async function readExample(
   directory: string,
   root: string,
   given: readonly GivenVariables[],
+  fixture?: TestCase['fixture'],
 ): Promise<TestCase> {
   const declared = await declaredIn(directory);
   const names = [...filesOfModule(directory).keys()];
@@ -97,6 +103,7 @@ export async function readExample(
     service: serviceOf(dirname(directory), root),
     provider: '',
     file: join(directory, names.find((name) => name === 'main.tf') ?? names[0] ?? ''),
+    fixture,
     steps(context) {
       const { inputs, variables } = placeKeys(declared, context);
       return [{ directory, inputs, variables: { ...variables, ...Object.fromEntries(variablesFor(context)) } }];

@@ -12,14 +12,17 @@ import { filesOfModule, isModuleFolder } from './tree.ts';
 
 export interface PlainRun {
   name: string;
-  /** The run is `module.NAME`. Before it stand the earlier runs whose outputs it takes. */
+  /** The run is `module.NAME`. Before it stand the earlier runs that it may need. */
   config: string;
+  /** The same config, growing by one earlier run at a time, since a run may read what another has made. */
+  setUps: string[];
   /** False for `command = plan`, and under a mocked provider. */
   isApplied: boolean;
 }
 
 interface Run {
   name: string;
+  source: string;
   /** Its `module` block. */
   call: string;
   /** The outputs that its assertions read, as the items of a list. */
@@ -69,10 +72,27 @@ async function readRun(block: HclBlock, directory: string, ofFile: Variables): P
   const inAssertions = inPlainConfig(conditions.join('\n'), ofFile).replace(/(?<![\w.-])output\./g, `module.${name}.`);
   return {
     name,
+    source,
     call: `module ${quoteHcl(name)} {\n${lines.join('\n')}\n}`,
     reads: (inAssertions.match(/module\.[\w-]+\.[\w-]+/g) ?? []).join(', '),
     block,
   };
+}
+
+const isApply = ({ block }: Run): boolean => block.attributes.get('command')?.text !== 'plan';
+
+const isTakenIn = (texts: readonly string[], { name }: Run): boolean =>
+  texts.some((text) => text.includes(`module.${name}.`));
+
+/** Terraform keeps one state for each source. So what the last apply of each other one has made is still there. */
+function withEarlierRuns(run: Run, earlierRuns: readonly Run[], providers: readonly string[]): Run[] {
+  const needed = [run];
+  for (const earlier of earlierRuns.toReversed()) {
+    const isStillThere = isApply(earlier) && needed.every(({ source }) => source !== earlier.source);
+    const isTaken = isTakenIn([run.reads, ...providers, ...needed.map(({ call }) => call)], earlier);
+    if (isStillThere || isTaken) needed.unshift(earlier);
+  }
+  return needed;
 }
 
 /** A run that expects a failure shows nothing of what its variables do, and is left out. */
@@ -87,19 +107,21 @@ export async function plainRunsOf(file: string, directory: string): Promise<Plai
   const runs = await Promise.all(blocks.map((block) => readRun(block, directory, ofFile)));
   const isMocked = ofType(root, 'mock_provider').length > 0;
 
-  return runs.map((run, index) => {
-    const calls = [run.call];
-    for (const earlier of runs.slice(0, index).toReversed()) {
-      const isTaken = [run.reads, ...calls].some((text) => text.includes(`module.${earlier.name}.`));
-      if (isTaken) calls.unshift(earlier.call);
-    }
-    const body = [`locals {\n${locals.join('\n')}\n}`, ...providers, ...calls].join('\n');
+  function configOf(included: readonly Run[]): string {
+    const absent = runs.filter((run) => !included.includes(run));
+    const usable = providers.filter((text) => !absent.some((run) => isTakenIn([text], run)));
+    const body = [`locals {\n${locals.join('\n')}\n}`, ...usable, ...included.map(({ call }) => call)].join('\n');
     const inputs = new Set([...body.matchAll(/(?<![\w.-])var\.([\w-]+)/g)].map(([, name]) => name));
-    const declared = [...inputs].map((name) => `variable "${name}" {}`);
+    return [...[...inputs].map((name) => `variable "${name}" {}`), body].join('\n');
+  }
+
+  return runs.map((run, index) => {
+    const needed = withEarlierRuns(run, runs.slice(0, index), providers);
     return {
       name: run.name,
-      config: [...declared, body, `locals {\ntfvcr_reads = [${run.reads}]\n}`].join('\n'),
-      isApplied: !isMocked && run.block.attributes.get('command')?.text !== 'plan',
+      config: `${configOf(needed)}\nlocals {\ntfvcr_reads = [${run.reads}]\n}`,
+      setUps: needed.slice(1).map((_, count) => configOf(needed.slice(0, count + 1))),
+      isApplied: !isMocked && isApply(run),
     };
   });
 }

@@ -1,6 +1,7 @@
 // One pass over a `.tftest.hcl` file with one session. Terraform takes the runs, judges them and destroys.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isForOpenTofu } from '../../hcl/modules/own-tests.ts';
 import type { Failure } from '../../model/result.ts';
 import type { LoadedStep, TestCase } from '../../model/test.ts';
 import type { Attempt } from '../../session/body.ts';
@@ -16,7 +17,10 @@ import { leakOf, withEarlier } from '../teardown.ts';
 import { limitOfTest, withinLimit } from '../time-limit.ts';
 import type { Worker } from '../worker.ts';
 import { Workspace } from '../workspace.ts';
+import { addDisclosure, withDisclosure } from './disclosure.ts';
 import { failureAfterStop, failureInReport } from './verdict.ts';
+
+const NO_REQUEST = 'It sent no request, as a plan or a mocked provider may not, so it shows nothing about the cloud.';
 
 interface Ending {
   failure: Failure | undefined;
@@ -24,15 +28,24 @@ interface Ending {
 }
 
 /** Never throws, so that the search for leftovers always follows. */
-async function runFile(step: LoadedStep, workspace: Workspace, session: Session, signal: AbortSignal): Promise<Ending> {
+async function runFile(
+  step: LoadedStep,
+  workspace: Workspace,
+  session: Session,
+  { route }: Worker,
+  signal: AbortSignal,
+): Promise<Ending> {
   const { recorder } = session;
   let report: TestReport | undefined;
   try {
-    workspace.attachRecorder();
+    const marks = new Marks(recorder, session);
+    route.proxy.attach(withDisclosure(recorder, (variables) => marks.learnVariables(variables)));
     await workspace.load(step, signal);
-    new Marks(recorder, session).learnConfig(...(await workspace.readMarked()));
-    await workspace.runTestFile(signal, (output) => {
+    marks.learnConfig(...(await workspace.readMarked()));
+    await addDisclosure(workspace.cwd, workspace.texts, route.proxy);
+    await workspace.runTestFile(marks.needsPlan ? ['-verbose'] : [], signal, (output) => {
       report = readTestReport(output);
+      marks.learnAfterTest(output);
     });
     const failure = report && failureInReport(report);
     if (failure === undefined) recorder.checkPhase();
@@ -59,6 +72,8 @@ export async function attemptTestFile(
   const { recorder } = session;
   const { interruption } = worker;
   const { flavor, version } = await settings.programs.terraform(settings.terraform);
+  const facts = { terraform: `${flavor} ${version}`, providers: {} };
+  if (isForOpenTofu(test.file) && flavor !== 'opentofu') return { skipped: 'it needs --terraform opentofu', facts };
   const folder = mkdtempSync(join(worker.folder, 't'));
   const generators = new Generators(folder, session, settings.env, worker.janitor);
   const workspace = new Workspace(join(folder, 'test'), test, session, recorder, settings, worker, generators);
@@ -68,17 +83,17 @@ export async function attemptTestFile(
   try {
     const seconds = limitOfTest(test, recorder, settings);
     const { failure, report } = await withinLimit(seconds, 'the test', recorder, interruption.signal, (signal) =>
-      runFile(step, workspace, session, signal),
+      runFile(step, workspace, session, worker, signal),
     );
     const cleared = session.recorded ? { notes: [] } : await clearLeftovers(remains, failure !== undefined);
     const leak = cleared.leak ?? leakInReport(report, session);
     return {
       failure: leak ? withEarlier(leak, failure) : failure,
-      notes: [...workspace.notes, ...cleared.notes],
+      notes: [...workspace.notes, ...cleared.notes, ...(recorder.calls.length === 0 && !failure ? [NO_REQUEST] : [])],
       wasInterrupted: interruption.signal.aborted,
       ran: { providers: workspace.describePrograms(buildOf) },
       facts: {
-        terraform: `${flavor} ${version}`,
+        ...facts,
         providers: workspace.describePrograms(versionOf),
         applies: sortedApplies(generators.applies),
       },

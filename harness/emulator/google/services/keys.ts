@@ -1,6 +1,6 @@
 // KMS key rings and keys, which can be made and never deleted. They hold no key material.
 import { apiMethods } from '../api-method.ts';
-import { setAt, textAt, valueAt } from '../fields.ts';
+import { objectAt, setAt, valueAt } from '../fields.ts';
 import { now } from '../ids.ts';
 import { resourcesIn } from '../state.ts';
 import { getPolicy, setPolicy } from './iam-policies.ts';
@@ -16,8 +16,8 @@ export const KEY_METHODS = apiMethods({
   },
   'POST /v1/{parent=projects/*/locations/*/keyRings/*}/cryptoKeys': ({ cloud, param, query, body }) => {
     const name = `${read(cloud, param('parent')).name}/cryptoKeys/${query.get('cryptoKeyId')}`;
-    const algorithm = textAt(body, 'versionTemplate.algorithm') || 'GOOGLE_SYMMETRIC_ENCRYPTION';
-    const versionTemplate = { protectionLevel: 'SOFTWARE', algorithm };
+    const usual = { protectionLevel: 'SOFTWARE', algorithm: 'GOOGLE_SYMMETRIC_ENCRYPTION' };
+    const versionTemplate = { ...usual, ...objectAt(body, 'versionTemplate') };
     const version = {
       ...versionTemplate,
       name: `${name}/cryptoKeyVersions/1`,
