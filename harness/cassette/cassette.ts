@@ -65,7 +65,7 @@ export interface CassetteFacts {
   checked?: string[];
   /** The state of `random`, `time` and `tls` resources after each step that changed them. */
   generated?: Record<string, JsonObject[]>;
-  /** For `exec` and compiled tests, whose state tfvcr does not own: what those providers answered, in base64, by the request's digest. */
+  /** For `exec`, compiled tests and modules: what those providers answered, in base64, by the request's digest. */
   applies?: Record<string, string[]>;
 }
 

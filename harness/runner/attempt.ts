@@ -1,6 +1,7 @@
 // One pass over a test with one session: its fixture, its steps, and a destroy whatever happened.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { configStepsOf } from '../hcl/step-files.ts';
 import { failureOf } from '../model/errors.ts';
 import type { Failure } from '../model/result.ts';
 import { isGoTest, type TestCase } from '../model/test.ts';
@@ -8,7 +9,9 @@ import { fileNameOf } from '../model/test-id.ts';
 import type { Attempt } from '../session/body.ts';
 import type { Recorder } from '../session/recorder.ts';
 import type { Session } from '../session/session.ts';
+import { sortedApplies } from './applies.ts';
 import { checkedValuesOf } from './checks/literals.ts';
+import { Generators } from './generators.ts';
 import { leakAdvice } from './leak-advice.ts';
 import { contextFor } from './names.ts';
 import { buildOf, versionOf } from './providers.ts';
@@ -42,12 +45,16 @@ export async function attemptTest(
   const folder = mkdtempSync(join(worker.folder, 't'));
   const judge = isGoTest(test) ? goJudge() : suiteJudge(test.provider);
 
-  function openStage(name: string, stageRecorder: Recorder): Stage {
-    const workspace = new Workspace(join(folder, name), test, session, stageRecorder, settings, worker);
+  // Terraform replaces a recorded `random` resource whose arguments are unknown in the plan, as they often are in a module.
+  const isOfModule = session.usesCassette && configStepsOf(test).some(({ directory }) => directory !== undefined);
+  const generators = isOfModule ? new Generators(folder, session, settings.env, worker.janitor) : undefined;
+
+  function openStage(name: string, stageRecorder: Recorder, relayed?: Generators): Stage {
+    const workspace = new Workspace(join(folder, name), test, session, stageRecorder, settings, worker, relayed);
     const keptAs = `${fileNameOf(test)}-${session.seed}-${basename(workspace.home)}`;
     return new Stage(workspace, stageRecorder, judge, session, leakAdvice(workspace, keptAs, settings));
   }
-  const main = openStage('test', recorder);
+  const main = openStage('test', recorder, generators);
   const fixture = test.fixture && unrecorded && !session.hasFixture ? openStage('fixture', unrecorded) : undefined;
   const stages = fixture ? [main, fixture] : [main];
 
@@ -64,7 +71,7 @@ export async function attemptTest(
   forget?.();
 
   worker.route.proxy.attach(undefined);
-  await worker.pool.stopInside(folder);
+  await Promise.all([generators?.stop(), worker.pool.stopInside(folder)]);
   rmSync(folder, { recursive: true, force: true });
   const generated = Object.keys(main.generated).length > 0 ? main.generated : undefined;
   return {
@@ -74,7 +81,12 @@ export async function attemptTest(
     unproven: [...judge.unproven],
     checkedValues: checkedValuesOf(main.stepsTaken),
     ran: whatRan(test, main),
-    facts: { terraform: `${flavor} ${version}`, providers: main.workspace.describePrograms(versionOf), generated },
+    facts: {
+      terraform: `${flavor} ${version}`,
+      providers: main.workspace.describePrograms(versionOf),
+      generated,
+      applies: sortedApplies(generators?.applies ?? {}),
+    },
   };
 }
 

@@ -1,4 +1,4 @@
-// The `random`, `time` and `tls` providers behind a relay, for a run whose state tfvcr cannot reach.
+// The `random`, `time` and `tls` providers behind a relay, for a run whose state is not enough to repeat their values.
 import { join } from 'node:path';
 import type { Environment } from '../model/environment.ts';
 import type { Session } from '../session/session.ts';

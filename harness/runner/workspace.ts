@@ -69,7 +69,7 @@ export class Workspace {
   readonly #toolchain: Toolchain;
   readonly #worker: Worker;
   readonly #layout: Layout;
-  /** Only where tfvcr cannot put the recorded values of `random`, `time` and `tls` into the state. */
+  /** Where the state is not enough to give `random`, `time` and `tls` their recorded values. */
   readonly #generators: Generators | undefined;
   readonly #used = new Map<string, ProviderProgram[]>();
   /** The providers of all steps so far, because the state still holds the resources of earlier ones. */

@@ -17,6 +17,15 @@ apiVersion: v1
 kind: ConfigMap
 metadata: { name: settings }
 data: { color: "{{ .Values.color }}" }
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web, color: "{{ .Values.color }}" } }
+    spec: { containers: [{ name: web, image: nginx }] }
 `,
 };
 
@@ -57,6 +66,13 @@ resource "kubernetes_secret_v1" "s" {
     namespace = kubernetes_namespace_v1.app.id
   }
   data = { password = "\${password}", pin = "471" }
+}
+resource "kubernetes_service_v1" "web" {
+  metadata { name = "web" }
+  spec {
+    type = "LoadBalancer"
+    port { port = 80 }
+  }
 }
 resource "kubernetes_config_map_v1" "m" {
   metadata { name = "m" }

@@ -172,3 +172,16 @@ t.test('an example finds what the fixture has made', async (t) => {
   });
   t.same(verdicts(await runTests(project, RECORD)), { a: 'passed' });
 });
+
+t.test('a random order whose input is unknown in the plan is the same in a replay', async (t) => {
+  const project = makeFolder(t, {
+    'examples/a/main.tf': `resource "google_pubsub_topic" "first" { name = "tf-test-first" }
+resource "random_shuffle" "order" { input = google_pubsub_topic.first.id == "" ? [] : split("", "abcdefgh") }
+resource "google_pubsub_topic" "second" {
+  name   = "tf-test-second"
+  labels = zipmap(split("", "stuvwxyz"), random_shuffle.order.result)
+}\n`,
+  });
+  const { tests } = await runTests(project, ['examples/a', ...RECORD]);
+  t.same([tests.a.status, tests.a.notes], ['passed', undefined]);
+});

@@ -1,19 +1,11 @@
-// The little that providers wait for from a cluster's controllers. Nothing runs a Pod.
-import { type Handler, isSuccess } from '../../model/exchange.ts';
-import { type Json, type JsonObject, jsonAt, parseJson, stringAt } from '../../text/json.ts';
+// The little that providers wait for from a cluster's controllers.
+import { isSuccess } from '../../model/exchange.ts';
+import { type Json, jsonAt, parseJson, stringAt } from '../../text/json.ts';
 import type { ApiServer } from '../options.ts';
+import { type Call, callerOf } from './calls.ts';
+import { makeReady } from './readiness.ts';
 
 const NAMESPACES = '/api/v1/namespaces';
-
-type Call = (method: string, path: string, body?: JsonObject) => Promise<Json | undefined>;
-
-const callerOf =
-  (send: Handler): Call =>
-  async (method, path, json) => {
-    const body = Buffer.from(json === undefined ? '' : JSON.stringify(json));
-    const headers = { 'content-type': 'application/json' };
-    return parseJson((await send({ method, url: `https://localhost${path}`, headers, body })).body);
-  };
 
 function listAt(json: Json | undefined, key: string): Json[] {
   const value = jsonAt(json, key);
@@ -45,11 +37,17 @@ export async function withControllers({ send, stop }: ApiServer): Promise<ApiSer
     async send(request) {
       const response = await send(request);
       const { pathname, searchParams } = new URL(request.url);
-      const isAboutNamespace = /^\/api\/v1\/namespaces(\/[^/]+)?$/.test(pathname) && !searchParams.has('dryRun');
-      const name = isAboutNamespace ? stringAt(parseJson(response.body), 'metadata', 'name') : undefined;
-      if (name === undefined || !isSuccess(response)) return response;
-      if (response.status === 201) await addDefaultAccount(call, name);
-      if (request.method === 'DELETE') await removeNamespace(call, name);
+      if (request.method === 'GET' || searchParams.has('dryRun') || !isSuccess(response)) return response;
+      const object = parseJson(response.body) ?? null;
+      const name = stringAt(object, 'metadata', 'name') ?? '';
+      const isNamespace = stringAt(object, 'kind') === 'Namespace';
+      if (request.method === 'DELETE') {
+        if (isNamespace) await removeNamespace(call, name);
+      } else if (isNamespace) {
+        await addDefaultAccount(call, name);
+      } else {
+        await makeReady(call, request.method === 'POST' ? `${pathname}/${name}` : pathname, object);
+      }
       return response;
     },
   };
