@@ -61,8 +61,8 @@ t.test('a change outside the working folder is not taken for one to docs alone',
     const cwd = join(makeRepository(t, base, { 'test/README.md': 'New\n', ...change }), 'test');
     return (await tfvcr(['presubmit', '--base', 'main'], { cwd, env })).stdout;
   };
-  t.match(await stdoutAfter({ 'module/main.tf': 'locals {}\n' }), 'may depend on `module/main.tf`');
-  t.match(await stdoutAfter({ 'module/new.tf': 'locals {}\n' }), 'may depend on `module/new.tf`');
+  t.match(await stdoutAfter({ 'module/main.tf': 'locals {}\n' }), 'No test calls the changed module `../module`');
+  t.match(await stdoutAfter({ 'module/new.tf': 'locals {}\n' }), 'No test calls the changed module `../module`');
   t.match(await stdoutAfter({ 'docs/picture.svg': '<svg/>' }), 'only documentation changed');
 });
 
@@ -81,6 +81,11 @@ for (const command of ['run', 'presubmit']) {
 }
 
 t.test('a project without tests is an error, not a pass', async (t) => {
-  const cwd = makeRepository(t, { 'main.tf': '' }, { 'main.tf': 'locals {}\n' });
+  const cwd = makeRepository(t, { 'run.sh': '' }, { 'run.sh': 'true\n' });
   t.match(await tfvcr(['presubmit', '--base', 'main'], { cwd, env }), { exitCode: 2, stderr: 'there are no tests' });
+  const module = makeRepository(t, { 'main.tf': '' }, { 'main.tf': 'locals {}\n' });
+  t.match(await tfvcr(['presubmit', '--base', 'main', '--no-upgrade-test'], { cwd: module, env }), {
+    exitCode: 1,
+    stdout: 'No test calls the changed module',
+  });
 });
