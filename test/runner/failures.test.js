@@ -62,7 +62,7 @@ t.test('each kind of check fails with both values', async (t) => {
       action: `[{ config: ${DATA}, expectActions: { 'terraform_data.d': 'update' } }]`,
       noError: `[{ config: ${DATA}, expectError: /./ }]`,
       errorInSource: "[{ config: 'locals { a = quota_exceeded + }', expectError: /quota_exceeded/ }]",
-      notModelled: `[{ config: 'data "google_dns_managed_zone" "z" { name = "z" }', expectError: /400/ }]`,
+      notModelled: `[{ config: 'data "google_sql_database_instance" "z" { name = "z" }', expectError: /400/ }]`,
       emptyPlan: `[{ config: ${DATA}, expectNonEmptyPlan: true }]`,
       variable: `[{ config: ${DATA}, variables: { typo: 1 } }]`,
       slow: {

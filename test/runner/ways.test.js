@@ -41,7 +41,7 @@ t.test('the endpoint route records, and refuses a host that it has no override f
   const upstream = await startUpstream(t);
   const suite = suiteOf({
     a: "[{ config: cluster(c, 'a') }]",
-    dns: `[{ config: 'data "google_dns_managed_zone" "z" { name = "z" }' }]`,
+    dns: `[{ config: 'data "google_sql_database_instance" "z" { name = "z" }' }]`,
   });
   const project = makeFolder(t, { 'tfvcr.config.ts': CONFIG, 'suites/a.suite.ts': suite });
   const { tests } = await runTests(
@@ -136,7 +136,7 @@ t.test('a module runs as it is, and random and time give their recorded values',
   passes(t, tests.constraint);
   t.match(
     readFileSync(join(project, tests.module.cassette.path), 'utf8'),
-    /"description": "(\w{6} ){3}\S+Z (tfvcr-redacted|dGZ2Y3ItcmVkYWN0ZWQ=)"/,
+    /"description": "(\w{6} ){3}\S+Z tfvcr-redacted-result"/,
   );
   t.same(readdirSync(join(project, 'modules/root')), ['main.tf']);
 });

@@ -9,7 +9,7 @@ const PROJECT = '/v1/projects/acme';
 t.test('a call that is not modelled says so, with a status that is neither retried nor taken for gone', async (t) => {
   const { send } = googleClient();
   for (const [method, path] of [
-    ['GET', '/dns/v1/projects/acme/managedZones'],
+    ['GET', '/sql/v1beta4/projects/acme/instances'],
     ['POST', `/v1/${CLUSTER}:startIpRotation`],
     ['GET', '/%'],
   ]) {
