@@ -41,7 +41,7 @@ t.test('the endpoint route records, and refuses a host that it has no override f
   const upstream = await startUpstream(t);
   const suite = suiteOf({
     a: "[{ config: cluster(c, 'a') }]",
-    dns: `[{ config: 'data "google_sql_database_instance" "z" { name = "z" }' }]`,
+    dns: `[{ config: 'data "google_dns_managed_zone" "z" { name = "z" }' }]`,
   });
   const project = makeFolder(t, { 'tfvcr.config.ts': CONFIG, 'suites/a.suite.ts': suite });
   const { tests } = await runTests(

@@ -16,6 +16,15 @@ const isRead = (request: HttpRequest): boolean =>
   SELF_REVIEW.test(plainUrlOf(request)) ||
   new URL(request.url).searchParams.get('dryRun') === 'All';
 
+/** The schema of an API, which has megabytes, is asked for by its hash. */
+const isForSchema = ({ url }: HttpRequest): boolean => new URL(url).searchParams.has('hash');
+
+/** Two thirds of a schema are prose that no provider reads, and that takes seconds to scrub. */
+const withoutProse = (schema: Json): Json =>
+  JSON.parse(
+    JSON.stringify(schema, (key, value) => (key === 'description' && typeof value === 'string' ? undefined : value)),
+  );
+
 const objectIn = ({ body }: HttpRequest): Json | undefined => readObject(body) ?? parseJson(body);
 
 const withJson = <Message extends HttpRequest | HttpResponse>(message: Message, json: Json): Message => ({
@@ -53,8 +62,9 @@ const translation: Translation = {
   forUpstream,
   readableRequest,
   readableResponse({ request, response }) {
-    const json = isAboutSecrets(request) ? parseJson(response.body) : undefined;
-    return json === undefined ? response : withJson(response, withValuesNamed(json));
+    const json = isAboutSecrets(request) || isForSchema(request) ? parseJson(response.body) : undefined;
+    if (json === undefined) return response;
+    return withJson(response, isAboutSecrets(request) ? withValuesNamed(json) : withoutProse(json));
   },
   // Helm reads its releases back, so a replay must give each Secret the values that the provider last sent for it.
   forProvider({ request, response }, memory) {
@@ -79,8 +89,7 @@ export const kubernetesTraffic: TrafficRules = {
     restTraffic.isTransient(exchange) ||
     (isRead(exchange.request) &&
       jsonAt(parseJson(exchange.response.body), 'metadata', 'deletionTimestamp') !== undefined),
-  // The description of an API, which has megabytes, is asked for by its hash.
-  isConstant: ({ url }) => new URL(url).searchParams.has('hash'),
+  isConstant: isForSchema,
   resourceOf(request) {
     const name = request.method === 'POST' ? stringAt(objectIn(request), 'metadata', 'name') : undefined;
     return name === undefined ? plainUrlOf(request) : `${plainUrlOf(request)}/${name}`;
