@@ -3,6 +3,7 @@
 //   the config  gives what is spelt out, and so also what a data source sends during the plan
 //   the plan    gives what Terraform works out; it is made only where the config has such a thing
 //   the state   gives what the cloud has made
+import { decodingsOf, valuesAmong } from '../cassette/scrub/decodings.ts';
 import { type Marked, stringsIn } from '../hcl/marked.ts';
 import type { MarkedValue, Place } from '../model/cloud.ts';
 import type { SensitivePaths } from '../model/schema.ts';
@@ -65,10 +66,25 @@ export class Marks {
     this.#learn(named.flatMap(([name, given]) => stringsIn(given).map((value) => ({ name, value, isDerived: false }))));
   }
 
-  /** Too late for a replay, which must then fail where such a value was sent. That is better than keeping it. */
-  learnAfterTest(output: Output): void {
+  /**
+   * Too late for a replay, which must then fail where such a value was sent. That is better than keeping it.
+   * So a recording learns only what the scrubber would otherwise leave in its traffic.
+   */
+  learnAfterTest(output: Output, { isReplay }: { isReplay: boolean }): void {
     this.#hasUnknownParts = false;
-    this.#learn(markedInTest(output, this.#paths));
+    const marked = markedInTest(output, this.#paths);
+    this.#learn(isReplay || marked.length === 0 ? marked : this.#leftInTraffic(marked));
+  }
+
+  #leftInTraffic(marked: readonly MarkedValue[]): MarkedValue[] {
+    const { calls, scrubber } = this.#recorder;
+    const texts = calls.flatMap(({ request, response }) => {
+      const { url, body } = scrubber.scrubRequest(request);
+      return [url, body, response ? scrubber.scrubResponse(response).body : ''];
+    });
+    const values = marked.map(({ value }) => value);
+    const left = valuesAmong(texts.flatMap(decodingsOf), values);
+    return marked.filter(({ value }) => left.includes(value));
   }
 
   learnState(state: State): void {

@@ -45,7 +45,7 @@ async function runFile(
     await addDisclosure(workspace.cwd, workspace.texts, route.proxy);
     await workspace.runTestFile(marks.needsPlan ? ['-verbose'] : [], signal, (output) => {
       report = readTestReport(output);
-      marks.learnAfterTest(output);
+      marks.learnAfterTest(output, { isReplay: session.recorded !== undefined });
     });
     const failure = report && failureInReport(report);
     if (failure === undefined) recorder.checkPhase();
