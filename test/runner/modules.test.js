@@ -121,6 +121,17 @@ run "create" {\n  variables {\n    a = file("key.txt")\n    b = run.setup.b\n  }
   }
 });
 
+t.test('a recording names an ephemeral variable whose value it cannot learn', async (t) => {
+  const project = makeFolder(t, {
+    'main.tf': 'variable "spelt" { ephemeral = true }\nvariable "unknown" { ephemeral = true }\n',
+    'a.tftest.hcl': `variables { unknown = upper("one-secret") }
+run "plan" {\n  command = plan\n  variables { spelt = "another-secret" }\n}\n`,
+  });
+  const { tests } = await runTests(project, RECORD);
+  t.equal(tests.a.status, 'passed');
+  t.same(tests.a.notes.join().match(/ephemeral variable \w+/g), ['ephemeral variable unknown']);
+});
+
 t.test('test files in JSON and in folders under tests run too', async (t) => {
   const assertion = { condition: '${output.a == 2}', error_message: 'Not two.' };
   const project = makeFolder(t, {

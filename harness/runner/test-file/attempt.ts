@@ -17,7 +17,7 @@ import { leakOf, withEarlier } from '../teardown.ts';
 import { limitOfTest, withinLimit } from '../time-limit.ts';
 import type { Worker } from '../worker.ts';
 import { Workspace } from '../workspace.ts';
-import { addDisclosure, withDisclosure } from './disclosure.ts';
+import { addDisclosure, notesOnUndisclosed, withDisclosure } from './disclosure.ts';
 import { failureAfterStop, failureInReport } from './verdict.ts';
 
 const NO_REQUEST = 'It sent no request, as a plan or a mocked provider may not, so it shows nothing about the cloud.';
@@ -87,9 +87,11 @@ export async function attemptTestFile(
     );
     const cleared = session.recorded ? { notes: [] } : await clearLeftovers(remains, failure !== undefined);
     const leak = cleared.leak ?? leakInReport(report, session);
+    const undisclosed = session.unrecorded ? await notesOnUndisclosed(workspace.texts) : [];
+    const unproven = recorder.calls.length === 0 && !failure ? [NO_REQUEST] : [];
     return {
       failure: leak ? withEarlier(leak, failure) : failure,
-      notes: [...workspace.notes, ...cleared.notes, ...(recorder.calls.length === 0 && !failure ? [NO_REQUEST] : [])],
+      notes: [...workspace.notes, ...cleared.notes, ...undisclosed, ...unproven],
       wasInterrupted: interruption.signal.aborted,
       ran: { providers: workspace.describePrograms(buildOf) },
       facts: {

@@ -2,11 +2,12 @@
 // which tells tfvcr the values of its sensitive variables during that plan.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isMarkedSensitive } from '../../hcl/marked.ts';
+import { isMarkedSensitive, literalsIn } from '../../hcl/marked.ts';
 import { quoteHcl } from '../../hcl/modules/calls.ts';
 import { declarationsOf, fieldsOfKind } from '../../hcl/modules/declarations.ts';
 import { filesOfModule } from '../../hcl/modules/tree.ts';
 import { blocksOf } from '../../hcl/outline.ts';
+import type { HclBlock, HclExpression } from '../../hcl/parse.ts';
 import { type HttpRequest, jsonResponse } from '../../model/exchange.ts';
 import type { LoopbackProxy, ProxyClient } from '../../proxy/proxy.ts';
 import type { Recorder } from '../../session/recorder.ts';
@@ -15,26 +16,43 @@ import { isJsonObject, type JsonObject, parseJson } from '../../text/json.ts';
 const HOST = 'variables.tfvcr.invalid';
 const EMPTY_STATE = { version: 4, serial: 0, outputs: {}, resources: [] };
 
+const givenIn = (blocks: readonly HclBlock[]): [string, HclExpression][] =>
+  blocks
+    .flatMap((it) => [it, ...it.blocks])
+    .filter(({ type }) => type === 'variables')
+    .flatMap(({ attributes }) => [...attributes]);
+
 /** The variables that a run block makes from a sensitive output of an earlier one. */
-async function givenSecrets(texts: readonly string[]): Promise<string[]> {
-  const blocks = await blocksOf(texts);
+function givenSecrets(blocks: readonly HclBlock[]): string[] {
   const outputs = blocks.filter((it) => it.type === 'output' && isMarkedSensitive(it)).map(({ labels }) => labels[0]);
-  const given = blocks.flatMap((it) => it.blocks).filter(({ type }) => type === 'variables');
   const takesSecret = (text: string): boolean =>
     [...text.matchAll(/\brun\.[\w-]+\.([\w-]+)/g)].some(([, output]) => outputs.includes(output));
-  return given
-    .flatMap(({ attributes }) => [...attributes])
-    .flatMap(([name, { text }]) => (takesSecret(text) ? name : []));
+  return givenIn(blocks).flatMap(([name, { text }]) => (takesSecret(text) ? name : []));
+}
+
+const isEphemeral = ({ attributes }: Pick<HclBlock, 'attributes'>): boolean =>
+  attributes.get('ephemeral')?.text === 'true';
+
+/** Terraform gives an ephemeral value to no data source and prints it nowhere, so tfvcr knows only one that is spelt out. */
+export async function notesOnUndisclosed(texts: readonly string[]): Promise<string[]> {
+  const blocks = await blocksOf(texts);
+  const ephemeral = blocks.filter((it) => it.type === 'variable' && isEphemeral(it)).map(({ labels }) => labels[0]);
+  const workedOut = givenIn(blocks).filter(
+    ([name, value]) => ephemeral.includes(name) && literalsIn(value).length === 0,
+  );
+  return [...new Set(workedOut.map(([name]) => name))].map(
+    (name) =>
+      `The test file works out the ephemeral variable ${name}, so tfvcr cannot learn its value. Only a scrub rule keeps it out of the cassette.`,
+  );
 }
 
 /** `folder` stands for the module's own, and `texts` are all of the test's files. */
 export async function addDisclosure(folder: string, texts: readonly string[], proxy: LoopbackProxy): Promise<void> {
   const variables = fieldsOfKind(await declarationsOf({ folder, files: filesOfModule(folder) }), 'variable');
-  const fromSecrets = await givenSecrets(texts);
+  const fromSecrets = givenSecrets(await blocksOf(texts));
   const values = variables
     .filter(({ name, attributes }) => attributes.get('sensitive')?.text === 'true' || fromSecrets.includes(name))
-    // A data source may not be given one of these.
-    .filter(({ attributes }) => !attributes.has('ephemeral'))
+    .filter((variable) => !isEphemeral(variable))
     .map(({ name }) => `${quoteHcl(name)} = var.${name}`);
   const source = `data "terraform_remote_state" "tfvcr_variables" {
   backend = "http"
