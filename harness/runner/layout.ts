@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import { dirname, join, resolve } from 'node:path';
 import { cloudOfProvider } from '../clouds/clouds.ts';
 import { quoteHcl, withSources } from '../hcl/modules/calls.ts';
+import { TEST_FILE_EXTENSION } from '../hcl/modules/own-tests.ts';
 import { isFolder, isTerraformFile, type Module, type ModuleTree } from '../hcl/modules/tree.ts';
 import type { Outline } from '../hcl/outline.ts';
 import { CONFIG_FILE } from '../hcl/step-files.ts';
@@ -16,8 +17,6 @@ import { typeOf } from './providers.ts';
 const RELATIVE_PATH = /"\.\.?[/"]|\bpath\.(module|root|cwd)\b|\b(template)?file\w*\(/;
 /** What an earlier use of Terraform left in a folder. */
 const LEFT_BY_TERRAFORM = /^(\.terraform.*|terraform\.tfstate.*)$/;
-/** `init` reads all of these, and wants their modules and providers. */
-const ANY_TEST_FILE = /\.(tf|tofu)test\.(hcl|json)$/;
 
 const textOf = ({ files }: Module): string => [...files.values()].join('\n');
 
@@ -110,7 +109,8 @@ export class Layout {
     const next = join(this.#home, `config-${this.#folderCount}`);
     mkdirSync(next);
     function isWanted(folder: string, name: string): boolean {
-      if (ANY_TEST_FILE.test(name)) return join(folder, name) === join(root, testFile ?? '');
+      // `init` reads every test file, and wants its modules and providers.
+      if (TEST_FILE_EXTENSION.test(name)) return join(folder, name) === join(root, testFile ?? '');
       if (folder !== root) return true;
       const isOfOtherConfig = config !== undefined && (isTerraformFile(name) || /\.tfvars\b/.test(name));
       return !LEFT_BY_TERRAFORM.test(name) && !isOfOtherConfig;

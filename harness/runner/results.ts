@@ -2,6 +2,7 @@
 import { needsRecording, type TestResult } from '../model/result.ts';
 import type { SourceNote } from '../model/test.ts';
 import type { Outcome } from '../session/outcome.ts';
+import { unlessEmpty } from '../text/list.ts';
 import { pathFrom } from '../text/paths.ts';
 import { isManual } from '../verdict/can-run.ts';
 import type { InspectedTest } from './inspect.ts';
@@ -16,8 +17,6 @@ const identityOf = ({ test }: InspectedTest, root: string): Pick<TestResult, 'na
   service: test.service,
   file: pathFrom(root, test.file),
 });
-
-const unlessEmpty = <T>(list: T[] | undefined): T[] | undefined => (list?.length ? list : undefined);
 
 export function skippedResult(inspected: InspectedTest, reason: string, settings: RunSettings): TestResult {
   const manual = isManual(inspected.facts);

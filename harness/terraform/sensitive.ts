@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { MarkedValue } from '../model/cloud.ts';
 import type { Environment } from '../model/environment.ts';
 import { resourceName, type SensitivePaths } from '../model/schema.ts';
-import { flattenStrings, isJsonObject, type Json, jsonAt, stringAt } from '../text/json.ts';
+import { flattenStrings, isJsonObject, type Json, jsonAt, listAt, stringAt } from '../text/json.ts';
 import { eventsIn } from './errors.ts';
 import { remember } from './install/cache.ts';
 import type { Programs, ProviderProgram, TerraformProgram } from './install/programs.ts';
@@ -99,8 +99,6 @@ function withOutputs(marked: MarkedValue[], resources: Json[], outputs: [string,
 
 const markedPathsIn = (marks: Json | undefined): string[] =>
   [...flatten(marks)].filter(([, mark]) => mark === 'true').map(([path]) => path);
-
-const listAt = (json: Json | undefined, key: string): Json[] => [jsonAt(json, key) ?? []].flat();
 
 const resourcesOf = (module: Json | undefined): Json[] => [
   ...listAt(module, 'resources'),

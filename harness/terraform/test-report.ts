@@ -1,5 +1,5 @@
 // What `terraform test -json` or `tofu test -json` says of one file.
-import { type Json, jsonAt, stringAt } from '../text/json.ts';
+import { type Json, jsonAt, listAt, stringAt } from '../text/json.ts';
 import { errorOfDiagnostic, errorsIn, eventsIn } from './errors.ts';
 import type { Output } from './process.ts';
 
@@ -22,11 +22,6 @@ export interface TestReport {
 }
 
 const CHECK_SUMMARY = /^(Test assertion failed|Missing expected failure|Check block assertion failed)/;
-
-const listAt = (json: Json | undefined, ...path: string[]): Json[] => {
-  const value = jsonAt(json, ...path);
-  return Array.isArray(value) ? value : [];
-};
 
 /** The condition, and the values in it. Terraform itself leaves out those that are sensitive. */
 function conditionOf(diagnostic: Json): string[] {

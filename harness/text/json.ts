@@ -26,6 +26,12 @@ export function stringAt(value: Json | undefined, ...keys: string[]): string | u
   return typeof found === 'string' ? found : undefined;
 }
 
+/** Empty where there is no list. */
+export function listAt(value: Json | undefined, ...keys: string[]): Json[] {
+  const found = jsonAt(value, ...keys);
+  return Array.isArray(found) ? found : [];
+}
+
 /** Every string in a value, by its dotted path. */
 export function flattenStrings(value: Json, path = '', into = new Map<string, string>()): Map<string, string> {
   if (typeof value === 'string') into.set(path, value);

@@ -1,16 +1,11 @@
 // What many Terraform resources change together: an IAM policy, and a project's enabled services.
 import type { HttpRequest, HttpResponse } from '../../model/exchange.ts';
 import type { SetChange, SharedSetRules } from '../../model/traffic.ts';
-import { isJsonObject, type Json, type JsonObject, jsonAt, parseJson, stringAt } from '../../text/json.ts';
+import { isJsonObject, type Json, type JsonObject, jsonAt, listAt, parseJson, stringAt } from '../../text/json.ts';
 import { plainUrlOf } from '../rest.ts';
 
 function objectIn(json: Json | undefined): JsonObject {
   return isJsonObject(json) ? json : {};
-}
-
-function listAt(json: Json | undefined, key: string): Json[] {
-  const list = jsonAt(json, key);
-  return Array.isArray(list) ? list : [];
 }
 
 const withBody = (answer: HttpResponse, json: Json): HttpResponse => ({

@@ -1,16 +1,11 @@
 // What tests leave behind in a Google project, and how its deletions end.
 import type { Exchange } from '../../model/exchange.ts';
 import { type Deletion, isTestName, type Leftover, type ReadJson, type SweepRules } from '../../model/sweep.ts';
-import { type Json, jsonAt, parseJson, stringAt } from '../../text/json.ts';
+import { type Json, jsonAt, listAt, parseJson, stringAt } from '../../text/json.ts';
 
 const container = (project: string): string => `https://container.googleapis.com/v1/projects/${project}`;
 const compute = (project: string): string => `https://compute.googleapis.com/compute/v1/projects/${project}`;
 const BUCKETS = 'https://storage.googleapis.com/storage/v1/b';
-
-function listAt(value: Json | undefined, ...keys: string[]): Json[] {
-  const found = jsonAt(value, ...keys);
-  return Array.isArray(found) ? found : [];
-}
 
 const nameOf = (item: Json): string => stringAt(item, 'name') ?? '';
 const lastPart = (link = ''): string => link.slice(link.lastIndexOf('/') + 1);

@@ -15,6 +15,7 @@ import type { Outcome } from '../../session/outcome.ts';
 import { isEmbedded, sourceOfUpstream } from '../../session/upstream.ts';
 import { closeMode, openMode, withCassette } from '../../session/with-cassette.ts';
 import { Janitor } from '../../terraform/janitor.ts';
+import { unlessEmpty } from '../../text/list.ts';
 import type { Caller } from '../caller.ts';
 import { removeOutputs } from '../output-file.ts';
 import { type ResultFiles, writeResultFiles } from '../result-output.ts';
@@ -44,10 +45,9 @@ function isAtHand(cloud: Cloud, { mode, upstream, config, env }: RunSettings): b
 
 function resultOf(id: TestId, outcome: Outcome, durationMs: number): TestResult {
   const { failure, cassette, upstream, changes, ignored, notes } = outcome;
-  const lists = Object.entries({ changes, ignored, notes }).filter(([, list]) => list?.length);
+  const lists = { changes: unlessEmpty(changes), ignored: unlessEmpty(ignored), notes: unlessEmpty(notes) };
   const status = failure ? 'failed' : 'passed';
-  const given = { failure, cassette, upstream, ...Object.fromEntries(lists) };
-  return { ...id, status, manual: false, ...given, durationMs: Math.round(durationMs) };
+  return { ...id, status, manual: false, failure, cassette, upstream, ...lists, durationMs: Math.round(durationMs) };
 }
 
 export async function exec(words: string[], options: ExecOptions, caller: Caller): Promise<ExecResult> {

@@ -6,6 +6,7 @@ import { editedGoTests } from '../../analysis/tests/edited.ts';
 import type { Scope } from '../../model/result.ts';
 import { isGoTest, type TestCase } from '../../model/test.ts';
 import type { RunSettings } from '../../runner/settings.ts';
+import { unlessEmpty } from '../../text/list.ts';
 import { loadTests } from '../load-tests.ts';
 import { hasModules } from '../modules/review.ts';
 import { selectTests } from '../select-tests.ts';
@@ -39,8 +40,6 @@ async function changedFilesOf({ repository, paths }: RepositoryChange): Promise<
 const NOTHING_AFFECTED: Pick<Scope, 'services' | 'everything' | 'changedServices'> = { services: [] };
 
 const countOf = (changes: readonly ChangedFiles[]): number => changes.flatMap(({ paths }) => paths).length;
-
-const unlessEmpty = (services: string[]): string[] | undefined => (services.length > 0 ? services : undefined);
 
 /** A module that has no test yet still gets its report, whose verdict then says that nothing ran. */
 async function selectOwnTests({ files, grep, changes }: Selection, { root }: RunSettings): Promise<TestCase[]> {

@@ -1,5 +1,5 @@
 // Reads and writes the fields of a message by dotted path, so that defaults and rules can be tables.
-import { isJsonObject, type Json, type JsonObject, jsonAt, stringAt } from '../../text/json.ts';
+import { isJsonObject, type Json, type JsonObject, jsonAt, listAt, stringAt } from '../../text/json.ts';
 
 /** Values by dotted path. An undefined value is skipped. */
 export type FieldTable = Record<string, Json | undefined>;
@@ -16,15 +16,11 @@ export function objectAt(message: Json | undefined, path: string): JsonObject {
   return isJsonObject(value) ? value : {};
 }
 
-function listAt(message: Json | undefined, path: string): Json[] {
-  const value = valueAt(message, path);
-  return Array.isArray(value) ? value : [];
-}
-
-export const textsAt = (message: Json | undefined, path: string): string[] => listAt(message, path).map(String);
+export const textsAt = (message: Json | undefined, path: string): string[] =>
+  listAt(message, ...path.split('.')).map(String);
 
 export const objectsAt = (message: Json | undefined, path: string): JsonObject[] =>
-  listAt(message, path).filter(isJsonObject);
+  listAt(message, ...path.split('.')).filter(isJsonObject);
 
 /** Sets a field to a copy of `value`, and creates its parents. An undefined value removes the field. */
 export function setAt(message: JsonObject, path: string, value: Json | undefined): void {

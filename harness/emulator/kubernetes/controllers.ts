@@ -1,16 +1,11 @@
 // The little that providers wait for from a cluster's controllers.
 import { isSuccess } from '../../model/exchange.ts';
-import { type Json, jsonAt, parseJson, stringAt } from '../../text/json.ts';
+import { jsonAt, listAt, parseJson, stringAt } from '../../text/json.ts';
 import type { ApiServer } from '../options.ts';
 import { type Call, callerOf } from './calls.ts';
 import { makeReady } from './readiness.ts';
 
 const NAMESPACES = '/api/v1/namespaces';
-
-function listAt(json: Json | undefined, key: string): Json[] {
-  const value = jsonAt(json, key);
-  return Array.isArray(value) ? value : [];
-}
 
 const addDefaultAccount = (call: Call, namespace: string): Promise<unknown> =>
   call('POST', `${NAMESPACES}/${namespace}/serviceaccounts`, { metadata: { name: 'default' } });

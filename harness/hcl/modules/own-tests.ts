@@ -9,12 +9,12 @@ import { lineageOf, pathFrom } from '../../text/paths.ts';
 import { declarationsOf, fieldsOfKind, isRequired } from './declarations.ts';
 import { filesOfModule, isModuleFolder } from './tree.ts';
 
-const EXTENSION = /\.(tf|tofu)test\.(hcl|json)$/;
+export const TEST_FILE_EXTENSION = /\.(tf|tofu)test\.(hcl|json)$/;
 export const PROJECT_VARIABLES = ['project', 'project_id'];
 
-export const isTestFile = (name: string): boolean => EXTENSION.test(name) && !/^[.#]/.test(basename(name));
+export const isTestFile = (name: string): boolean => TEST_FILE_EXTENSION.test(name) && !/^[.#]/.test(basename(name));
 
-export const isForOpenTofu = (file: string): boolean => EXTENSION.exec(file)?.[1] === 'tofu';
+export const isForOpenTofu = (file: string): boolean => TEST_FILE_EXTENSION.exec(file)?.[1] === 'tofu';
 
 /** Whether each variable of a module has a default. */
 async function declaredIn(folder: string): Promise<Map<string, boolean>> {
@@ -67,7 +67,7 @@ export async function readTestFile(file: string, root: string): Promise<TestCase
   return {
     name: testFile
       .replace(/^tests\//, '')
-      .replace(EXTENSION, isForOpenTofu(file) ? '-tofu' : '')
+      .replace(TEST_FILE_EXTENSION, isForOpenTofu(file) ? '-tofu' : '')
       .replaceAll('/', '-'),
     service: serviceOf(directory, root),
     provider: '',
