@@ -25,7 +25,7 @@ const nameInRow = (row: string): string => /[\w-]+/.exec(row.replace(/<[^>]*>|\\
 /** The names in the first column. A table is known by its first header cell, or else by the headings above it. */
 function namesInTables(markdown: string): Map<FieldKind, Set<string>> {
   const names = new Map<FieldKind, Set<string>>();
-  const lines = markdown.replace(/^\s*```[\s\S]*?^\s*```/gm, '').split(/\r?\n/);
+  const lines = markdown.replace(/^\s*```[\s\S]*?^\s*```/gm, '').split(/\r\n?|\n/);
   const headings: string[] = [];
   let kind: FieldKind | undefined;
   for (const [index, line] of lines.entries()) {
