@@ -2,8 +2,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { codeOf, TestFailure, UsageError } from '../model/errors.ts';
 import { SAMPLE_CONTEXT, type SourceNote, type StepContext, type TestCase } from '../model/test.ts';
-import { loadGrammar, type Parse } from '../text/grammar.ts';
-import { Codebase } from './code/codebase.ts';
+import { type Codebase, newCodebase } from './code/codebase.ts';
 import { GoFile, TEST_FUNCTION, textOf } from './code/file.ts';
 import type { Note } from './language/values.ts';
 import { type GoTestOutline, locate, outlineConfigs, sourceNote } from './outline.ts';
@@ -27,11 +26,8 @@ interface Traced {
   index: number;
 }
 
-let grammar: Promise<Parse> | undefined;
-
 export async function openGoReader(): Promise<GoReader> {
-  grammar ??= loadGrammar('tree-sitter-go/tree-sitter-go.wasm');
-  const codebase = new Codebase(await grammar);
+  const codebase = await newCodebase();
   const reader =
     <T>(withChecks: boolean, describe: (tests: Traced[], from: TestFunction) => T[]) =>
     (path: string, wanted: (name: string) => boolean = () => true): T[] => {

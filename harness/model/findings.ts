@@ -23,6 +23,11 @@ export interface OfProvider {
   provider?: string;
 }
 
+export interface SourceLine {
+  file: string;
+  line: number;
+}
+
 export interface FailedBuild {
   provider: string;
   /** The head is the work tree. */

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UsageError } from '../../model/errors.ts';
-import { readText } from '../../text/file.ts';
-import type { Parse } from '../../text/grammar.ts';
+import { decodeText, readText } from '../../text/file.ts';
+import { loadGrammar, type Parse } from '../../text/grammar.ts';
 import { type Declaration, GoFile } from './file.ts';
 import { Startup } from './startup.ts';
 import { parseDeclaration, type Syntax } from './syntax.ts';
@@ -36,16 +36,30 @@ export class Codebase {
   readonly #packages = new Map<string, GoPackage>();
   readonly #modules = new Map<string, GoModule | undefined>();
   readonly #startups = new Map<string, Startup>();
-  readonly #syntax = new Map<Declaration, Syntax>();
+  #syntax = new Map<Declaration, Syntax>();
+  #replaced: ReadonlyMap<string, Buffer | undefined> = new Map();
+  #original: Codebase | undefined;
 
   constructor(parse: Parse) {
     this.#parse = parse;
   }
 
+  /** The module with other contents in some files, or without them. What the two share is read and parsed once. */
+  withFiles(contents: ReadonlyMap<string, Buffer | undefined>): Codebase {
+    const other = new Codebase(this.#parse);
+    other.#replaced = contents;
+    other.#original = this;
+    other.#syntax = this.#syntax;
+    return other;
+  }
+
   file(path: string): GoFile {
     return remember(this.#files, path, () => {
-      if (statSync(path).size > MAX_FILE_BYTES) throw new UsageError(`${path}: a Go file over 20 MB is not read`);
-      return new GoFile(path, readText(path));
+      const content = this.#replaced.get(path);
+      if (this.#original && !content) return this.#original.file(path);
+      const size = content?.length ?? statSync(path).size;
+      if (size > MAX_FILE_BYTES) throw new UsageError(`${path}: a Go file over 20 MB is not read`);
+      return new GoFile(path, content ? decodeText(content) : readText(path));
     });
   }
 
@@ -107,10 +121,25 @@ export class Codebase {
   }
 
   #filesIn(folder: string, isWanted: (name: string) => boolean): GoFile[] {
-    return (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
-      .filter((entry) => entry.isFile() && /^[^._].*\.go$/.test(entry.name) && isWanted(entry.name))
-      .map((entry) => this.file(join(folder, entry.name)));
+    const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+    const onDisk = entries.filter((entry) => entry.isFile()).map(({ name }) => join(folder, name));
+    return withReplaced(onDisk, this.#replaced)
+      .filter((path) => dirname(path) === folder && /^[^._].*\.go$/.test(basename(path)) && isWanted(basename(path)))
+      .map((path) => this.file(path));
   }
+}
+
+/** The paths that are there once some files are replaced, added or taken away. */
+export function withReplaced(paths: readonly string[], replaced: ReadonlyMap<string, Buffer | undefined>): string[] {
+  const present = [...replaced].filter(([, content]) => content).map(([path]) => path);
+  return [...paths.filter((path) => !replaced.has(path)), ...present].sort();
+}
+
+let grammar: Promise<Parse> | undefined;
+
+export async function newCodebase(): Promise<Codebase> {
+  grammar ??= loadGrammar('tree-sitter-go/tree-sitter-go.wasm');
+  return new Codebase(await grammar);
 }
 
 const isConditional = (file: GoFile): boolean => file.buildConstraint !== undefined || PLATFORM_SUFFIX.test(file.path);

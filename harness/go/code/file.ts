@@ -1,11 +1,15 @@
 // Finds the imports and top-level declarations of a Go file, without parsing their bodies.
 import { basename } from 'node:path';
 
-export interface Declaration {
+/** A stretch of a file. */
+export interface Code {
   file: GoFile;
-  keyword: string;
   start: number;
   end: number;
+}
+
+export interface Declaration extends Code {
+  keyword: string;
 }
 
 /** Strings and comments are matched so that a `func` inside of one is passed over. */
@@ -105,4 +109,9 @@ function namesIn(code: string, afterKeyword: string): string[] {
 /** The start of a function that `go test` runs. Its group is the name of the `*testing.T`. */
 export const TEST_FUNCTION = /^func\s+Test(?![a-z])[^\s(]*\s*\(\s*(\w*)\s*\*\s*\w+\.T\b/;
 
-export const textOf = ({ file, start, end }: Declaration): string => file.text.slice(start, end);
+export const textOf = ({ file, start, end }: Code): string => file.text.slice(start, end);
+
+const STRINGS_AND_COMMENTS = /`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*|\/\*[\s\S]*?\*\//g;
+
+/** The code with an empty string in place of each string and comment. */
+export const withoutStrings = (code: string): string => code.replace(STRINGS_AND_COMMENTS, '""');

@@ -1,6 +1,6 @@
 // Finds, by text alone, the code of a package that runs before any test: `init`, `TestMain`, the initial values of
 // variables, and the functions that those name.
-import type { Declaration, GoFile } from './file.ts';
+import { type Declaration, type GoFile, textOf, withoutStrings } from './file.ts';
 
 export interface User {
   declaration: Declaration;
@@ -8,7 +8,6 @@ export interface User {
   code: string;
 }
 
-const STRINGS_AND_COMMENTS = /`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*|\/\*[\s\S]*?\*\//g;
 const FUNCTION_NAME = /^func\s*(?:\([^)]*\)\s*)?([\p{L}\w]+)/u;
 const TEST_NAME = /^Test(?![a-z])/;
 
@@ -54,8 +53,8 @@ export class Startup {
       .filter((file) => file.text.includes(name))
       .flatMap((file) => file.everyDeclaration)
       .flatMap((declaration) => {
-        const text = declaration.file.text.slice(declaration.start, declaration.end);
-        const code = text.includes(name) ? text.replace(STRINGS_AND_COMMENTS, '""') : '';
+        const text = textOf(declaration);
+        const code = text.includes(name) ? withoutStrings(text) : '';
         return word.test(code) ? [{ declaration, code }] : [];
       });
     this.#mentions.set(name, mentions);

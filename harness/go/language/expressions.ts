@@ -81,7 +81,7 @@ export function evaluateList(nodes: readonly Syntax[], count: number, scope: Sco
 
 function evaluateFunction(node: Syntax, scope: Scope): Value {
   const { machine } = scope;
-  return new Closure(machine.frame.name, scope.captured(), machine.blame(node), () => node);
+  return new Closure(machine.frame.name, scope.captured(), machine.blame(node), node, () => node);
 }
 
 function evaluateConversion(site: Syntax, scope: Scope): Value {

@@ -49,6 +49,8 @@ function initialize(declaration: Declaration, group: Syntax, spec: Syntax, machi
 
 /** `init`, `TestMain` and the initial values of other variables are not run, so what they may change is not known. */
 function mayChangeAtStartup(declaration: Declaration, name: string, variable: Pointer, machine: Machine): boolean {
+  // A provider's `init` functions name every schema to register it, so only a test is wary of them.
+  if (!machine.testFile) return false;
   const folders = new Set([declaration.file, machine.testFile].map(({ path }) => dirname(path)));
   const files = declaration.file.isTest ? 'tests' : 'all';
   // A map or a slice can be changed by whatever gets hold of it.

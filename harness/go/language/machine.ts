@@ -47,6 +47,8 @@ export class Panic extends Error {
 export interface Host {
   /** A library's function or method by its qualified name, such as `fmt.Sprintf` or `testing.T.Run`. */
   native(name: string): Native | undefined;
+  /** A library's constant, such as `schema.TypeList`. */
+  constant?(name: string): Value | undefined;
   /** Stands in for a provider's helper. `declaration` is the helper's own, if the module has one. */
   helper(name: string, declaration: Declaration | undefined): Native | undefined;
   /** What is known of a type from outside the module, such as `resource.TestStep`. */
@@ -85,8 +87,8 @@ export const newFrame = (name: string): Frame => ({
 export class Machine {
   readonly codebase: Codebase;
   readonly host: Host;
-  /** The file of the test function. */
-  readonly testFile: GoFile;
+  /** The file of the test function, where a test is interpreted. */
+  readonly testFile: GoFile | undefined;
   readonly globals = new Map<Syntax, Global>();
   readonly types = new Map<Syntax, GoType>();
   readonly frames: Frame[] = [];
@@ -99,7 +101,7 @@ export class Machine {
   #operations = 0;
   #volume = 0;
 
-  constructor(codebase: Codebase, host: Host, testFile: GoFile) {
+  constructor(codebase: Codebase, host: Host, testFile?: GoFile) {
     this.codebase = codebase;
     this.host = host;
     this.testFile = testFile;

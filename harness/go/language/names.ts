@@ -10,7 +10,9 @@ import { Closure, type Pointer, variableOf } from './values.ts';
 const KNOWN_LIBRARY = /^[^./]+(\/|$)|^golang\.org\/x\/exp\/|terraform/;
 
 export const functionOf = (declaration: Declaration, name: string, machine: Machine): Closure =>
-  new Closure(name, new Scope(machine, declaration.file), declaration, () => machine.codebase.syntax(declaration));
+  new Closure(name, new Scope(machine, declaration.file), declaration, declaration, () =>
+    machine.codebase.syntax(declaration),
+  );
 
 export function locateDeclared(declaration: Declaration, name: string, machine: Machine): Pointer | undefined {
   if (declaration.keyword === 'func') return variableOf(functionOf(declaration, name, machine));
@@ -42,8 +44,9 @@ export function locateImported(site: Syntax, path: string, { machine, file }: Sc
   const symbol = `${defaultImportName(path)}.${name}`;
   const home = () => machine.codebase.imported(file, path);
   const declaration = home()?.get(name);
-  const native = !declaration && KNOWN_LIBRARY.test(path) ? machine.host.native(symbol) : undefined;
-  if (native) return variableOf(native);
+  const isOfLibrary = !declaration && KNOWN_LIBRARY.test(path);
+  const provided = isOfLibrary ? (machine.host.native(symbol) ?? machine.host.constant?.(symbol)) : undefined;
+  if (provided) return variableOf(provided);
   const helper = declaration || path.includes('terraform') ? machine.host.helper(name, declaration) : undefined;
   if (helper) return variableOf((args, call) => helper(args, { ...call, home }));
   const declared = declaration && locateDeclared(declaration, name, machine);

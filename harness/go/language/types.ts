@@ -75,7 +75,8 @@ export function areIdentical(first: GoType, second: GoType): boolean | undefined
   if (first.kind === 'opaque' || second.kind === 'opaque') return undefined;
   if (first === second) return first === FUNC ? undefined : true;
   if (first.kind !== second.kind) return false;
-  if (!first.element) return isBasic(first) || (first.home && second.home) ? false : undefined;
+  const areBothNamed = [first, second].every(({ home, isForeign }) => home || isForeign);
+  if (!first.element) return isBasic(first) || areBothNamed ? false : undefined;
   if (first.name || second.name || first.length !== second.length) return false;
   const hasSameKey = first.kind === 'map' ? areIdentical(keyOf(first), keyOf(second)) : true;
   return hasSameKey && areIdentical(elementOf(first), elementOf(second));

@@ -7,6 +7,7 @@
 //
 // Structs and arrays never change: a write makes a new one. So only a Pointer, a Slice and a GoMap are ever shared.
 import type { GoPackage } from '../code/codebase.ts';
+import type { Code } from '../code/file.ts';
 import type { Position, Syntax } from '../code/syntax.ts';
 import type { Constant } from './constants.ts';
 import type { Machine, Scope } from './machine.ts';
@@ -167,14 +168,16 @@ export class Closure {
   readonly name: string;
   readonly scope: Scope;
   readonly position: Position;
+  readonly code: Code;
   /** Parses on first use, so that a function which is only passed around costs nothing. */
   readonly syntax: () => Syntax;
   receiver?: Value;
 
-  constructor(name: string, scope: Scope, position: Position, syntax: () => Syntax) {
+  constructor(name: string, scope: Scope, position: Position, code: Code, syntax: () => Syntax) {
     this.name = name;
     this.scope = scope;
     this.position = position;
+    this.code = code;
     this.syntax = syntax;
   }
 }

@@ -3,7 +3,7 @@ import { BOOL, FUNC, type GoType, OPAQUE, pointerType, STRING, sliceType } from 
 import { BUFFER_TYPES } from './standard.ts';
 
 /** `fields` has pairs of a type and the names that have it. */
-function foreignStruct(name: string, ...fields: [GoType, string[]][]): GoType {
+export function foreignStruct(name: string, ...fields: [GoType, string[]][]): GoType {
   const list = fields.flatMap(([type, names]) => names.map((field) => ({ name: field, type })));
   return { kind: 'struct', name, isForeign: true, fields: () => list };
 }

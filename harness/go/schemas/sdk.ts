@@ -1,0 +1,119 @@
+// Reads the traits in a `schema.Resource` of terraform-plugin-sdk.
+import type { SourceLine } from '../../model/findings.ts';
+import type { FieldSource, Trait, Traits } from '../../model/traits.ts';
+import { textOf } from '../code/file.ts';
+import { Closure, type Struct, type Value, withoutType } from '../language/values.ts';
+import { withoutIndexes } from './paths.ts';
+import type { Reach } from './reach.ts';
+import {
+  callIn,
+  describe,
+  entriesIn,
+  enumOf,
+  exactly,
+  including,
+  isLiteral,
+  lineOf,
+  lineOfKey,
+  listIn,
+  pathsOf,
+  structIn,
+} from './traits.ts';
+
+const FORCE_NEW_CALL = /\.ForceNew\(\s*(?:fmt\.Sprintf\()?(?:"([^"]+)"[,)]|(\w+)\))/g;
+
+const valueAt = (struct: Struct, key: string): Value => struct.fields.get(key) ?? null;
+
+/** A default that comes from the environment counts with the value that it has where the variable is not set. */
+function defaultOf(field: Struct, at: SourceLine): Trait<string> | undefined {
+  const key = valueAt(field, 'Default') === null ? 'DefaultFunc' : 'Default';
+  const { name, args } = callIn(valueAt(field, key));
+  const value = name.endsWith('EnvDefaultFunc') ? (args[1] ?? null) : valueAt(field, key);
+  if (value === null) return undefined;
+  return { value: describe(value), isExact: isLiteral(value), at: lineOfKey(field, key, at) };
+}
+
+function enumIn(validator: Value, at: SourceLine): Traits | undefined {
+  const { name, args } = callIn(validator);
+  if (/^validation\.(ToDiagFunc|All|AllDiag)$/.test(name)) return args.map((it) => enumIn(it, at)).find(Boolean);
+  if (!/^validation\.(String|Int)InSlice$/.test(name)) return undefined;
+  const [values, ignoresCase] = args;
+  return { allowedValues: enumOf(listIn(values), at), ...(ignoresCase === true && { ignoresCase: exactly(true, at) }) };
+}
+
+/** The traits that the elements of a list of strings can have as well as a field. */
+function traitsOfValue(schema: Struct, at: SourceLine): Traits {
+  const enums = ['ValidateFunc', 'ValidateDiagFunc'].map((key) =>
+    enumIn(valueAt(schema, key), lineOfKey(schema, key, at)),
+  );
+  const suppresses = valueAt(schema, 'DiffSuppressFunc') !== null;
+  return {
+    ...enums.find(Boolean),
+    ...(suppresses && { diffSuppression: exactly(true, lineOfKey(schema, 'DiffSuppressFunc', at)) }),
+  };
+}
+
+function forceNewOf(field: Struct, at: SourceLine): Traits['forceNew'] {
+  const value = valueAt(field, 'ForceNew');
+  if (value === null || value === false) return undefined;
+  return { value: 'always', isExact: value === true, at: lineOfKey(field, 'ForceNew', at) };
+}
+
+function readField(field: Struct, path: string, at: SourceLine): FieldSource {
+  const pathOf = (key: Value): string | undefined => (typeof key === 'string' ? withoutIndexes(key) : undefined);
+  const group = (key: string): Trait<string[]> | undefined =>
+    pathsOf(listIn(valueAt(field, key)), pathOf, lineOfKey(field, key, at));
+  const element = structIn(valueAt(field, 'Elem'));
+  return {
+    at,
+    ...(element?.type === 'schema.Schema' && traitsOfValue(element, at)),
+    ...traitsOfValue(field, at),
+    default: defaultOf(field, at),
+    forceNew: forceNewOf(field, at),
+    conflictsWith: group('ConflictsWith'),
+    exactlyOneOf: including(path, group('ExactlyOneOf')),
+    atLeastOneOf: including(path, group('AtLeastOneOf')),
+  };
+}
+
+function* fieldsIn(schemas: Value, prefix: string): Generator<[string, FieldSource]> {
+  for (const [name, value] of entriesIn(schemas)) {
+    const field = structIn(value);
+    if (!field?.position) continue;
+    yield [prefix + name, readField(field, prefix + name, lineOf(field.position))];
+    const block = structIn(valueAt(field, 'Elem'));
+    if (block) yield* fieldsIn(valueAt(block, 'Schema'), `${prefix}${name}.`);
+  }
+}
+
+/** The keys for which a `CustomizeDiff` may ask for a replacement. Only a key that is spelt out or captured is found. */
+function keysForcedBy(customizer: Value, at: SourceLine, reach: Reach): [string, SourceLine][] {
+  if (customizer instanceof Closure) return keysForcedIn(customizer, reach);
+  const { name, args } = callIn(customizer);
+  const [key] = args;
+  if (name.startsWith('customdiff.ForceNewIf') && typeof key === 'string') return [[key, at]];
+  return args.flatMap((arg) => keysForcedBy(arg, at, reach));
+}
+
+function keysForcedIn({ code, scope }: Closure, reach: Reach): [string, SourceLine][] {
+  return reach.from([code]).flatMap((piece) =>
+    [...textOf(piece).matchAll(FORCE_NEW_CALL)].flatMap(
+      ({ 1: spelt, 2: variable = '', index }): [string, SourceLine][] => {
+        const captured = piece === code ? scope.variable(variable)?.value : undefined;
+        const key = spelt ?? withoutType(captured ?? null);
+        return typeof key === 'string' ? [[key, lineOf({ file: piece.file, start: piece.start + index })]] : [];
+      },
+    ),
+  );
+}
+
+/** `resource` is a snapshot, with the result of its `SchemaFunc` in `Schema`. */
+export function fieldsOfSdkResource(resource: Struct, at: SourceLine, reach: Reach): Map<string, FieldSource> {
+  const fields = new Map(fieldsIn(valueAt(resource, 'Schema'), ''));
+  const forced = keysForcedBy(valueAt(resource, 'CustomizeDiff'), lineOfKey(resource, 'CustomizeDiff', at), reach);
+  for (const [key, line] of forced) {
+    const field = fields.get(withoutIndexes(key));
+    if (field) field.forceNew ??= exactly('sometimes', line);
+  }
+  return fields;
+}
