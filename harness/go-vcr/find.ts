@@ -51,7 +51,8 @@ export function openCassettes(path: string): (test: TestId) => ImportedCassette 
 function cassettesIn(folder: string): string[] {
   const paths = readdirSync(folder).map((name) => join(folder, name));
   const files = paths.filter((path) => EXTENSION.test(path) && statSync(path).isFile()).sort();
-  if (files.length === 0) throw new UsageError(`${folder} holds no go-vcr cassette (*.yaml).`);
+  const hasSeeds = paths.some((path) => path.endsWith('.seed'));
+  if (files.length === 0 && !hasSeeds) throw new UsageError(`${folder} holds no go-vcr cassette (*.yaml).`);
   // Where cassettes are marked as such, the other YAML files are the tests' own data.
   const marked = files.filter((file) => basename(file).includes('.cassette.'));
   return marked.length > 0 ? marked : files;

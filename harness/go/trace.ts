@@ -35,7 +35,7 @@ interface Progress extends Surroundings {
   name: string;
   /** What `t.Name()` returns, where that is known. */
   nameInGo?: string;
-  skip?: { when: 'always' | 'cassette'; reason: string };
+  skip?: { when: 'always' | 'cassette'; reason: string; isAssumed?: true };
   /** A `t.Fatal`, a panic or the like that every run in Go comes to. */
   failure?: Note;
   /** Reasons why the configs may not be those that Go would make. */
@@ -45,6 +45,8 @@ interface Progress extends Surroundings {
   isOffTrack?: boolean;
   /** Code that may have run steps was passed over. */
   lostTrack?: boolean;
+  /** It has read a variable, drawn a random value or asked for a shared resource, as no unit test does. */
+  hasReadInput?: boolean;
   isParallel?: boolean;
   /** `t.Parallel` has been called, by the test itself or by `resource.ParallelTest`. */
   hasCalledParallel?: boolean;
@@ -89,11 +91,12 @@ const fork = (from: Progress, name: string): Progress => ({
 });
 
 /** Marks the results of these natives as differing from run to run. */
-function asInputs(natives: Record<string, Native>): Record<string, Native> {
+function asInputs(natives: Record<string, Native>, tracer: Tracer): Record<string, Native> {
   const asInput =
     (native: Native): Native =>
     (args, call) => {
       call.machine.hasInput = true;
+      tracer.current.hasReadInput = true;
       return native(args, call);
     };
   return Object.fromEntries(Object.entries(natives).map(([name, native]) => [name, asInput(native)]));
@@ -112,9 +115,12 @@ export class Tracer implements Host {
     this.#natives = [
       STANDARD_LIBRARY,
       testingNatives(this),
-      asInputs(environmentNatives(context)),
-      asInputs(randomNatives(context)),
-      asInputs(bootstrapNatives(context, () => this.current)),
+      asInputs(environmentNatives(context), this),
+      asInputs(randomNatives(context), this),
+      asInputs(
+        bootstrapNatives(context, () => this.current),
+        this,
+      ),
     ];
   }
 

@@ -85,6 +85,8 @@ export interface TestResult {
   recordCommand?: string;
   /** The flags that recording it takes. Tests with the same flags can be recorded by one command. */
   recordFlags?: string[];
+  /** Where Go was to run it and its cassette is the interpreter's: the shell command that records it with Go. */
+  goCommand?: string;
   /** After a re-recording: how the writes differ from those of the cassette that it replaced. */
   changes?: WireChange[];
   /** In a replay: the differences from the cassette that `traffic` in the config accepted. */

@@ -193,6 +193,8 @@ export interface TestCase {
     reason: string;
     /** With `unreadable`: it calls t.Skip too, or may. */
     skipsItself?: true;
+    /** With `always`: whether Go skips it depends on something that the interpreter assumed, such as a variable. */
+    isAssumed?: true;
   };
   /** Checks that cannot be carried out. A pass with any of them is `partial`. */
   omitted?: SourceNote[];

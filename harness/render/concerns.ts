@@ -28,6 +28,7 @@ const COUNTED: Record<CountedKind, (count: number) => string> = {
   'requests-changed': ofTests('with changed requests: check that they are meant'),
   'requests-ignored': ofTests('with differences that the config ignores'),
   'manual-and-affected': ofTests('that the change affects did not run, being manual-only'),
+  'not-run-by-go': ofTests('that Go was to run passed only in the interpreter'),
   'skipped-by-accident': ofTests('skipped though not manual-only'),
 };
 

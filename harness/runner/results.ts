@@ -26,11 +26,8 @@ export function skippedResult(inspected: InspectedTest, reason: string, settings
   return { ...identityOf(inspected, settings.root), status: 'skipped', manual, reason, command, durationMs: 0 };
 }
 
-/** Says so where a test that was to be compiled was not. */
-function notesOnWay({ needsBuild }: InspectedTest, isInterpreted: boolean, { mode }: RunSettings): string[] {
-  if (!needsBuild || !isInterpreted || mode !== 'replay') return [];
-  return ['Its cassette was recorded by the interpreter, so Go did not run it. Record it with --go compiled for that.'];
-}
+const NOT_RUN_BY_GO =
+  'Its cassette was recorded by the interpreter, so Go did not run it. Record it with --go compiled for that.';
 
 export function finishedResult(
   inspected: InspectedTest,
@@ -41,12 +38,13 @@ export function finishedResult(
   const { test, facts } = inspected;
   const { root, mode } = settings;
   if (skipped && !failure) {
-    const manual = isManual(facts) || test.skip?.skipsItself === true;
+    const manual = isManual(facts) || test.skip?.skipsItself === true || test.skip?.when === 'always';
     return { ...identityOf(inspected, root), status: 'skipped', manual, ...ran, reason: skipped, durationMs: 0 };
   }
   const isInterpreted = (ran?.go ?? inspected.way) === 'interpreted';
   const { omitted = [], prerequisites: needed = [] } = isInterpreted ? test : {};
-  const notes = [...given, ...notesOnWay(inspected, isInterpreted, settings)];
+  const wasForGo = inspected.needsBuild && isInterpreted && mode === 'replay';
+  const notes = wasForGo ? [...given, NOT_RUN_BY_GO] : given;
   const leftOut = [...omitted.map((note) => describeNote(note, root)), ...new Set(unproven)];
   const result: TestResult = {
     ...identityOf(inspected, root),
@@ -61,7 +59,8 @@ export function finishedResult(
     notes: unlessEmpty(notes),
     durationMs: Math.round(durationMs),
   };
-  if (failure === undefined) return result;
+  if (failure === undefined)
+    return wasForGo ? { ...result, goCommand: commandFor(inspected, 'record', settings) } : result;
 
   const failed: TestResult = { ...result, status: 'failed', reason: undefined, failure };
   const recordCommand = needsRecording(failed) ? commandFor(inspected, 'record', settings) : undefined;

@@ -22,9 +22,9 @@ function modeFlags(mode: Mode, facts: TestFacts, settings: RunSettings): string[
   return ['--mode', mode, ...upstreamFlags(settings.upstream), ...replaces];
 }
 
-function wayFlags({ test, needsBuild }: InspectedTest, { go }: RunSettings): string[] {
+function wayFlags({ test, facts, needsBuild }: InspectedTest, { go }: RunSettings): string[] {
   // Only the interpreter can pass over a t.Skip.
-  if (needsBuild && test.skip?.when !== 'always') return ['--go', 'compiled'];
+  if (needsBuild && facts.skip?.when !== 'always') return ['--go', 'compiled'];
   return test.go && go === 'interpreted' ? ['--go', go] : [];
 }
 
@@ -49,6 +49,8 @@ export function commandFor(inspected: InspectedTest, wanted: Mode, settings: Run
   return flags && shellCommand(['tfvcr', 'run', ...selection, ...flags]);
 }
 
-/** For a command that records many tests. It leaves the way of each to `--go auto`, unless the user chose one. */
-export const sharedRecordFlags = (inspected: InspectedTest, settings: RunSettings): string[] | undefined =>
-  flagsFor({ ...inspected, needsBuild: settings.go === 'compiled' }, 'record', settings);
+/** For a command that records many tests. It leaves the way to `--go auto`, which cannot know of an edit or a choice. */
+export function sharedRecordFlags(inspected: InspectedTest, settings: RunSettings): string[] | undefined {
+  const needsBuild = inspected.needsBuild && (settings.go === 'compiled' || inspected.test.isEdited === true);
+  return flagsFor({ ...inspected, needsBuild }, 'record', settings);
+}

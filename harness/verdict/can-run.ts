@@ -53,7 +53,7 @@ export function whyNotRun(facts: TestFacts, conditions: Conditions): string | un
     ...reasonOfRoute(facts, conditions),
     ...reasonOfNeeds(facts, conditions),
     ...facts.missingProviders.map(
-      (name) => `the provider ${name} is not configured: pass --provider ${name}=PATH (or =VERSION)`,
+      (name) => `the provider ${name} is not configured: pass --provider ${name}=PATH (or =VERSION, or =build:FOLDER)`,
     ),
   ];
   return reasons.length > 0 ? reasons.join('; ') : undefined;

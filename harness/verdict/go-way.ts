@@ -22,7 +22,7 @@ export interface WayConditions {
 /** Whether the interpreter would do less than Go, or would only foretell what Go does. */
 function leavesOut({ skip, omitted, prerequisites, certainFailure }: TestCase, mode: Mode): boolean {
   const skipsForTfvcr = skip?.when === 'unreadable' || (skip?.when === 'cassette' && mode !== 'live');
-  return skipsForTfvcr || [omitted, prerequisites, certainFailure].some(Boolean);
+  return skipsForTfvcr || [skip?.isAssumed, omitted, prerequisites, certainFailure].some(Boolean);
 }
 
 /** A replay takes the way of its cassette, whatever is chosen. It may then be one that cannot be taken. */
@@ -41,7 +41,7 @@ export function wayOf(facts: WayFacts, conditions: WayConditions): GoWay {
 
 /** What remains of the interpreter's reasons to skip a test, once Go runs it. */
 export function skipWhenCompiled({ skip, go }: TestCase, obstacle: string | undefined): TestCase['skip'] {
-  if (skip?.when === 'always') return skip;
+  if (skip?.when === 'always' && !skip.isAssumed) return skip;
   const reason = go?.runsWithin ? `Go runs it as a part of ${go.runsWithin}` : obstacle;
   return reason === undefined ? undefined : { when: 'unreadable', reason };
 }

@@ -34,6 +34,7 @@ const NOTABLE_TESTS = {
   'recorded-and-unsaved': (test) => test.savedIn === 'nowhere',
   'requests-changed': (test) => test.attempts !== undefined && changesOf(test).length > 0,
   'requests-ignored': (test) => test.ignored !== undefined,
+  'not-run-by-go': (test) => test.goCommand !== undefined,
   'skipped-by-accident': isSkippedByAccident,
 } satisfies Record<string, (test: TestResult) => boolean>;
 

@@ -28,7 +28,7 @@ t.test('every reason is given', async (t) => {
   t.equal(why({}, { route: 'endpoints' }), undefined);
   t.same(why({ proxyOnlyProvider: 'azurerm', missingProviders: ['acme'] }, { route: 'endpoints' }).split('; '), [
     'the provider azurerm has no endpoint settings, so it needs the proxy route: run it on Linux',
-    'the provider acme is not configured: pass --provider acme=PATH (or =VERSION)',
+    'the provider acme is not configured: pass --provider acme=PATH (or =VERSION, or =build:FOLDER)',
   ]);
 });
 

@@ -100,6 +100,54 @@ t.test('auto compiles only what the interpreter would not do in full', async (t)
   t.match(stdout, /TestAccAccount .* compiled$/m);
 });
 
+t.test(
+  'Go decides what depends on a variable, and runs a function in which the interpreter finds no steps',
+  async (t) => {
+    const folder = copyOf(t, 'provider', {
+      'network/own_test.go': `package network_test
+
+import (
+	"os"
+	"testing"
+
+	"example.com/terraform-provider-google/network"
+	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
+)
+
+func TestAccOwn_skips(t *testing.T) {
+	if os.Getenv("WANTED") == "" {
+		t.Skip("not wanted")
+	}
+	run(t, resource.TestStep{Config: config("tf-test-a", "a")})
+}
+
+func TestAccOwn_returns(t *testing.T) {
+	if os.Getenv("WANTED") == "" {
+		return
+	}
+	run(t, resource.TestStep{Config: config("tf-test-b", "b"), Check: resource.TestCheckResourceAttr(address, "name", "x")})
+}
+
+func TestAccOwn_direct(t *testing.T) {
+	if status, _ := network.Send("GET", "/absent", nil); status != 200 {
+		t.Fatal("it is absent")
+	}
+}
+`,
+    });
+    const run = async (env) => (await runTests(folder, ['network/own_test.go', ...RECORD], env)).tests;
+    t.match(await run({}), {
+      TestAccOwn_skips: { status: 'skipped', manual: true, reason: /not wanted/ },
+      TestAccOwn_returns: { status: 'partial' },
+      TestAccOwn_direct: { failure: { message: /it is absent/ } },
+    });
+    t.match(await run({ WANTED: '1' }), {
+      TestAccOwn_skips: { status: 'passed', go: 'compiled' },
+      TestAccOwn_returns: { failure: { kind: 'check' } },
+    });
+  },
+);
+
 t.test('Terratest', async (t) => {
   const folder = copyOf(t, 'module');
   const recording = await runTests(folder, ['test', ...RECORD]);

@@ -157,8 +157,10 @@ t.test('a test that the change adds or edits is compiled', async (t) => {
   const replayed = await run(cwd, 'presubmit');
   t.same(ways(replayed), ['TestAccOld passed interpreted', 'TestAccPool passed interpreted']);
   t.match(replayed.tests[1].notes, ['Go did not run it']);
+  t.match(replayed.stdout, /## Not run by Go[\s\S]*TestAccPool.* --go compiled[\s\S]*1 test that Go was to run/);
 
   writeFiles(cwd, { [IN_SERVICE('new_test.go')]: testFile('New') });
+  t.match((await run(cwd, 'presubmit')).tests[0].recordFlags.join(' '), '--go compiled', 'also in a command for many');
   const recorded = await run(cwd, 'presubmit', '--upstream', 'emulator');
   t.same(ways(recorded), [
     'TestAccNew passed compiled',

@@ -25,7 +25,9 @@ export function parseBucketAddress(text: string, given: string): BucketAddress |
   // A bucket's name is always in lower case, while an object's is kept as it was typed.
   const bucket = name.toLowerCase();
   if (!BUCKET_NAME.test(bucket))
-    throw new UsageError(`${given} is ${url}, which names no bucket. Write gs://BUCKET/PREFIX.`);
+    throw new UsageError(
+      `${given} is ${url}, which names no bucket. Write gs://BUCKET/PREFIX. A bucket's name has 3 to 222 letters, digits, dots, dashes and underscores.`,
+    );
   const segments = path.split('/').filter((segment) => segment !== '');
   if (segments.some((segment) => segment === '.' || segment === '..')) {
     throw new UsageError(`${given} is ${url}, but a path in a bucket cannot have "." or "..".`);

@@ -37,6 +37,7 @@ const attempt = z.object({
   upstream: source.optional(),
   command: text,
   recordCommand: text,
+  goCommand: text,
   recordFlags: z.array(z.string()).optional(),
   changes,
   ignored: changes,

@@ -31,7 +31,8 @@ const formatted: Wording = (call) => sprintf(call.operands.slice(1), call);
 function skip({ current }: Tracer, when: 'always' | 'cassette', message: Text | undefined, call: Call): null {
   const { file, start } = call.machine.blame(call.site);
   const reason = (message && guessOf(message)) || file.commentAt(start) || (when === 'always' ? 't.Skip' : 'SkipIfVcr');
-  if (current.skip?.when !== 'always') current.skip = { when, reason };
+  const isAssumed = when === 'always' && call.machine.frames.some((frame) => frame.dependsOnInput);
+  if (current.skip?.when !== 'always') current.skip = { when, reason, ...(isAssumed && { isAssumed }) };
   return null;
 }
 

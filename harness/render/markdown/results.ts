@@ -28,6 +28,7 @@ export function resultsSections({ mode, scope, selection, tests: unordered }: Ru
     section(TITLES[mode], firstStep(tests.map(firstAttempt), mode)),
     section('Step 2: Recording Mode', recordingStep(tests, selection)),
     section('Passed in part', partialPasses(tests)),
+    section('Not run by Go', notRunByGo(tests)),
     section('Crashes and time-outs', tests.filter(endedAbruptly).map(failureDetails)),
   );
 }
@@ -99,6 +100,12 @@ function partialPasses(tests: TestResult[]): string[] {
   if (partial.length === 0) return [];
   const item = (test: TestResult): string => `${nameOf(test)}\n${bullets((test.reason ?? '').split('\n').map(text))}`;
   return ['🟡 Nothing failed in these tests, but some of what they check was not checked.', bullets(partial.map(item))];
+}
+
+function notRunByGo(tests: TestResult[]): string[] {
+  const items = tests.flatMap((test) => (test.goCommand ? `${nameOf(test)}<br>${code(test.goCommand)}` : []));
+  const cause = `The interpreter recorded these tests, so it replayed them. It does not run ${code('CheckDestroy')}. To have Go run one, record it again:`;
+  return items.length > 0 ? [cause, bullets(items)] : [];
 }
 
 function reasons(what: string, tests: TestResult[]): string {

@@ -5,6 +5,8 @@ import type { TestCase } from '../../model/test.ts';
 import { fileNameOf } from '../../model/test-id.ts';
 import type { Attempt } from '../../session/body.ts';
 import type { Session } from '../../session/session.ts';
+import { DEFAULT_PROVIDERS } from '../../terraform/install/programs.ts';
+import { pathFrom } from '../../text/paths.ts';
 import { sortedApplies } from '../applies.ts';
 import { adviceIfAbandoned, clearLeftovers, type Remains } from '../leftovers.ts';
 import { buildOf, type ChosenProgram, versionOf } from '../providers.ts';
@@ -46,6 +48,14 @@ function factsOf(process: TestProcess, test: TestCase, session: Session): Attemp
   };
 }
 
+/** For the commands that finish a destroy. The test served its provider itself, so nothing else may name one. */
+function withOwnProvider(settings: RunSettings, { provider, go }: TestCase): RunSettings {
+  const hasOther = provider in settings.providers || provider in DEFAULT_PROVIDERS;
+  if (provider === '' || go?.moduleRoot === undefined || hasOther) return settings;
+  const choice = `${provider}=build:${pathFrom(settings.root, go.moduleRoot) || '.'}`;
+  return { ...settings, programFlags: [...settings.programFlags, '--provider', choice] };
+}
+
 export async function attemptCompiled(
   test: TestCase,
   { binary, build }: CompiledPackage,
@@ -73,7 +83,7 @@ export async function attemptCompiled(
     goRequests: session.goCode.requests,
     states,
     keptAs: `${fileNameOf(test)}-${session.seed}`,
-    settings,
+    settings: withOwnProvider(settings, test),
   };
   const advise = (): string[] => [`${test.name} was not destroyed.`, ...adviceIfAbandoned(remains)];
   const forget = isReal ? interruption.track(advise) : undefined;

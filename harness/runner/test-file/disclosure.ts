@@ -30,7 +30,7 @@ function givenSecrets(blocks: readonly HclBlock[]): string[] {
   return givenIn(blocks).flatMap(([name, { text }]) => (takesSecret(text) ? name : []));
 }
 
-const isEphemeral = ({ attributes }: Pick<HclBlock, 'attributes'>): boolean =>
+const isEphemeral = ({ attributes }: { attributes: ReadonlyMap<string, HclExpression> }): boolean =>
   attributes.get('ephemeral')?.text === 'true';
 
 /** Terraform gives an ephemeral value to no data source and prints it nowhere, so tfvcr knows only one that is spelt out. */

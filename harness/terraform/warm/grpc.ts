@@ -1,6 +1,6 @@
 // Just enough of gRPC over HTTP/2 to make a call, answer one, or pass one on. A message is protobuf.
-import { once } from 'node:events';
 import type { ClientHttp2Session, IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
+import { finished } from 'node:stream/promises';
 
 /** A frame starts with a byte that says whether it is compressed, and four that give the message's length. */
 const FRAME_HEADER_BYTES = 5;
@@ -51,7 +51,7 @@ export async function readRequest(stream: ServerHttp2Stream): Promise<Buffer> {
   // Iterating over the stream would close it before it is answered.
   const chunks: Buffer[] = [];
   stream.on('data', (chunk: Buffer) => chunks.push(chunk));
-  await once(stream, 'end');
+  await finished(stream, { writable: false });
   return unframe(chunks);
 }
 
@@ -64,7 +64,12 @@ export function reply(stream: ServerHttp2Stream, status: Status, message: Buffer
 }
 
 /** Joins a caller's stream to a new one to the server, so that streamed calls work too. If one breaks, so does the other. */
-export function passOn(server: ClientHttp2Session, caller: ServerHttp2Stream, headers: IncomingHttpHeaders): void {
+export async function passOn(
+  server: ClientHttp2Session,
+  caller: ServerHttp2Stream,
+  headers: IncomingHttpHeaders,
+): Promise<void> {
+  if (caller.destroyed) return;
   const stream = server.request(headers);
   let trailers = UNAVAILABLE;
   stream.on('trailers', (given: IncomingHttpHeaders) => {
@@ -84,4 +89,5 @@ export function passOn(server: ClientHttp2Session, caller: ServerHttp2Stream, he
   });
   caller.on('close', () => stream.destroy());
   caller.pipe(stream);
+  await new Promise((closed) => caller.once('close', closed));
 }

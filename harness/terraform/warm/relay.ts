@@ -11,6 +11,7 @@ import {
 import { connect as connectSocket } from 'node:net';
 import { fieldsOf, joinFields, keyOfMapEntry, type ProtobufField } from '../../text/protobuf.ts';
 import { call, isOk, OK, passOn, readRequest, reply, type Status } from './grpc.ts';
+import { ConfigurationTurns } from './turns.ts';
 
 /** The numbers of the fields of an answer that are maps by type name, under their names in Terraform's plugin protocol. */
 type TypeMaps = Record<string, number>;
@@ -32,6 +33,10 @@ const REMEMBERED_CALLS: Record<string, TypeMaps> = {
   PrepareProviderConfig: {},
   ValidateProviderConfig: {},
 };
+
+const CONFIGURE = /\.Provider\/Configure(Provider)?$/;
+/** A stop is for the calls that are running, so it cannot wait for them. */
+const NEEDS_CONFIGURATION = /\.Provider\/(?!Stop)/;
 
 /** A large provider's schema fits in one window of this size, so it is sent without a pause. */
 const WINDOW_BYTES = 16 * 2 ** 20;
@@ -109,6 +114,9 @@ export async function startRelay(
     if (!provider.destroyed) provider.setLocalWindowSize(WINDOW_BYTES);
   });
   const sessions = new Set<ServerHttp2Session>();
+  const turns = new ConfigurationTurns();
+  /** The call by which each of Terraform's connections has configured the provider. */
+  const configurations = new WeakMap<object, { path: string; request: Buffer }>();
   let shownWords: ReadonlySet<string> | undefined;
 
   const isShown = (typeName: string | undefined): boolean =>
@@ -127,6 +135,15 @@ export async function startRelay(
     reply(stream, status, joinFields(fields));
   }
 
+  async function serveConfigure(stream: ServerHttp2Stream, path: string): Promise<void> {
+    const request = await readRequest(stream);
+    configurations.set(stream.session ?? stream, { path, request });
+    await turns.during(request, async () => {
+      const { status, message } = await call(provider, path, request);
+      reply(stream, status, message);
+    });
+  }
+
   async function serve(stream: ServerHttp2Stream, headers: IncomingHttpHeaders): Promise<void> {
     const path = String(headers[':path']);
     const method = path.slice(path.lastIndexOf('/') + 1);
@@ -136,8 +153,14 @@ export async function startRelay(
       stream.resume();
       return reply(stream, OK);
     }
-    if (onApply && method === 'ApplyResourceChange') return serveApply(provider, stream, path, onApply);
-    return typeMaps ? serveRemembered(stream, path, typeMaps) : passOn(provider, stream, headers);
+    if (typeMaps) return serveRemembered(stream, path, typeMaps);
+    if (CONFIGURE.test(path)) return serveConfigure(stream, path);
+    const hook = method === 'ApplyResourceChange' ? onApply : undefined;
+    const work = (): Promise<void> =>
+      hook ? serveApply(provider, stream, path, hook) : passOn(provider, stream, headers);
+    const own = configurations.get(stream.session ?? stream);
+    if (!own || !NEEDS_CONFIGURATION.test(path)) return work();
+    return turns.during(own.request, work, () => call(provider, own.path, own.request));
   }
 
   const server = createServer({ settings });

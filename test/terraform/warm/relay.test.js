@@ -41,6 +41,39 @@ t.test('an ordinary call reaches the provider each time, and its answer comes ba
   );
 });
 
+t.test('each connection finds the provider with its own configuration, however calls overlap', async (t) => {
+  let configuration;
+  const { socket } = await relayTo(t, async (stream, { headers, body }) => {
+    if (headers[':path'] === pathOf('Configure')) configuration = body.subarray(5);
+    await setImmediate();
+    answer(stream, configuration);
+  });
+  async function work(name) {
+    const terraform = connectTo(t, socket);
+    await callWith(terraform, pathOf('Configure'), name);
+    const seen = [];
+    for (let round = 0; round < 10; round++) {
+      const answers = await Promise.all([PLAN, APPLY].map((path) => callWith(terraform, path)));
+      seen.push(...answers.map(({ body }) => body.subarray(5).toString()));
+    }
+    return [...new Set(seen)];
+  }
+  t.strictSame(await Promise.all(['a', 'b', 'a', 'c'].map(work)), [['a'], ['b'], ['a'], ['c']]);
+});
+
+t.test('a stop reaches the provider while another configuration has its turn', async (t) => {
+  const { provider, socket, call } = await relayTo(
+    t,
+    (stream, sent) => sent.headers[':path'] !== APPLY && echo(stream, sent),
+  );
+  const other = connectTo(t, socket);
+  await callWith(other, pathOf('Configure'), 'a');
+  await call(pathOf('Configure'), 'b');
+  call(APPLY);
+  while (provider.calls.length < 3) await setImmediate();
+  t.equal((await callWith(other, pathOf('Stop'))).status, '0');
+});
+
 t.test('a schema shows only the types in use, and all that is no type', async (t) => {
   const type = (number, name) => field(number, field(1, name), field(2, 'its schema'));
   const maps = { GetSchema: [2, 3, 8, 9, 11], GetProviderSchema: [2, 3, 8, 9, 11], GetResourceIdentitySchemas: [1] };
