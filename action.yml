@@ -30,9 +30,21 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-node@v4
+    - name: Look for Node
+      id: found
+      shell: bash
+      run: |
+        node=$(command -v node || true)
+        echo "node=$node" >> "$GITHUB_OUTPUT"
+        if [ -n "$node" ] && node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)'; then
+          echo "fits=true" >> "$GITHUB_OUTPUT"
+        fi
+
+    - if: steps.found.outputs.fits != 'true'
+      uses: actions/setup-node@v7
       with:
-        node-version: 20
+        node-version: 24
+        package-manager-cache: false
 
     - name: Build tfvcr
       shell: bash
@@ -58,14 +70,14 @@ runs:
         node "$GITHUB_ACTION_PATH/dist/cli/main.js" "${words[@]}"
 
     - if: ${{ !cancelled() && inputs.command == 'presubmit' }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.artifact }}
         path: ${{ runner.temp }}/tfvcr
         overwrite: true
 
     - if: inputs.command == 'comment'
-      uses: actions/download-artifact@v4
+      uses: actions/download-artifact@v8
       with:
         name: ${{ inputs.artifact }}
         path: ${{ runner.temp }}/tfvcr
@@ -85,4 +97,19 @@ runs:
       run: |
         # After presubmit the job's summary has the report already.
         [ "$COMMAND" = comment ] || unset GITHUB_STEP_SUMMARY
-        xargs node "$GITHUB_ACTION_PATH/dist/cli/main.js" comment tfvcr/report.md <<< "$ARGS"
+        # macOS's xargs runs nothing for empty input, so the report's path is a part of that input.
+        xargs node "$GITHUB_ACTION_PATH/dist/cli/main.js" comment <<< "tfvcr/report.md $ARGS"
+
+    # Links, since the folder of the job's Node may hold other programs, which must not move up on PATH.
+    - name: Give the job its own Node again
+      id: restore
+      if: ${{ always() && steps.found.outputs.fits != 'true' && steps.found.outputs.node != '' }}
+      shell: bash
+      env:
+        NODE: ${{ steps.found.outputs.node }}
+      run: |
+        links=$(mktemp -d "$RUNNER_TEMP/node.XXXXXX")
+        for name in node npm npx corepack; do
+          [ ! -e "$(dirname "$NODE")/$name" ] || ln -s "$(dirname "$NODE")/$name" "$links/$name"
+        done
+        echo "$links" >> "$GITHUB_PATH"

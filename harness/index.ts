@@ -1,5 +1,5 @@
 // What suites and tfvcr.config.ts import.
-export type { Config, ScrubRule, TrafficRule } from './model/config.ts';
+export type { Config, Exemption, ScrubRule, TrafficRule } from './model/config.ts';
 export type { Failure, FailureKind, RunResult, TestResult } from './model/result.ts';
 export type {
   Action,

@@ -22,7 +22,7 @@ jobs:
     # Long enough to wait out the hourly rate limit.
     timeout-minutes: 70
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: ./

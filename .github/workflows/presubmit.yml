@@ -1,7 +1,9 @@
 # Replays the affected tests. The pull request's code runs here, so there is no secret and no token that can write.
 name: Presubmit
 
-on: pull_request
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
 
 permissions:
   contents: read
@@ -15,7 +17,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # The checkout is a merge commit, whose first parent is the base.
           fetch-depth: 2

@@ -26,15 +26,15 @@ jobs:
       # tfvcr refuses a project that is not in allowedProjects.
       GOOGLE_PROJECT: ${{ vars.GOOGLE_PROJECT }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: 20
       - run: npm ci
       - id: auth
-        uses: google-github-actions/auth@v2
+        uses: google-github-actions/auth@v3
         with:
           project_id: ${{ vars.GOOGLE_PROJECT }}
           workload_identity_provider: ${{ vars.WORKLOAD_IDENTITY_PROVIDER }}
@@ -48,7 +48,7 @@ jobs:
           exec node dist/cli/main.js run --mode record --upstream cloud --markdown "$GITHUB_STEP_SUMMARY"
           --grep "$GREP" ${ALLOW:+--allow "$ALLOW"}
       - if: always() && steps.auth.outcome == 'success'
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: cassettes
           include-hidden-files: true
@@ -69,14 +69,14 @@ jobs:
     env:
       GOOGLE_PROJECT: ${{ vars.GOOGLE_PROJECT }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: 20
       - run: npm ci
-      - uses: google-github-actions/auth@v2
+      - uses: google-github-actions/auth@v3
         with:
           project_id: ${{ vars.GOOGLE_PROJECT }}
           workload_identity_provider: ${{ vars.WORKLOAD_IDENTITY_PROVIDER }}

@@ -2,7 +2,7 @@
 import type { Place } from '../model/cloud.ts';
 import type { PartPattern } from '../model/config.ts';
 import type { Exchange } from '../model/exchange.ts';
-import type { CassetteSource } from '../model/result.ts';
+import type { CassetteSource, Replacement } from '../model/result.ts';
 import type { JsonObject } from '../text/json.ts';
 
 /** A step, counted from 1, or the destroy that ends the test. */
@@ -61,6 +61,8 @@ export interface CassetteFacts {
   /** The lists that came in another order in a replay of the same test. */
   unordered?: PartPattern[];
   secrets?: Fingerprints;
+  /** What its steps replace. Only a test that tfvcr or Go takes step by step has them. */
+  replacements?: Replacement[];
   /** Only in a recording that is not verified yet: the values that the test's checks compared with. */
   checked?: string[];
   /** The state of `random`, `time` and `tls` resources after each step that changed them. */

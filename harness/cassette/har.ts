@@ -30,6 +30,12 @@ const varying = z.object({
   clock: z.object({ offsetMinutes: z.array(z.number()), isCoarse: z.boolean() }).optional(),
 });
 
+export const replacementsShape = z
+  .array(
+    z.object({ step: z.int().positive(), address: z.string(), resource: z.string(), forcedBy: z.array(z.string()) }),
+  )
+  .optional();
+
 const harShape = z.object({
   log: z.object({
     _tfvcr: z.object({
@@ -46,6 +52,7 @@ const harShape = z.object({
       varying: z.array(varying).optional(),
       unordered: z.array(z.string()).optional(),
       secrets: z.record(z.string(), z.array(z.string())).optional(),
+      replacements: replacementsShape,
       checked: z.array(z.string()).optional(),
       applies: z.record(z.string(), z.array(z.base64())).optional(),
       generated: z.record(z.string(), z.array(z.record(z.string(), z.json()))).optional(),

@@ -19,5 +19,10 @@ export function addReviewFlags(command: Command): Command {
     )
     .option('--no-upgrade-test', "do not apply a changed module's base on the emulator and plan the change")
     .option('--results <path>', 'what --json of a run wrote, or a folder of such files; repeat it for shards', append)
+    .option(
+      '--label <name>',
+      "a label such as override-breaking-change; repeatable (in GitHub Actions: the pull request's too)",
+      append,
+    )
     .addOption(failOnOption(FINDING_KINDS, DEFAULT_FAIL_ON));
 }

@@ -1,12 +1,15 @@
 // `tfvcr report`: reviews a change to a provider or to modules, and prints Markdown.
+
+import type { RepositoryChange } from '../analysis/git/change.ts';
 import { UsageError } from '../model/errors.ts';
 import { type Findings, NO_FINDINGS } from '../model/findings.ts';
 import { renderReport } from '../render/markdown/report.ts';
-import { type Verdict, verdict } from '../verdict/verdict.ts';
+import type { Verdict } from '../verdict/verdict.ts';
 import type { BucketChoice } from './bucket.ts';
 import { planBuilds, withNotes } from './build/plan.ts';
 import { findingsOfFailedBuild, reviewBuilds } from './build/review-builds.ts';
 import type { Caller } from './caller.ts';
+import { annotate, judge } from './judge.ts';
 import { requireGeneratedCode, warnOfTemplates } from './magic-modules.ts';
 import { reviewWithModules, withDefaultRepo } from './modules/review.ts';
 import { writeOutput } from './output-file.ts';
@@ -19,8 +22,11 @@ export interface ReportOptions extends ReviewOptions, BucketChoice {
   json?: string;
 }
 
-async function reviewChange(options: ReportOptions, caller: Caller): Promise<Findings> {
-  const changes = await readChanges(withDefaultRepo(options, caller.root));
+async function reviewChange(
+  options: ReportOptions,
+  changes: readonly RepositoryChange[],
+  caller: Caller,
+): Promise<Findings> {
   if (changes.length > 0) requireGeneratedCode(changes, caller.root);
   else warnOfTemplates(caller.root);
   const plan = await planBuilds(options, changes, caller);
@@ -40,8 +46,11 @@ export async function report(options: ReportOptions, caller: Caller): Promise<Ve
     );
   }
   const results = mergeResultFiles(options.results ?? []);
-  const findings = namesAChange ? await reviewChange(options, caller) : NO_FINDINGS;
-  const outcome = verdict(results, findings, options.failOn);
+  const changes = await readChanges(withDefaultRepo(options, caller.root));
+  const reviewed = namesAChange ? await reviewChange(options, changes, caller) : NO_FINDINGS;
+  const judged = await judge(reviewed, results, options, caller);
+  const { findings, verdict: outcome } = judged;
+  await annotate(judged, changes, caller, process.stderr);
   if (options.json) writeOutput('--json', options.json, `${JSON.stringify({ ...findings, ...results }, null, 2)}\n`);
   process.stdout.write(renderReport({ verdict: outcome, findings, results }));
   return outcome;

@@ -27,6 +27,10 @@ export interface ReviewOptions {
   results?: string[];
   upgradeTest?: boolean;
   failOn: FindingKind[];
+  /** The labels of the pull request. */
+  label?: string[];
+  /** `oldProvider` is tfvcr's own build of the base. */
+  isBaseBuilt?: boolean;
 }
 
 /** One change for each `--repo`, in their order. None without `--repo` and `--base`. */
@@ -101,5 +105,7 @@ export async function findingsOf(
     ...providersOf(schemas.new ?? new Map()),
     ...changes.flatMap(({ repository }) => providerOfModule(repository.folder) ?? []),
   ];
-  return review({ project: await projectOf(settings, newProvider, reviewed), changes, schemas, coverage });
+  const project = await projectOf(settings, newProvider, reviewed);
+  const { exemptions } = settings.config;
+  return review({ project, changes, schemas, coverage, isBaseBuilt: options.isBaseBuilt, exemptions });
 }

@@ -1,6 +1,6 @@
 // From the options of a command, the variables and the config to the settings of a run.
 import { availableParallelism } from 'node:os';
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { folderStore, unverifiedStore } from '../cassette/store.ts';
 import { isFolder } from '../hcl/modules/tree.ts';
 import type { Config } from '../model/config.ts';
@@ -13,6 +13,7 @@ import { sourceOfUpstream } from '../session/upstream.ts';
 import { loadConfig } from '../suite/config.ts';
 import { findOnPath } from '../terraform/install/local.ts';
 import { createPrograms, versionIn } from '../terraform/install/programs.ts';
+import { escapeRegExp } from '../text/regexp.ts';
 import { type BucketChoice, bucketOf } from './bucket.ts';
 import { withBuilds } from './build/build.ts';
 import type { Caller } from './caller.ts';
@@ -76,15 +77,19 @@ function modulesOf({ modules = {} }: Config, root: string): Record<string, strin
   return Object.fromEntries(entries.map(([source, folder]) => [source, resolve(root, folder)]));
 }
 
-const programFlagsOf = ({ provider = [], terraform, route }: ProgramOptions): string[] => [
-  ...provider.flatMap((it) => ['--provider', it]),
-  ...(terraform ? ['--terraform', terraform] : []),
+/** A path inside the project is written from there, so that the command works in another clone too. */
+const portable = (value: string, root: string): string =>
+  value.replace(new RegExp(`(?<=^|[=:])${escapeRegExp(root + sep)}`), `.${sep}`);
+
+const programFlagsOf = ({ provider = [], terraform, route }: ProgramOptions, root: string): string[] => [
+  ...provider.flatMap((it) => ['--provider', portable(it, root)]),
+  ...(terraform ? ['--terraform', portable(terraform, root)] : []),
   ...(route ? ['--route', route] : []),
 ];
 
-const repeatedFlagsOf = (options: RunOptions): string[] => [
-  ...programFlagsOf(options),
-  ...(options.cassettes ? ['--cassettes', options.cassettes] : []),
+const repeatedFlagsOf = (options: RunOptions, root: string): string[] => [
+  ...programFlagsOf(options, root),
+  ...(options.cassettes ? ['--cassettes', portable(options.cassettes, root)] : []),
   ...(options.cold ? ['--cold'] : []),
   ...(options.timeout ? ['--timeout', String(options.timeout)] : []),
 ];
@@ -128,8 +133,8 @@ export async function settingsOf(options: RunOptions, given: Caller): Promise<Ru
     concurrency: options.concurrency ?? Math.min(availableParallelism(), MOST_WORKERS_BY_DEFAULT),
     timeoutSeconds: options.timeout,
     shard: options.shard,
-    programFlags: programFlagsOf(options),
-    repeatedFlags: [...repeatedFlagsOf(options), ...layerFlags],
+    programFlags: programFlagsOf(options, root),
+    repeatedFlags: [...repeatedFlagsOf(options, root), ...layerFlags],
     recordsByDefault: vcrModeOf(env) !== 'REPLAYING',
   };
 }

@@ -10,7 +10,7 @@ import { fitMarkdown } from './fit.ts';
 export interface Job {
   logUrl?: string;
   /** On a `pull_request` event. The checkout is then a merge commit, which is not `head`. */
-  pull?: { number: number; head?: string; author?: string; reviewers: string[]; isMerged?: boolean };
+  pull?: { number: number; head?: string; author?: string; reviewers: string[]; labels: string[]; isMerged?: boolean };
   /** On a `workflow_run` event: the run that made the report. GitHub does not name a fork's pull request there. */
   run?: { head: string; branch: string };
 }
@@ -38,6 +38,7 @@ function pullOf(pull: Json | undefined): Job['pull'] {
     head: stringAt(pull, 'head', 'sha'),
     author: stringAt(pull, 'user', 'login'),
     reviewers: [...namesIn('requested_reviewers', 'login'), ...teams],
+    labels: namesIn('labels', 'name'),
     ...(jsonAt(pull, 'merged') === true && { isMerged: true }),
   };
 }

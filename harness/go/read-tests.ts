@@ -90,7 +90,7 @@ function testFunctions(file: GoFile): Omit<TestFunction, 'codebase'>[] {
 
 /** A function that reaches no TestCase is a unit test, unless it looks like more and Go may get further than tfvcr did. */
 function isAcceptanceTest(test: TracedTest, { declaration }: TestFunction): boolean {
-  const mayUseCloud = test.hasReadInput && !test.name.includes('/');
+  const mayUseCloud = test.hasReadInput === true && !test.name.includes('/');
   const mayHaveSteps = test.lostTrack || test.skip?.when === 'always' || mayUseCloud;
   if (test.testCase || (mayHaveSteps && ACCEPTANCE_NAME.test(test.name))) return true;
   if (test.failure && (ACCEPTANCE_NAME.test(test.name) || test.name.includes('/'))) return true;

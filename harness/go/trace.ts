@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import type { StepContext } from '../model/test.ts';
 import type { Codebase } from './code/codebase.ts';
 import type { Declaration } from './code/file.ts';
-import { type Position, UnreadableCode } from './code/syntax.ts';
+import { type Position, type Syntax, UnreadableCode } from './code/syntax.ts';
 import { invoke } from './language/calls.ts';
 import { type Host, Machine, Panic } from './language/machine.ts';
 import { functionOf } from './language/names.ts';
@@ -13,6 +13,7 @@ import { snapshot } from './language/snapshot.ts';
 import type { GoType } from './language/types.ts';
 import {
   type Call,
+  Closure,
   dereference,
   dynamicValue,
   type Native,
@@ -78,6 +79,8 @@ const TEST_TYPES = /\bTest(Case|Step)$/;
 const CHECK_PACKAGES =
   /^(resource\.(Test|Compose)|(plancheck|statecheck|querycheck|queryfilter|knownvalue|tfjsonpath)\.)/;
 
+const hasTestCase = ({ text }: Syntax): boolean => text.includes('TestCase{');
+
 const newRun = (progress: Progress): Run => ({ progress, tests: [], subtestNames: new Set(), atEnd: [] });
 
 const fork = (from: Progress, name: string): Progress => ({
@@ -142,9 +145,10 @@ export class Tracer implements Host {
     return FOREIGN_TYPES.get(name);
   }
 
-  skipsField(type: string, field: string): boolean {
+  skipsField(type: string, field: string, code: Syntax): boolean {
     if (!TEST_TYPES.test(type)) return false;
-    return REPLACED_FIELDS.test(field) || (!this.#withChecks && field !== 'PreCheck' && CHECK_FIELDS.test(field));
+    const isCheck = field !== 'PreCheck' && CHECK_FIELDS.test(field);
+    return REPLACED_FIELDS.test(field) || (!this.#withChecks && isCheck && !hasTestCase(code));
   }
 
   isOnTrack(): boolean {
@@ -181,13 +185,30 @@ export class Tracer implements Host {
     const struct = dereference(argument);
     if (!(struct instanceof Struct)) return undefined;
     this.#runPreCheck(struct.fields.get('PreCheck') ?? null, call);
-    const testCase = snapshot(struct, call) as Struct;
+    const own = snapshot(struct, call) as Struct;
+    const testCase = this.#withChecks ? own : this.#withNestedSteps(own, call);
     const test = { ...fork(this.current, this.#freeName(this.current.name)), testCase, importIgnores };
     this.tests.push(test);
     this.#run.tests.push(test);
     const unknown = call.machine.unknown(call.site, 'Go code in these steps may change a variable that is used later');
     forgetWhatClosuresChange(struct.withField('PreCheck', null), unknown, call);
     return null;
+  }
+
+  /** A check may run a whole `TestCase` of its own. Only Go can carry that out, but a review wants its configs. */
+  #withNestedSteps(testCase: Struct, call: Call): Struct {
+    const steps = testCase.fields.get('Steps');
+    if (!Array.isArray(steps)) return testCase;
+    const closures = steps.flatMap((step) => (step instanceof Struct ? closuresIn(step.fields.get('Check')) : []));
+    const nested = closures
+      .filter((closure) => hasTestCase(closure.syntax()))
+      .flatMap((closure) => {
+        const [all, ofRun] = [this.tests.length, this.#run.tests.length];
+        invoke(closure, [call.machine.unknown(closure.syntax())], call);
+        this.#run.tests.splice(ofRun);
+        return this.tests.splice(all).flatMap((test) => test.testCase?.fields.get('Steps') ?? []);
+      });
+    return nested.length > 0 ? testCase.withField('Steps', [...steps, ...nested]) : testCase;
   }
 
   /** The configs are made already, so what cannot be done in `PreCheck` leaves them sound. */
@@ -281,6 +302,12 @@ export class Tracer implements Host {
 function distrust(test: TracedTest, note: Note): void {
   test.doubts.push(note);
   test.failure = undefined;
+}
+
+/** A check itself, or those that it is composed of. */
+function closuresIn(check: Value | undefined): Closure[] {
+  if (check instanceof Unknown) return (check.args ?? []).flatMap(closuresIn);
+  return check instanceof Closure ? [check] : [];
 }
 
 const isTestValue = (value: Value): boolean => value instanceof Struct && TEST_TYPES.test(value.type);

@@ -1,6 +1,6 @@
 // What a test needs that an ordinary project lacks: as it says itself, or as its configs show.
 import type { ConfigStep, TestCase } from '../model/test.ts';
-import { type HclBlock, HclSyntaxError, parseHcl } from './parse.ts';
+import { type HclBlock, type HclExpression, HclSyntaxError, parseHcl } from './parse.ts';
 import { configStepsOf, textsOfStep } from './step-files.ts';
 
 export interface Requirements {
@@ -33,29 +33,47 @@ function* signsAmong(settings: Iterable<[name: string, value: string]>): Generat
   }
 }
 
-function* settingsIn(block: HclBlock): Generator<[name: string, value: string]> {
-  for (const [name, { text }] of block.attributes) yield [name, text];
-  for (const child of block.blocks) {
-    // `count = 0` is how an accelerator block says "none".
-    if (child.attributes.get('count')?.text === '0') continue;
-    yield [child.type, '{}'];
-    yield* settingsIn(child);
-  }
+/** A block, an attribute or a variable, with all that is in it. */
+interface Part {
+  name: string;
+  text: string;
+  /** Its body, or the objects in its value. */
+  bodies: Part[][];
 }
 
-function* settingsInValue(value: unknown): Generator<[name: string, value: string]> {
-  if (typeof value !== 'object' || value === null) return;
-  for (const [name, child] of Object.entries(value)) {
-    yield [name, JSON.stringify(child)];
-    yield* settingsInValue(child);
+const partsOfAttributes = (attributes: ReadonlyMap<string, HclExpression>): Part[] =>
+  [...attributes].map(([name, { text, objects = [] }]) => ({ name, text, bodies: objects.map(partsOfAttributes) }));
+
+const partsOfBlock = ({ attributes, blocks }: HclBlock): Part[] => [
+  ...partsOfAttributes(attributes),
+  ...blocks.map((block) => ({ name: block.type, text: '{}', bodies: [partsOfBlock(block)] })),
+];
+
+const partsOfValue = (value: object): Part[] =>
+  Object.entries(value).map(([name, child]) => {
+    const objects = [child].flat(Infinity).filter((it) => typeof it === 'object' && it !== null);
+    return { name, text: JSON.stringify(child), bodies: objects.map(partsOfValue) };
+  });
+
+const isZero = (parts: readonly Part[], name: string): boolean =>
+  parts.some((part) => part.name === name && /^"?0"?$/.test(part.text));
+
+/** A block or an object says "none" with `count = 0`, and a module's variables with `accelerator_count = 0`. */
+function* settingsAmong(parts: readonly Part[]): Generator<[name: string, value: string]> {
+  for (const { name, text, bodies } of parts) {
+    const wanted = bodies.filter((body) => !isZero(body, 'count'));
+    if (bodies.length > 0 && wanted.length === 0) continue;
+    if (name === 'accelerator_type' && isZero(parts, 'accelerator_count')) continue;
+    yield [name, text];
+    for (const body of wanted) yield* settingsAmong(body);
   }
 }
 
 async function settingsOfStep(step: ConfigStep, test: TestCase): Promise<[name: string, value: string][]> {
-  const settings = [...settingsInValue(step.variables)];
+  const settings = [...settingsAmong(partsOfValue(step.variables ?? {}))];
   for (const text of textsOfStep(step, test).filter((candidate) => MAY_HOLD_A_SIGN.test(candidate))) {
     try {
-      const all = [...settingsIn(await parseHcl(text))];
+      const all = [...settingsAmong(partsOfBlock(await parseHcl(text)))];
       // A module offers much that a test does not turn on, so only its literal values count.
       settings.push(...(step.config === undefined ? all.filter(([, value]) => value.startsWith('"')) : all));
     } catch (error) {

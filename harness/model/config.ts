@@ -23,6 +23,20 @@ export interface Config {
   scrub?: ScrubRule[];
   /** How to read the traffic of a provider that tfvcr has no rules for, and which differences to accept. */
   traffic?: TrafficRule[];
+  /** Findings of the report that are false or accepted. */
+  exemptions?: Exemption[];
+}
+
+/** In `resource` and `field`, `*` stands for any text. */
+export interface Exemption {
+  /** As the report names it, such as `google_container_cluster`, `data.TYPE` or `module .`. */
+  resource: string;
+  /** A block stands for all that is in it. Left out, the whole resource is meant. */
+  field?: string;
+  /** Rules such as `became-force-new`, and kinds such as `missing-tests`. Left out, every finding is exempt. */
+  findings?: string[];
+  /** The report shows it. */
+  reason: string;
 }
 
 /** A JSON key or dotted path whose value is secret, a pattern that matches a secret, or a variable that holds one. */

@@ -24,6 +24,7 @@ export interface OfProvider {
 }
 
 export interface SourceLine {
+  /** In findings: from the folder of the repository, with forward slashes. */
   file: string;
   line: number;
 }
@@ -39,6 +40,8 @@ export interface FailedBuild {
 export interface ResourceFields extends OfProvider {
   resource: string;
   fields: string[];
+  /** Where the change declares each field, as far as that is known. */
+  lines?: Record<string, SourceLine>;
 }
 
 export interface MissingTests extends ResourceFields {
@@ -66,31 +69,46 @@ export interface MissingDocs extends ResourceFields {
   unlisted?: string[];
 }
 
-export type BreakingRule =
-  | 'resource-removed'
-  | 'data-source-removed'
-  | 'schema-version-fell'
-  | 'field-removed'
-  | 'object-type-grew'
-  | 'new-required-field'
-  | 'optional-to-required'
-  | 'became-computed-only'
-  | 'no-longer-computed'
-  | 'type-changed'
-  | 'block-syntax-changed'
-  | 'min-items-grew'
-  | 'max-items-shrank'
-  | 'became-sensitive'
-  | 'became-write-only'
-  | 'default-changed'
-  | 'module-removed'
-  | 'variable-removed'
-  | 'variable-required'
-  | 'output-removed'
-  | 'version-floor-raised'
-  | 'upgrade-deletes'
-  | 'upgrade-replaces'
-  | 'upgrade-refused';
+export const BREAKING_RULES = [
+  'resource-removed',
+  'data-source-removed',
+  'list-resource-removed',
+  'action-removed',
+  'function-removed',
+  'identity-removed',
+  'schema-version-fell',
+  'field-removed',
+  'object-type-grew',
+  'new-required-field',
+  'optional-to-required',
+  'became-computed-only',
+  'no-longer-computed',
+  'type-changed',
+  'block-syntax-changed',
+  'min-items-grew',
+  'max-items-shrank',
+  'became-sensitive',
+  'became-write-only',
+  'default-changed',
+  'became-force-new',
+  'diff-suppression-removed',
+  'enum-value-removed',
+  'conflict-added',
+  'exactly-one-of-added',
+  'update-became-replacement',
+  'module-removed',
+  'variable-removed',
+  'variable-required',
+  'output-removed',
+  'version-floor-raised',
+  'upgrade-deletes',
+  'upgrade-replaces',
+  'upgrade-refused',
+] as const;
+export type BreakingRule = (typeof BREAKING_RULES)[number];
+
+/** The other findings that the config can exempt. */
+export const EXEMPTIBLE_KINDS = ['missing-tests', 'missing-docs', 'missing-identity', 'beta-leaks'] as const;
 
 export interface BreakingChange extends OfProvider {
   resource: string;
@@ -99,6 +117,29 @@ export interface BreakingChange extends OfProvider {
   rule: BreakingRule;
   /** What changed, and what that breaks for users. */
   message: string;
+  at?: SourceLine;
+}
+
+/** A resource or a field whose Go code changed, and whose default, `ForceNew` and the like could not be compared. */
+export interface Unjudged extends OfProvider {
+  resource: string;
+  field?: string;
+  reason: string;
+  at?: SourceLine;
+}
+
+export interface NamedResource extends OfProvider {
+  resource: string;
+  at?: SourceLine;
+}
+
+/** A finding that `exemptions` in the config has taken out of its list. */
+export interface Exempted extends OfProvider {
+  resource: string;
+  field?: string;
+  /** The rule of a breaking change, or the kind of another finding. */
+  finding: string;
+  reason: string;
 }
 
 export interface BetaLeak extends ResourceFields {
@@ -166,6 +207,12 @@ export interface Findings {
   manualTests: ManualTest[];
   unreadable: UnreadableConfig[];
   coverage: Coverage[];
+  /** The resources whose identity is new or changed, and that no test imports or checks by it. */
+  missingIdentityTests?: NamedResource[];
+  /** The new resources, where the change has several. */
+  multipleResources?: NamedResource[];
+  unjudged?: Unjudged[];
+  exempted?: Exempted[];
   /** Where modules changed. They run against the emulator. */
   upgradeTests?: UpgradeTest[];
   /** Where tfvcr built the providers itself. */

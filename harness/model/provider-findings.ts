@@ -1,4 +1,5 @@
 // The findings on several providers in one object, and those on each taken out of it again.
+import { unlessEmpty } from '../text/list.ts';
 import { type Findings, NO_FINDINGS, type OfProvider } from './findings.ts';
 
 type List = <Item extends OfProvider>(pick: (findings: Findings) => Item[]) => Item[];
@@ -13,6 +14,10 @@ const listsBy = (list: List) => ({
   manualTests: list((it) => it.manualTests),
   unreadable: list((it) => it.unreadable),
   coverage: list((it) => it.coverage),
+  missingIdentityTests: unlessEmpty(list((it) => it.missingIdentityTests ?? [])),
+  multipleResources: unlessEmpty(list((it) => it.multipleResources ?? [])),
+  unjudged: unlessEmpty(list((it) => it.unjudged ?? [])),
+  exempted: unlessEmpty(list((it) => it.exempted ?? [])),
 });
 
 /** `reviews` are by the provider's name. The findings of a single one name no provider. */
@@ -41,7 +46,9 @@ export function mergeFindings(all: readonly Findings[]): Findings {
 
 /** The provider is undefined where the findings name none. */
 export function splitByProvider(findings: Findings): [provider: string | undefined, own: Findings][] {
-  const items: OfProvider[] = Object.values(listsBy((pick) => pick(findings))).flat();
+  const items: OfProvider[] = Object.values(listsBy((pick) => pick(findings))).flatMap<OfProvider>(
+    (list) => list ?? [],
+  );
   return [...new Set(items.map(({ provider }) => provider))].sort().map((provider) => {
     const own = listsBy((pick) => pick(findings).filter((item) => item.provider === provider));
     return [provider, { ...findings, ...own }];

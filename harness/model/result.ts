@@ -46,6 +46,16 @@ export interface WireChange {
   sent?: string;
 }
 
+/** A resource that a step destroys and makes again, because attributes force that. */
+export interface Replacement {
+  step: number;
+  address: string;
+  /** Its type. */
+  resource: string;
+  /** Dotted paths without indexes. */
+  forcedBy: string[];
+}
+
 export interface Failure {
   kind: FailureKind;
   /** Whole in itself: it names the step, and the attribute or JSON path with both values. */
@@ -89,6 +99,8 @@ export interface TestResult {
   goCommand?: string;
   /** After a re-recording: how the writes differ from those of the cassette that it replaced. */
   changes?: WireChange[];
+  /** Where its cassette takes the place of another: the replacements that were updates there. */
+  replacements?: Replacement[];
   /** In a replay: the differences from the cassette that `traffic` in the config accepted. */
   ignored?: WireChange[];
   /** What else happened that the user should know, such as a destroy after a failure. */
@@ -110,6 +122,9 @@ export function changesOf(test: TestResult): WireChange[] {
   const recorded = test.attempts?.recording.changes ?? [];
   return recorded.length > 0 ? recorded : (firstAttempt(test).failure?.changes ?? []);
 }
+
+export const replacementsOf = (test: TestResult): Replacement[] =>
+  test.replacements ?? test.attempts?.recording.replacements ?? [];
 
 /** Whether the test failed because its cassette is missing or no longer matches. */
 export const needsRecording = ({ failure }: TestResult): boolean =>

@@ -29,18 +29,22 @@ export interface ResourceSchema {
   fields: Map<string, Field>;
 }
 
-/** By name: `TYPE` for a resource, `data.TYPE`, `ephemeral.TYPE`, and `provider.NAME` for the provider block. */
+/** By name: `TYPE` for a resource, `provider.NAME` for the provider block, and `KIND.NAME` for the rest, as in `data.TYPE`. */
 export type Schema = Map<string, ResourceSchema>;
 
 /** The paths of the fields that are sensitive or write-only, by the same names. */
 export type SensitivePaths = ReadonlyMap<string, readonly string[]>;
 
-export type BlockKind = 'resource' | 'data' | 'ephemeral' | 'provider';
+export type BlockKind = 'resource' | 'data' | 'ephemeral' | 'provider' | 'list' | 'action' | 'function' | 'identity';
+
+/** The kinds that are asked for tests and docs, and whose source is read. */
+export const RESOURCE_KINDS: readonly BlockKind[] = ['resource', 'data', 'ephemeral'];
 
 export const resourceName = (kind: string, type: string): string => (kind === 'resource' ? type : `${kind}.${type}`);
 
 export function splitResourceName(name: string): { kind: BlockKind; type: string } {
-  const [, kind = 'resource', type = name] = /^(data|ephemeral|provider)\.(.*)$/s.exec(name) ?? [];
+  const [, kind = 'resource', type = name] =
+    /^(data|ephemeral|provider|list|action|function|identity)\.(.*)$/s.exec(name) ?? [];
   return { kind: kind as BlockKind, type };
 }
 

@@ -10,6 +10,10 @@ const ofTests =
 const COUNTED: Record<CountedKind, (count: number) => string> = {
   'breaking-changes': (count) => counted(count, 'breaking change'),
   'missing-tests': (count) => `${counted(count, 'field')} without a test`,
+  'missing-identity': (count) => `${counted(count, 'resource identity', 'resource identities')} without a test`,
+  'multiple-resources': (count) => `${count} new resources in one change`,
+  unjudged: (count) => `${counted(count, 'change')} to Go schemas that could not be judged`,
+  exempted: (count) => `${counted(count, 'finding')} that the config exempts`,
   'manual-only': (count) => `${counted(count, 'field')} covered only by manual tests`,
   'missing-docs': (count) => `${counted(count, 'field or page', 'fields or pages')} missing from the docs`,
   'new-beta-leaks': (count) => `${counted(count, 'beta-only field')} added to the GA provider`,

@@ -67,4 +67,10 @@ export function describeCounts({ passed, partial, failed, skipped }: Totals): st
   return [`${passed} passed`, ...others.map(([words, count]) => `${count} ${words}`)].join(', ');
 }
 
+/** The counts in one line, with the passes that rest on the emulator. */
+export function describeTotals(totals: Totals): string {
+  const counts = nothingRan(totals) ? 'No test ran' : describeCounts(totals);
+  return totals.onEmulator > 0 ? `${counts}; ${totals.onEmulator} on the emulator` : counts;
+}
+
 export const nothingRan = ({ total, skipped }: Totals): boolean => total === skipped;

@@ -31,10 +31,11 @@ const NOT_RUN_BY_GO =
 
 export function finishedResult(
   inspected: InspectedTest,
-  { failure, notes: given = [], unproven = [], cassette, upstream, changes, ignored, canResume, skipped, ran }: Outcome,
+  outcome: Outcome,
   durationMs: number,
   settings: RunSettings,
 ): TestResult {
+  const { failure, notes: given = [], unproven = [], cassette, upstream, canResume, skipped, ran } = outcome;
   const { test, facts } = inspected;
   const { root, mode } = settings;
   if (skipped && !failure) {
@@ -54,8 +55,9 @@ export function finishedResult(
     reason: leftOut.join('\n') || undefined,
     cassette,
     upstream,
-    changes: unlessEmpty(changes),
-    ignored: unlessEmpty(ignored),
+    changes: unlessEmpty(outcome.changes),
+    replacements: unlessEmpty(outcome.replacements),
+    ignored: unlessEmpty(outcome.ignored),
     notes: unlessEmpty(notes),
     durationMs: Math.round(durationMs),
   };

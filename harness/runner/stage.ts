@@ -8,6 +8,7 @@ import { suspectsAmong } from '../session/suspects.ts';
 import { TerraformRejection } from '../terraform/errors.ts';
 import { entriesByAddress, managedInstances, type State } from '../terraform/state.ts';
 import type { Terraform } from '../terraform/terraform.ts';
+import { replacementNoter } from './checks/plan.ts';
 import { generatedBetween, secretsAmong, withGenerated } from './generated.ts';
 import type { LeakAdvice } from './leak-advice.ts';
 import { Marks } from './marks.ts';
@@ -29,6 +30,7 @@ export class Stage {
   readonly #judge: Judge;
   readonly #marks: Marks;
   readonly #recorded: CassetteFacts | undefined;
+  readonly #replacements: Session['replacements'];
   /** The last config that the state belongs to. One that Terraform rejected could not destroy anything. */
   #applied: ConfigStep | undefined;
   #lastConfig: ConfigStep | undefined;
@@ -38,13 +40,14 @@ export class Stage {
     workspace: Workspace,
     recorder: Recorder,
     judge: Judge,
-    session: Pick<Session, 'recorded' | 'seed' | 'place'>,
+    session: Pick<Session, 'recorded' | 'seed' | 'place' | 'replacements'>,
     advice: LeakAdvice,
   ) {
     this.workspace = workspace;
     this.#recorder = recorder;
     this.#judge = judge;
     this.#recorded = session.recorded;
+    this.#replacements = session.replacements;
     this.#marks = new Marks(recorder, session, (output) => workspace.markedOutputs.includes(output));
     this.#advice = advice;
   }
@@ -67,6 +70,7 @@ export class Stage {
         marks: this.#marks,
         load: () => this.#load(step, signal),
         restoreGenerated: generated && ((state) => withGenerated(state, generated, workspace.registryHost)),
+        onPlan: replacementNoter(this.#replacements, number),
       });
       this.#recorder.checkPhase();
       intercepts.requireFired();

@@ -3,6 +3,7 @@ import type { Cassette } from '../cassette/cassette.ts';
 import { formatCassette, parseCassette } from '../cassette/har.ts';
 import { notesOnConstantTimes } from '../cassette/match/constant-times.ts';
 import { rulesForCassette, type Verifying } from '../cassette/match/matcher.ts';
+import { newReplacements } from '../cassette/replacements.ts';
 import { agreedBetween } from '../cassette/scrub/fingerprints.ts';
 import { steady } from '../cassette/steady/steady.ts';
 import { type CassetteStore, recordingIdOf } from '../cassette/store.ts';
@@ -10,7 +11,8 @@ import { configuredRules } from '../clouds/configured.ts';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
 import { failureOf } from '../model/errors.ts';
-import type { Failure } from '../model/result.ts';
+import type { Failure, Replacement } from '../model/result.ts';
+import { unlessEmpty } from '../text/list.ts';
 import { attemptIn, type Body, replaySession } from './body.ts';
 import { findCassette, fingerprintsOf, saveCassette, scrubbed } from './cassette-file.ts';
 import { changesBetween, namesFor } from './changes.ts';
@@ -36,9 +38,12 @@ async function verified(recording: Cassette, old: Cassette | undefined, body: Bo
   const rulesOf = configuredRules(body.config);
   let { secrets } = recording.facts;
   let lastReplay: Outcome = {};
+  let replacements: Replacement[] | undefined;
   async function replay(cassette: Cassette, verifying: Verifying): Promise<Outcome> {
     const session = replaySession(parseCassette(await formatCassette(cassette)), body, verifying);
     lastReplay = await attemptIn(session, body, 'verify');
+    const redact = (text: string): string => session.recorder.scrubber.redact(text);
+    replacements = unlessEmpty(session.replacements?.found.map((it) => ({ ...it, address: redact(it.address) })));
     if (lastReplay.skipped) return { failure: { kind: 'check', message: lastReplay.skipped } };
     if (secrets && !lastReplay.failure) secrets = agreedBetween(secrets, fingerprintsOf(session.recorder));
     return lastReplay;
@@ -51,13 +56,19 @@ async function verified(recording: Cassette, old: Cassette | undefined, body: Bo
   const { source } = recording.facts;
   const hasModel = old?.facts.source === source && source !== 'imported' && !old.isFormat1;
   const fresh = await verify({ recording, rulesOf, replay, steady: hasModel ? inTermsOf(old) : undefined });
-  return [{ ...fresh, facts: { ...fresh.facts, secrets, checked: undefined } }, lastReplay];
+  return [{ ...fresh, facts: { ...fresh.facts, secrets, replacements, checked: undefined } }, lastReplay];
 }
 
 function notesOnVarying({ facts }: Cassette): string[] {
   const names = [...new Set(facts.varying?.map(({ name }) => name))];
   return names.length > 0 ? [`These differ from run to run, so a replay lets them vary: ${names.join(', ')}.`] : [];
 }
+
+const notesOnReplacements = (replacements: readonly Replacement[] = []): string[] =>
+  replacements.map(
+    ({ step, address, forcedBy }) =>
+      `Step ${step} now replaces ${address}, where the old cassette has an update. Forced by: ${forcedBy.join(', ')}.`,
+  );
 
 async function afterFailure(
   error: unknown,
@@ -104,10 +115,15 @@ export async function verifyAndSave(
     if (failure) return { failure };
     const rulesOf = configuredRules(body.config);
     const changes = old && changesBetween(old, fresh, rulesOf, body.renamings);
-    const notes = [...notesOnVarying(fresh), ...notesOnConstantTimes(fresh, rulesOf)];
+    const replacements = found && newReplacements(found, fresh, rulesOf);
+    const notes = [
+      ...notesOnReplacements(replacements),
+      ...notesOnVarying(fresh),
+      ...notesOnConstantTimes(fresh, rulesOf),
+    ];
     await saveCassette(store, body.id, fresh);
     await unverified.onDeleteRecording(recordingIdOf(body.id)).catch(() => {});
-    return { cassette: { path: store.pathOf(body.id), source }, changes, unproven, ran, notes };
+    return { cassette: { path: store.pathOf(body.id), source }, changes, replacements, unproven, ran, notes };
   } catch (error) {
     return afterFailure(error, recording, keeping, body);
   }

@@ -4,7 +4,7 @@ import { failureOf } from '../model/errors.ts';
 import type { TestResult, WireChange } from '../model/result.ts';
 
 export interface Outcome
-  extends Pick<TestResult, 'failure' | 'notes' | 'cassette' | 'upstream' | 'changes' | 'ignored'> {
+  extends Pick<TestResult, 'failure' | 'notes' | 'cassette' | 'upstream' | 'changes' | 'ignored' | 'replacements'> {
   /** The user stopped it, so its failure says nothing about the test. */
   wasInterrupted?: boolean;
   /** Its recording was kept, and can be verified again without its upstream. */
@@ -29,6 +29,7 @@ export function redactOutcome(outcome: Outcome, scrubber: Scrubber): Outcome {
   const { failure, changes, ignored, notes, unproven, cassette, wasInterrupted, canResume, skipped, ran } = outcome;
   return {
     ran,
+    replacements: outcome.replacements,
     skipped: skipped && redact(skipped),
     canResume,
     cassette,

@@ -2,6 +2,7 @@
 import { randomInt } from 'node:crypto';
 import type { Cassette, CassetteFacts } from '../cassette/cassette.ts';
 import type { Verifying } from '../cassette/match/matcher.ts';
+import { stepsThatDelete } from '../cassette/replacements.ts';
 import { Scrubber, type ScrubberOptions } from '../cassette/scrub/scrubber.ts';
 import { compileRules, labelledStandIn } from '../cassette/scrub/secret-rules.ts';
 import { CLOUDS, SECRET_RULES } from '../clouds/clouds.ts';
@@ -10,7 +11,7 @@ import type { Cloud, Place } from '../model/cloud.ts';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
 import { restoreMetadata } from '../model/metadata.ts';
-import type { GoWay } from '../model/result.ts';
+import type { GoWay, Replacement } from '../model/result.ts';
 import { SAMPLE_CONTEXT } from '../model/test.ts';
 import type { TestId } from '../model/test-id.ts';
 import { REDACTED } from '../text/redacted.ts';
@@ -52,6 +53,8 @@ export interface Session {
   isReal: boolean;
   goCode: GoCode;
   changesBeside?: Line['changesBeside'];
+  /** In a verifying replay: the steps whose plans the body is to read, and the list for what those replace. */
+  replacements?: { steps: ReadonlySet<number>; found: Replacement[] };
 }
 
 export interface SessionInputs {
@@ -117,6 +120,7 @@ export function startReplay(
     accountVariables: recordedVariables(clouds, cassette.facts.variables),
     isReal: false,
     goCode: newGoCode(),
+    replacements: verifying && { steps: stepsThatDelete(cassette), found: [] },
   };
 }
 

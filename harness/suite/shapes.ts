@@ -1,6 +1,7 @@
 // The keys that suites, tests and the config may have.
 import { z } from 'zod';
 import type { Config, ExampleVariables } from '../model/config.ts';
+import { BREAKING_RULES, EXEMPTIBLE_KINDS } from '../model/findings.ts';
 import type { StepContext } from '../model/test.ts';
 import { MAY_HOLD_A_SECRET } from '../text/redacted.ts';
 import type { SuiteTest } from './define.ts';
@@ -63,6 +64,16 @@ const trafficRule = closedObject({
   headers: z.array(countedHeader).optional(),
 });
 
+const exemption = closedObject({
+  resource: word,
+  field: word.optional(),
+  findings: z
+    .array(word.toLowerCase().pipe(z.enum(['breaking-changes', ...EXEMPTIBLE_KINDS, ...BREAKING_RULES])))
+    .min(1)
+    .optional(),
+  reason: z.string('an exemption needs a reason').trim().min(1, 'an exemption needs a reason'),
+});
+
 export const configShape: z.ZodType<Config> = closedObject({
   providers: providers.optional(),
   terraform: word.optional(),
@@ -92,4 +103,5 @@ export const configShape: z.ZodType<Config> = closedObject({
     )
     .optional(),
   traffic: z.array(trafficRule).optional(),
+  exemptions: z.array(exemption).optional(),
 });

@@ -10,6 +10,7 @@ import {
   type TestResult,
 } from '../model/result.ts';
 import { countFindings, FINDING_KINDS, type FindingKind } from './fail-on.ts';
+import { liftingLabel } from './labels.ts';
 
 const isUnrecorded = (test: TestResult): boolean => !test.attempts && needsRecording(test);
 const isSkippedByAccident = ({ status, manual }: TestResult): boolean => status === 'skipped' && !manual;
@@ -39,7 +40,7 @@ const NOTABLE_TESTS = {
 } satisfies Record<string, (test: TestResult) => boolean>;
 
 export type CountedKind =
-  FindingKind | keyof typeof BLOCKING_TESTS | keyof typeof NOTABLE_TESTS | 'manual-and-affected';
+  FindingKind | keyof typeof BLOCKING_TESTS | keyof typeof NOTABLE_TESTS | 'manual-and-affected' | 'exempted';
 
 export type Concern =
   | { kind: CountedKind; count: number }
@@ -59,17 +60,27 @@ export interface Verdict {
   blocking: Concern[];
   /** What a reviewer should know, though it does not block. */
   notable: Concern[];
+  /** What would block, but for a label of the pull request. */
+  lifted: { concern: Concern; label: string }[];
 }
 
 export function verdict(
   results: RunResult | undefined,
   findings: Findings = NO_FINDINGS,
   failOn: readonly FindingKind[] = [],
+  labels: readonly string[] = [],
 ): Verdict {
   const tests = results?.tests ?? [];
   const found = FINDING_KINDS.map((kind) => ({ kind, count: countFindings(kind, findings, tests) })).filter(isPresent);
-  const blocking: Concern[] = [...found.filter(({ kind }) => failOn.includes(kind)), ...tally(BLOCKING_TESTS, tests)];
+  const failing = found.filter(({ kind }) => failOn.includes(kind));
+  const lifted = failing.flatMap((concern) => {
+    const label = liftingLabel(concern.kind, labels);
+    return label === undefined ? [] : { concern, label };
+  });
+  const standing = failing.filter((it) => !lifted.some(({ concern }) => concern === it));
+  const blocking: Concern[] = [...standing, ...tally(BLOCKING_TESTS, tests)];
   const notable: Concern[] = [...found.filter(({ kind }) => !failOn.includes(kind)), ...tally(NOTABLE_TESTS, tests)];
+  if (findings.exempted) notable.push({ kind: 'exempted', count: findings.exempted.length });
   if (results?.scope?.goTestsLeftOut && !results.scope.changedGoTestsLeftOut)
     notable.push({ kind: 'go-tests-left-out' });
 
@@ -94,8 +105,8 @@ export function verdict(
     }
   }
 
-  if (blocking.length > 0) return { state: 'failure', blocking, notable };
-  return { state: isOneOfSeveral ? 'pending' : 'success', blocking, notable };
+  if (blocking.length > 0) return { state: 'failure', blocking, notable, lifted };
+  return { state: isOneOfSeveral ? 'pending' : 'success', blocking, notable, lifted };
 }
 
 const isPresent = ({ count }: { count: number }): boolean => count > 0;

@@ -16,6 +16,15 @@ function check(t, files, expected) {
   t.same(Object.fromEntries(Object.keys(expected).map((field) => [field, answer(field)])), expected);
 }
 
+t.test('a bullet that is not indented belongs to an earlier one that names it', async (t) => {
+  const text = lines(
+    '* `targets` - Set `targets.metric` and `targets.value`.',
+    '* `metric` - A name.',
+    '* `other` - Not of it.',
+  );
+  check(t, { [page('pool')]: text }, { 'targets.metric': 'here', 'targets.value': 'no', 'targets.other': 'no' });
+});
+
 const ANCHORED = lines(
   '---\nsubcategory: "Pools"\n---',
   '# acme_pool',

@@ -32,6 +32,7 @@ const CASES = {
   ],
   'a computed-only attribute to a block': [{ x: objects({ a: 'string' }, { computed: true }) }, { x: block(inner) }],
   'no longer computed': [{ x: defaulted }, { x: optional }, 'x: no-longer-computed'],
+  'an output that becomes optional': [{ x: output }, { x: optional }],
   'newly computed': [{ x: optional }, { x: defaulted }],
   'another type': [{ x: optional }, { x: { ...optional, type: 'number' } }, 'x: type-changed'],
   'another element type': [

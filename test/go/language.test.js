@@ -26,6 +26,10 @@ func forever(s string) string { return forever(s) }
 
 /** The body of a function that returns a string, and what Go returns for it. */
 const EXACT = [
+  [
+    's := ""; switch 2 { case 1: s += "a"; case 2: s += "b"; fallthrough; default: s += "c"; case 3: s += "d" }; return s',
+    'bc',
+  ],
   ['return fmt.Sprintf("%s %d %t %q %v%%", "a", 3, true, "b\\"c", 1.5)', 'a 3 true "b\\"c" 1.5%'],
   ['return fmt.Sprintf("%[2]s %[1]d %s", 1, "x")', 'x 1 x'],
   [

@@ -144,7 +144,6 @@ const REFUSED = [
   ['var b bytes.Buffer; err := b.WriteByte(97); fmt.Print(err); return "a" + b.String()', /b\.WriteByte/],
   ['err := os.Setenv("A", "b"); fmt.Print(err); return "a"', /os\.Setenv/],
   ['t.Setenv("TF_VAR_a", "b"); return "a"', /t\.Setenv/],
-  ['switch { case true: fallthrough; default: return "a" }', /fallthrough/],
   ['var d time.Duration = 5; return fmt.Sprint(d)', /time\.Duration/],
   ['var f float32 = 0.1; return fmt.Sprint(float64(f))', /float32/],
   ['x := time.Now().Sub(time.Now()).Hours(); x = 7; return fmt.Sprint(x / 2)', /type of a value is not known/],

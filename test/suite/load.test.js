@@ -75,11 +75,15 @@ t.test('requirements are inferred from a config, unless the test states them', a
   for (const harmless of [
     '# guest_accelerator {}',
     'guest_accelerator {\ncount = 0\n}',
+    'guest_accelerator {\ncount = "0"\ntype = "nvidia-l4"\n}',
+    'guest_accelerator = [{ count = 0, type = "nvidia-l4" }]',
+    'node_pools = [{ accelerator_count = 0, accelerator_type = "nvidia-l4" }]',
     'name = "ct5lp-accelerator"',
     'guest_accelerator {',
   ]) {
     t.same((await of(harmless)).needs, []);
   }
+  t.same((await of('guest_accelerator = [{ count = 0 }, { count = 1 }]')).needs, ['gpu']);
   t.same((await of(gpu, [])).needs, []);
 });
 

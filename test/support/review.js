@@ -63,8 +63,8 @@ export function makeRepository(t, base, change = {}) {
 export const changeIn = async (folder, ref = 'main') => readChange(await openRepository(folder, ref));
 
 /** Reviews a repository that is also the project. */
-export async function reviewIn(folder, before, after, { coverage = [], newProvider, ...options } = {}) {
-  const change = await changeIn(folder);
+export async function reviewIn(folder, before, after, { coverage = [], newProvider, base, ...options } = {}) {
+  const change = await changeIn(folder, base);
   const root = change.repository.folder;
   const schemas = { old: schemaOf(before), new: schemaOf(after) };
   const project = await projectOf(await settingsOf(options, { root, env: {} }), newProvider, ['acme']);

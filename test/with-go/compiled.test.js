@@ -19,6 +19,8 @@ t.test('a test with random names records, replays, and notices each kind of chan
   t.equal(recording.exitCode, 0, recording.all);
   t.match(recording.all, '1 Go test ran compiled, with google checkout.');
   t.match(await replay(), { status: 'passed', go: 'compiled', providers: { google: 'checkout' } });
+  const { replacements } = JSON.parse(cassetteOf(folder, 'network/TestAccNetwork_basic')).log._tfvcr;
+  t.match(replacements, [{ step: 3, resource: 'google_compute_network', forcedBy: ['description'] }]);
   t.match(await replay('--cold'), { status: 'passed' });
   t.match(await replay('--terraform', 'opentofu'), { status: 'passed' });
   const auto = await runTests(folder, ['network/network_test.go']);

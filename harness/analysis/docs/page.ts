@@ -16,6 +16,8 @@ export interface Section {
 export interface Entry extends Section {
   /** Names, or dotted paths such as `network_interface.name`. */
   names: string[];
+  /** Every name in its text. */
+  mentions: string[];
 }
 
 export interface Page {
@@ -46,7 +48,7 @@ export function parsePage(markdown: string): Page {
   for (const node of children) {
     if (node.type === 'list') {
       attachAnchors();
-      current.entries.push(...node.children.flatMap((item) => entriesOf(item, urls)));
+      current.entries.push(...withFollowersAsChildren(node.children.flatMap((item) => entriesOf(item, urls))));
       continue;
     }
     if (node.type === 'thematicBreak') {
@@ -89,6 +91,15 @@ function sectionOpenedBy(node: Nodes, hasAnchor: boolean): 'root' | string[] | u
   return [title.replaceAll(' ', '_')];
 }
 
+/** A bullet may name `a.b` in its text, and leave `b` to a later bullet that is not indented. */
+function withFollowersAsChildren(entries: Entry[]): Entry[] {
+  return entries.map((entry, index) => {
+    const isNamed = ({ names }: Entry): boolean =>
+      names.some((name) => entry.mentions.includes(`${entry.names[0]}.${name}`));
+    return { ...entry, entries: [...entry.entries, ...entries.slice(index + 1).filter(isNamed)] };
+  });
+}
+
 type Urls = ReadonlyMap<string, string>;
 
 function entriesOf(item: ListItem, urls: Urls): Entry[] {
@@ -105,7 +116,14 @@ function entriesOf(item: ListItem, urls: Urls): Entry[] {
   // "Set `enabled = true`" is all that a block with one field needs.
   const shown = [...words.matchAll(/`(\w+)\s*=[^`]+`/g)].map(([, name]) => `${names[0]}.${name}`);
   return [
-    { names: [...names, ...shown], blocks, entries, anchors: [], links: own.flatMap((child) => linksIn(child, urls)) },
+    {
+      names: [...names, ...shown],
+      mentions: namesIn(words),
+      blocks,
+      entries,
+      anchors: [],
+      links: own.flatMap((child) => linksIn(child, urls)),
+    },
   ];
 }
 

@@ -3,7 +3,8 @@ import { readdirSync, type Stats, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { UsageError } from '../../model/errors.ts';
 import { splitResourceName } from '../../model/schema.ts';
-import { readText } from '../../text/file.ts';
+import { readText, readUtf8 } from '../../text/file.ts';
+import { IAM_SUFFIX } from '../schema/new-resources.ts';
 import { type Page, parsePage } from './page.ts';
 
 const MAX_PAGE_BYTES = 4_000_000;
@@ -55,16 +56,18 @@ export function openSite(root: string): Site | undefined {
   // Some pages are named otherwise than their resource, and some describe several.
   const titlesIn = memoize((folder) => {
     const paths = [...pagesIn(folder).values()];
-    return new Map(paths.flatMap((path) => typesInTitles(textOf(root, path)).map((type) => [type, path] as const)));
+    return new Map(
+      paths.flatMap((path) => typesInTitles(textOf(root, path, readText)).map((type) => [type, path] as const)),
+    );
   });
 
   return {
     read: memoize((path) => parsePage(textOf(root, path))),
     locate(resource) {
       const { kind, type } = splitResourceName(resource);
-      const key = kind === 'provider' ? 'resource' : kind;
+      const key = kind === 'data' || kind === 'ephemeral' ? kind : 'resource';
       // The IAM resources of one type share a page.
-      const shared = kind === 'resource' ? type.replace(/_iam_(member|binding|policy|audit_config)$/, '_iam') : type;
+      const shared = kind === 'resource' ? type.replace(IAM_SUFFIX, '_iam') : type;
       const names = [type, shared].flatMap((name) => [withoutProvider(name), name]);
       const folders = layouts.map((layout) => layout.folders[key]);
       const named = folders.flatMap((folder) => names.flatMap((name) => pagesIn(folder).get(name) ?? []));
@@ -98,11 +101,11 @@ function typesInTitles(markdown: string): string[] {
 
 const withoutProvider = (type: string): string => type.slice(type.indexOf('_') + 1);
 
-function textOf(root: string, path: string): string {
+function textOf(root: string, path: string, read = readUtf8): string {
   if (statSync(join(root, path)).size > MAX_PAGE_BYTES) {
     throw new UsageError(`${path} is larger than ${MAX_PAGE_BYTES} bytes, the limit for a docs page`);
   }
-  const text = readText(join(root, path));
+  const text = read(join(root, path));
   if (TOO_DEEP.test(text)) throw new UsageError(`${path} has lists or quotes nested over 100 deep`);
   return text;
 }

@@ -11,6 +11,8 @@ export interface Repository {
   /** The merge base, so that commits that the base branch gained later do not count as part of the change. */
   base: string;
   head: string;
+  /** Where the base was given as a tag: that tag's commit. A release may have commits that the merge base lacks. */
+  release?: string;
   /** Runs git in `folder`. Undefined where git answers "no" with the exit code 1. */
   git(...args: string[]): Promise<string | undefined>;
 }
@@ -35,8 +37,11 @@ export async function openRepository(path: string, ref = 'HEAD'): Promise<Reposi
   const [head, base] = await Promise.all([commitOf('HEAD'), commitOf(ref)]);
   if (!head) throw new UsageError(`--repo ${path}: the repository has no commit yet`);
   if (!base) throw new UsageError(`--base ${ref}: ${path} has no such commit, branch or tag. It may need a git fetch`);
+  const isTag = (
+    await git('rev-parse', '--symbolic-full-name', '--verify', '--quiet', '--end-of-options', ref)
+  )?.startsWith('refs/tags/');
   // A shallow clone may lack the merge base. The base itself is then the best guess.
-  return { folder, base: (await git('merge-base', base, head)) ?? base, head, git };
+  return { folder, base: (await git('merge-base', base, head)) ?? base, head, release: isTag ? base : undefined, git };
 }
 
 /** `git diff` writes the times of touched files to the index, whatever `--no-optional-locks` says. */

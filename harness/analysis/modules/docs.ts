@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { type FieldKind, fieldsOfKind } from '../../hcl/modules/declarations.ts';
-import { readText } from '../../text/file.ts';
+import { readUtf8 } from '../../text/file.ts';
 import type { OwnModule } from './modules.ts';
 
 export interface ModuleDocs {
@@ -44,7 +44,7 @@ function namesInTables(markdown: string): Map<FieldKind, Set<string>> {
 /** A README that has no table of inputs, or none of outputs, is not asked for one. */
 export function docsOf(module: OwnModule): ModuleDocs {
   const readme = readdirSync(module.folder).find((name) => /^readme\.(md|markdown)$/i.test(name));
-  const tables = namesInTables(readme ? readText(join(module.folder, readme)) : '');
+  const tables = namesInTables(readme ? readUtf8(join(module.folder, readme)) : '');
   const fields = fieldsOfKind(module, 'variable', 'output');
   const undescribed = fields.filter(({ attributes }) =>
     /^("\s*"|null)?$/.test(attributes.get('description')?.text ?? ''),

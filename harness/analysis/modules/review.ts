@@ -13,6 +13,7 @@ import {
 } from '../../model/findings.ts';
 import type { TestCase } from '../../model/test.ts';
 import { pathFrom } from '../../text/paths.ts';
+import { withLines } from '../lines.ts';
 import type { Project } from '../project.ts';
 import { breakingChangesOf } from './breaking.ts';
 import type { ModuleChange } from './change.ts';
@@ -105,7 +106,7 @@ export async function reviewModules(
     return { resource: resourceOfModule(module.path), counts, ...sort(module, fields) };
   });
 
-  return {
+  const findings: Findings = {
     ...NO_FINDINGS,
     breakingChanges: readable
       .flatMap((path) => base.modules.get(path) ?? [])
@@ -141,4 +142,8 @@ export async function reviewModules(
           `A file of ${resourceOfModule(path)} does not parse, here or at the base, so the two were not compared.`,
       ),
   };
+  return withLines(findings, (resource, field = '') => {
+    const at = current.find(({ path }) => resourceOfModule(path) === resource)?.fields.get(field)?.at;
+    return at && { ...at, file: shown(at.file) };
+  });
 }

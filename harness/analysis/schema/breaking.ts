@@ -1,11 +1,13 @@
 // Every breaking change that two schemas can show, each with what it breaks for users.
 import type { BreakingChange, BreakingRule } from '../../model/findings.ts';
-import { type Field, parentOf, type ResourceSchema, type Schema, splitResourceName } from '../../model/schema.ts';
-
-export const NOT_IN_SCHEMAS =
-  'A schema does not show a changed default, a new ForceNew, a removed diff suppression, a new ExactlyOneOf or ' +
-  'stricter validation, so these breaking changes were not checked. An upgrade test, whose steps name the old and ' +
-  'the new version in providers, finds them.';
+import {
+  type BlockKind,
+  type Field,
+  parentOf,
+  type ResourceSchema,
+  type Schema,
+  splitResourceName,
+} from '../../model/schema.ts';
 
 type Break = Pick<BreakingChange, 'rule' | 'message'>;
 
@@ -19,7 +21,7 @@ const isAttribute = ({ kind }: Field): boolean => kind === 'attribute' || kind =
 const bothAre = (kind: Field['kind'], before: Field, after: Field): boolean =>
   before.kind === kind && after.kind === kind;
 const hasLimits = (before: Field, after: Field): boolean =>
-  after.settable && (bothAre('block', before, after) || bothAre('nested-attribute', before, after));
+  before.settable && after.settable && (bothAre('block', before, after) || bothAre('nested-attribute', before, after));
 
 const FIELD_RULES: FieldRule[] = [
   {
@@ -42,7 +44,8 @@ const FIELD_RULES: FieldRule[] = [
   },
   {
     rule: 'no-longer-computed',
-    applies: (before, after) => before.computed === true && after.computed === false && !after.required,
+    applies: (before, after) =>
+      before.settable && before.computed === true && after.computed === false && !after.required,
     message: () =>
       'It is no longer computed: configs that leave it out get a plan that removes the value that the API chose.',
   },
@@ -90,18 +93,25 @@ export function findBreakingChanges(oldSchema: Schema, newSchema: Schema): Break
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([resource, before]) => {
       const after = newSchema.get(resource);
-      const breaks = after ? breaksOfResource(before, after) : breaksOfRemoval(resource);
+      const breaks = after ? breaksOfResource(before, after) : breaksOfRemoval(resource, newSchema);
       return breaks.map((found) => ({ resource, ...found }));
     });
 }
 
-function breaksOfRemoval(resource: string): Break[] {
-  const { kind } = splitResourceName(resource);
-  if (kind === 'provider') return [];
-  if (kind === 'data') {
-    return [{ rule: 'data-source-removed', message: 'The data source was removed: configs that read it fail.' }];
-  }
-  return [{ rule: 'resource-removed', message: 'The resource was removed: configs that use it fail.' }];
+const REMOVALS: Record<Exclude<BlockKind, 'provider'>, Break> = {
+  resource: { rule: 'resource-removed', message: 'The resource was removed: configs that use it fail.' },
+  data: { rule: 'data-source-removed', message: 'The data source was removed: configs that read it fail.' },
+  ephemeral: { rule: 'resource-removed', message: 'The ephemeral resource was removed: configs that use it fail.' },
+  list: { rule: 'list-resource-removed', message: 'The list resource was removed: queries that use it fail.' },
+  action: { rule: 'action-removed', message: 'The action was removed: configs that use it fail.' },
+  function: { rule: 'function-removed', message: 'The function was removed: configs that call it fail.' },
+  identity: { rule: 'identity-removed', message: 'The resource lost its identity: imports by identity fail.' },
+};
+
+function breaksOfRemoval(resource: string, newSchema: Schema): Break[] {
+  const { kind, type } = splitResourceName(resource);
+  const wentWithResource = kind === 'identity' && !newSchema.has(type);
+  return kind === 'provider' || wentWithResource ? [] : [REMOVALS[kind]];
 }
 
 function breaksOfResource(before: ResourceSchema, after: ResourceSchema): Omit<BreakingChange, 'resource'>[] {

@@ -1,5 +1,12 @@
 // Which fields a change adds or alters, and so must test and document.
-import { type Field, providersOf, type ResourceSchema, type Schema, splitResourceName } from '../../model/schema.ts';
+import {
+  type Field,
+  providersOf,
+  RESOURCE_KINDS,
+  type ResourceSchema,
+  type Schema,
+  splitResourceName,
+} from '../../model/schema.ts';
 
 export interface ResourceChange {
   resource: string;
@@ -23,7 +30,7 @@ export function changedResources(oldSchema: Schema, newSchema: Schema): Resource
   const changes: ResourceChange[] = [];
   for (const resource of [...newSchema.keys()].sort()) {
     const schema = newSchema.get(resource);
-    if (!schema || splitResourceName(resource).kind === 'provider') continue;
+    if (!schema || !RESOURCE_KINDS.includes(splitResourceName(resource).kind)) continue;
     const old = oldSchema.get(resource);
     const added: string[] = [];
     const changed: string[] = [];

@@ -1,7 +1,7 @@
 // Which fields need a test or docs. Those that come from code shared by all resources need neither.
 import type { ResourceSchema } from '../../model/schema.ts';
 
-const FROM_THE_SDK = /^(id$|timeouts($|\.))/;
+export const FROM_THE_SDK = /^(id$|timeouts($|\.))/;
 const TESTED_ONCE_FOR_ALL = ['project', 'deletion_policy'];
 
 const isShared = (resource: string, path: string): boolean =>

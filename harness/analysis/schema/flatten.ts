@@ -1,10 +1,40 @@
 // Turns the output of `terraform providers schema -json` into a Schema.
 import { UsageError } from '../../model/errors.ts';
-import { type Field, resourceName, type Schema } from '../../model/schema.ts';
+import { type BlockKind, type Field, resourceName, type Schema } from '../../model/schema.ts';
 import { isJsonObject, type Json, type JsonObject, jsonAt } from '../../text/json.ts';
 
 const MAX_DEPTH = 100;
-const GROUPS = { resource: 'resource_schemas', data: 'data_source_schemas', ephemeral: 'ephemeral_resource_schemas' };
+
+/** A function's parameters are named by their places, since no call uses their names. */
+function functionAsResource({ parameters, variadic_parameter, return_type }: JsonObject): JsonObject {
+  const required = [parameters ?? []]
+    .flat()
+    .map((it, at) => [`argument_${at + 1}`, { type: jsonAt(it, 'type'), required: true }]);
+  const variadic = variadic_parameter
+    ? [['more_arguments', { type: jsonAt(variadic_parameter, 'type'), optional: true }]]
+    : [];
+  const result = ['result', { type: return_type, computed: true }];
+  return { block: { attributes: Object.fromEntries([...required, ...variadic, result]) } };
+}
+
+function identityAsResource(identity: JsonObject): JsonObject {
+  const attributes = entriesAt(identity, 'attributes').map(([name, { type, required_for_import: isRequired }]) => [
+    name,
+    { type, required: isRequired === true, optional: isRequired !== true },
+  ]);
+  return { ...identity, block: { attributes: Object.fromEntries(attributes) } };
+}
+
+/** The key of each kind, and what brings it into the shape of a resource's schema where it has another. */
+const GROUPS: [kind: BlockKind, key: string, reshape?: (given: JsonObject) => JsonObject][] = [
+  ['resource', 'resource_schemas'],
+  ['data', 'data_source_schemas'],
+  ['ephemeral', 'ephemeral_resource_schemas'],
+  ['list', 'list_resource_schemas'],
+  ['action', 'action_schemas'],
+  ['function', 'functions', functionAsResource],
+  ['identity', 'resource_identity_schemas', identityAsResource],
+];
 
 /** Throws a UsageError that names what is malformed. It checks without zod, which would copy megabytes of JSON. */
 export function flattenSchema(document: Json, only?: string): Schema {
@@ -12,8 +42,10 @@ export function flattenSchema(document: Json, only?: string): Schema {
   for (const [address, body] of entriesAt(document, 'provider_schemas')) {
     const provider = address.slice(address.lastIndexOf('/') + 1);
     if (only !== undefined && provider !== only) continue;
-    const resources = Object.entries(GROUPS).flatMap(([kind, key]) =>
-      entriesAt(body, key).map(([type, resource]) => [resourceName(kind, type), resource] as const),
+    const resources = GROUPS.flatMap(([kind, key, reshape]) =>
+      entriesAt(body, key).map(
+        ([type, resource]) => [resourceName(kind, type), reshape?.(resource) ?? resource] as const,
+      ),
     );
     if (isJsonObject(body.provider)) resources.push([resourceName('provider', provider), body.provider]);
     for (const [name, resource] of resources) {

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { GoFile } from '../../go/code/file.ts';
 import { goTestNames } from '../../go/read-tests.ts';
-import { readText } from '../../text/file.ts';
+import { readUtf8 } from '../../text/file.ts';
 import type { RepositoryChange } from '../git/change.ts';
 import type { Repository } from '../git/repository.ts';
 
@@ -49,14 +49,14 @@ const skipsIn = (code = ''): number => code.match(SKIP_CALL)?.length ?? 0;
 export const filesWithSkips = ({ repository, paths }: RepositoryChange): string[] =>
   paths.filter((path) => {
     const file = join(repository.folder, path);
-    return path.endsWith('.go') && existsSync(file) && skipsIn(readText(file)) > 0;
+    return path.endsWith('.go') && existsSync(file) && skipsIn(readUtf8(file)) > 0;
   });
 
 /** The helpers, in any package, to which the change adds a skip. A test that calls one may be in no changed file. */
 async function helpersWithNewSkips(change: RepositoryChange): Promise<string[]> {
   const names: string[] = [];
   for (const path of filesWithSkips(change)) {
-    const declarations = declarationsIn(readText(join(change.repository.folder, path)));
+    const declarations = declarationsIn(readUtf8(join(change.repository.folder, path)));
     const helpers = [...declarations].filter(([name, code]) => !/^Test(?![a-z])/.test(name) && skipsIn(code) > 0);
     const before = helpers.length > 0 ? await declarationsAtBase(change.repository, [path]) : undefined;
     // A helper that is new has only callers that are changed too.
@@ -96,7 +96,7 @@ export async function editedGoTests(change: RepositoryChange): Promise<EditedFun
     for (const name of before.keys()) namesBefore.add(name);
 
     const files = inFolder.map((path) => join(repository.folder, path)).filter(existsSync);
-    const texts = new Map(files.map((file) => [file, readText(file)]));
+    const texts = new Map(files.map((file) => [file, readUtf8(file)]));
     const now = new Map([...texts.values()].flatMap((text) => [...declarationsIn(text)]));
     const differing = [...now.keys()].filter((name) => now.get(name) !== before.get(name));
     const edited = withTheirUsers([...differing, ...skippers], now);

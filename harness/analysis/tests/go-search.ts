@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Declaration, GoFile } from '../../go/code/file.ts';
-import { readText } from '../../text/file.ts';
+import { readUtf8 } from '../../text/file.ts';
 import type { Repository } from '../git/repository.ts';
 
 /** For each file, its test functions, each with the types that it can reach. */
@@ -30,7 +30,7 @@ export async function searchGoTests({ folder, git }: Repository, types: Readonly
 
   const reach: Reach = new Map();
   for (const paths of byFolder(testFiles)) {
-    const texts = paths.map((path) => ({ path, text: readText(path) }));
+    const texts = paths.map((path) => ({ path, text: readUtf8(path) }));
     if (!texts.some(mayMatter)) continue;
     const files = texts.map(({ path, text }) => new GoFile(path, text));
     for (const [{ name, declaration }, found] of reachIn([...shared, ...files], typesIn)) {
@@ -44,7 +44,7 @@ export async function searchGoTests({ folder, git }: Repository, types: Readonly
   return reach;
 }
 
-const openFile = (path: string): GoFile => new GoFile(path, readText(path));
+const openFile = (path: string): GoFile => new GoFile(path, readUtf8(path));
 
 function byFolder(paths: readonly string[]): string[][] {
   const folders = new Map<string, string[]>();

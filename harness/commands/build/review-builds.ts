@@ -62,7 +62,7 @@ async function reviewCheckout(
     newProvider: base.binary || options.coverage ? choice : undefined,
     gaProvider: options.gaProvider ?? (wantsLeaks ? choice : undefined),
   };
-  const findings = await findingsOf({ ...options, ...providers }, changes, settings);
+  const findings = await findingsOf({ ...options, ...providers, isBaseBuilt: true }, changes, settings);
   const notChecked = findings.notChecked.filter((sentence) => sentence !== NO_SCHEMAS);
   if (base.isSame) notChecked.push(`The code of ${name} is the same as at the base, so no schemas were compared.`);
   return { ...findings, notChecked, failedBuilds: base.failure ? [base.failure] : [] };

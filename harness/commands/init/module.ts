@@ -52,7 +52,9 @@ const configOf = (sources: readonly string[], examples: readonly Example[]): str
 `;
 
 const workflowOf = (action: string, folder: string): string => `name: tfvcr
-on: pull_request
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
 
 permissions:
   contents: read
@@ -63,7 +65,7 @@ jobs:
   presubmit:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # The checkout is a merge commit, whose first parent is the base.
           fetch-depth: 2

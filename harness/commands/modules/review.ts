@@ -1,4 +1,6 @@
 // Reviews a change to modules, where the command names no provider.
+
+import { withExemptions } from '../../analysis/exempt.ts';
 import type { RepositoryChange } from '../../analysis/git/change.ts';
 import { providerOfModule } from '../../analysis/go-module.ts';
 import { MODULE_FILE, withModuleChange } from '../../analysis/modules/change.ts';
@@ -61,7 +63,7 @@ async function reviewRepository(
     ? await settingsOf({ terraform, provider, mode: 'replay' }, { ...caller, root: folder })
     : given;
   const tests = await testsOf(folder, settings.root);
-  return withModuleChange(change, { tests, modules: settings.modules }, async (both) => {
+  const findings = await withModuleChange(change, { tests, modules: settings.modules }, async (both) => {
     const found = await reviewModules(both, await projectOf(settings, undefined, []), coverage);
     if (!upgradeTest) return { ...found, notChecked: [...found.notChecked, 'The upgrade test was switched off.'] };
     const upgrade = await testUpgrade(both, found.breakingChanges, settings, caller);
@@ -72,6 +74,7 @@ async function reviewRepository(
     );
     return mergeFindings([found, { ...upgrade, breakingChanges: news }]);
   });
+  return withExemptions(findings, settings.config.exemptions);
 }
 
 export async function reviewWithModules(

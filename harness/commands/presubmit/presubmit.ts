@@ -10,10 +10,11 @@ import type { RunResult } from '../../model/result.ts';
 import { renderReport, summarize } from '../../render/markdown/report.ts';
 import type { RunSettings } from '../../runner/settings.ts';
 import { shellCommand } from '../../text/shell.ts';
-import { type Verdict, verdict } from '../../verdict/verdict.ts';
+import type { Verdict } from '../../verdict/verdict.ts';
 import { type BuildPlan, planBuilds, withNotes } from '../build/plan.ts';
 import { findingsOfFailedBuild, reviewBuilds } from '../build/review-builds.ts';
 import type { Caller } from '../caller.ts';
+import { annotate, judge } from '../judge.ts';
 import { requireGeneratedCode, withoutTemplates } from '../magic-modules.ts';
 import { reviewWithModules } from '../modules/review.ts';
 import { removeOutputs, writeOutput } from '../output-file.ts';
@@ -70,7 +71,7 @@ export async function presubmit(files: string[], options: PresubmitOptions, call
     // One shard of several leaves the review, and so the build of the base, to the merge of all.
     if ((options.shard?.count ?? 1) === 1) findings = await reviewChange(options, changes, plan, settings, caller);
     if (results === undefined) {
-      const { shard, tests } = await testChange(parts, options, caller);
+      const { shard, tests } = await testChange(parts, changes, options, caller);
       const scope = { commit, ...scopeOf(parts), selection: describeSelection(files, options.grep) };
       results = { version: 1, mode: 'replay', shard, scope, selection: selectionOf(files, options.grep), tests };
       if (!settings.replacesCloudCassettes) results.tests = await withLostCassettes(tests, changes, settings.root);
@@ -80,19 +81,22 @@ export async function presubmit(files: string[], options: PresubmitOptions, call
     results ??= { version: 1, mode: 'replay', shard: options.shard, tests: [] };
   }
 
-  const outcome = verdict(results, findings, options.failOn);
+  const judged = await judge(findings, results, options, caller);
+  const outcome = judged.verdict;
   const mentions = options.mention ?? [pull?.author ?? [], pull?.reviewers ?? []].flat();
   const report = renderReport({
     verdict: outcome,
-    findings,
+    findings: judged.findings,
     results,
     commit,
     logUrl: options.logUrl ?? logUrl,
     mentions,
   });
-  writeResultFiles(options, { ...results, ...findings });
+  writeResultFiles(options, { ...results, ...judged.findings });
   if (options.output) writeOutput('--output', options.output, report);
   writeStepSummary(readStamp(report).markdown, caller.env);
+  const isStdoutFree = options.output && options.reporter !== 'tap';
+  await annotate(judged, changes, caller, isStdoutFree ? process.stdout : process.stderr);
   if (options.reporter === 'tap') await printTap(results, caller.env);
   else if (options.output) console.log(`${summarize(outcome, results)}. The report is in ${options.output}`);
   else process.stdout.write(report);

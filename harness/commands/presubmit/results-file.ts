@@ -2,6 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { replacementsShape } from '../../cassette/har.ts';
 import { messageOf, UsageError } from '../../model/errors.ts';
 import {
   CASSETTE_SOURCES,
@@ -41,6 +42,7 @@ const attempt = z.object({
   recordFlags: z.array(z.string()).optional(),
   changes,
   ignored: changes,
+  replacements: replacementsShape,
   notes: z.array(z.string()).optional(),
   durationMs: z.number().default(0),
 });

@@ -1,4 +1,6 @@
 // Runs this machine's share of the chosen tests, and records where it may.
+
+import type { RepositoryChange } from '../../analysis/git/change.ts';
 import { toleratingReadOnly } from '../../cassette/bucket/read-only.ts';
 import type { Mode, RunResult, TestResult } from '../../model/result.ts';
 import type { TestCase } from '../../model/test.ts';
@@ -13,10 +15,12 @@ import { takeShard, warnOfNeedlessAllowances } from '../select-tests.ts';
 import type { RunOptions } from '../settings.ts';
 import { withBucketFacts } from './bucket-changes.ts';
 import { idIn, type Part, resultIn } from './parts.ts';
+import { withReplacements } from './replacements.ts';
 import { replayAndRecord } from './replay-and-record.ts';
 
 export async function testChange(
   parts: readonly Part[],
+  changes: readonly RepositoryChange[],
   { allow = [], shard, upstream }: RunOptions,
   caller: Caller,
 ): Promise<Pick<RunResult, 'shard' | 'tests'>> {
@@ -28,7 +32,8 @@ export async function testChange(
   await caller.withInterrupts(async (interruption) => {
     for (const part of parts) {
       const own = await testPart(part, upstream !== undefined, interruption, caller);
-      results.push(...own.map((result) => resultIn(part, result)));
+      const marked = await withReplacements(own, changes, part.settings);
+      results.push(...marked.map((result) => resultIn(part, result)));
     }
   });
   const digest = digestOfTests(parts.flatMap((part) => part.tests.map((test) => idIn(part, test))));

@@ -2,13 +2,14 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UsageError } from '../../model/errors.ts';
-import { decodeText, readText } from '../../text/file.ts';
+import { decodeText, readUtf8 } from '../../text/file.ts';
 import { loadGrammar, type Parse } from '../../text/grammar.ts';
 import { type Declaration, GoFile } from './file.ts';
 import { Startup } from './startup.ts';
 import { parseDeclaration, type Syntax } from './syntax.ts';
 
 const MAX_FILE_BYTES = 20_000_000;
+const MOST_PARSED_CHARACTERS = 1_000_000;
 
 /** What Go assumes for a `go.mod` without a `go` line. */
 const DEFAULT_LANGUAGE_VERSION = 16;
@@ -59,7 +60,7 @@ export class Codebase {
       if (this.#original && !content) return this.#original.file(path);
       const size = content?.length ?? statSync(path).size;
       if (size > MAX_FILE_BYTES) throw new UsageError(`${path}: a Go file over 20 MB is not read`);
-      return new GoFile(path, content ? decodeText(content) : readText(path));
+      return new GoFile(path, content ? decodeText(content) : readUtf8(path));
     });
   }
 
@@ -72,11 +73,17 @@ export class Codebase {
     for (const declaration of file.declarations.values()) this.#syntax.delete(declaration);
   }
 
+  /** Frees all syntax once much has been parsed. No interpretation may be under way. */
+  trim(): void {
+    const characters = [...this.#syntax.keys()].reduce((sum, { start, end }) => sum + end - start, 0);
+    if (characters > MOST_PARSED_CHARACTERS) this.#syntax.clear();
+  }
+
   module(folder: string): GoModule | undefined {
     return remember(this.#modules, folder, () => {
       const manifest = join(folder, 'go.mod');
       if (!existsSync(manifest)) return dirname(folder) === folder ? undefined : this.module(dirname(folder));
-      const text = readText(manifest);
+      const text = readUtf8(manifest);
       return {
         root: folder,
         path: /^\s*module\s+"?([^\s"]+)/m.exec(text)?.[1] ?? basename(folder),

@@ -1,7 +1,7 @@
 // Compiles the tests of one package. Go itself knows when the binary is up to date.
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '../../text/file.ts';
+import { readUtf8 } from '../../text/file.ts';
 import { GoFile } from '../code/file.ts';
 import { buildWithGo, type GoCommand } from '../toolchain.ts';
 
@@ -22,7 +22,7 @@ func init() {
 /** Go starts the external test package last, where there is one. */
 function lastPackageIn(folder: string): string {
   const files = readdirSync(folder).filter((name) => /^[^._].*_test\.go$/.test(name));
-  const names = files.map((name) => new GoFile(name, readText(join(folder, name))).packageName);
+  const names = files.map((name) => new GoFile(name, readUtf8(join(folder, name))).packageName);
   return names.find((name) => name.endsWith('_test')) ?? names.find(Boolean) ?? '';
 }
 

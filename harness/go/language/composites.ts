@@ -66,7 +66,7 @@ function buildStruct(type: GoType, body: Syntax, scope: Scope): Value {
     const name = isKeyed ? child.get(0).text : fields?.[index]?.name;
     const element = isKeyed ? child.get(1) : child;
     if (name === undefined || element.get(0).type === 'literal_value') return unknownLiteral(body, scope);
-    if (!fields && machine.host.skipsField(struct.type, name)) {
+    if (!fields && machine.host.skipsField(struct.type, name, element)) {
       if (element.text !== 'nil') struct.unread.add(name);
     } else if (fields) {
       const fieldType = fields.find((field) => field.name === name)?.type ?? OPAQUE;

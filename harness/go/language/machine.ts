@@ -54,7 +54,7 @@ export interface Host {
   /** What is known of a type from outside the module, such as `resource.TestStep`. */
   foreignType(name: string): GoType | undefined;
   /** Fields of a literal that need not be evaluated. */
-  skipsField(type: string, field: string): boolean;
+  skipsField(type: string, field: string, code: Syntax): boolean;
   /** Something was guessed or left undone, so what follows may differ from what Go would do. */
   doubt(note: Note): void;
   /** Whether Go would have come this far in the same way: there was no doubt, and the test has not skipped itself. */

@@ -13,7 +13,7 @@ import { INT } from './types.ts';
 import { Unknown, type Value, withoutType } from './values.ts';
 
 /** How a statement was left early. */
-export type Exit = 'return' | 'break' | 'continue';
+export type Exit = 'return' | 'break' | 'continue' | 'fallthrough';
 
 /** The statements that always go on to the next one. */
 const SIMPLE_STATEMENTS: Record<string, (node: Syntax, scope: Scope) => void> = {
@@ -40,6 +40,7 @@ const CONTROL_STATEMENTS: Record<string, (node: Syntax, scope: Scope) => Exit | 
   return_statement: executeReturn,
   break_statement: (node) => leave('break', node),
   continue_statement: (node) => leave('continue', node),
+  fallthrough_statement: () => 'fallthrough',
   if_statement: executeIf,
   expression_switch_statement: executeSwitch,
   for_statement: (node, scope) => executeFor(node, scope),
@@ -131,6 +132,12 @@ function executeSwitch(node: Syntax, outer: Scope): Exit | undefined {
   const chosen =
     node.children.find((child) => child.type === 'expression_case' && child.get('value').children.some(matches)) ??
     node.children.find((child) => child.type === 'default_case');
-  const exit = executeAll(chosen?.children.filter((child) => child.role !== 'value') ?? [], scope.inner());
-  return exit === 'break' ? undefined : exit;
+  for (const clause of chosen ? node.children.slice(node.children.indexOf(chosen)) : []) {
+    const exit = executeAll(
+      clause.children.filter((child) => child.role !== 'value'),
+      scope.inner(),
+    );
+    if (exit !== 'fallthrough') return exit === 'break' ? undefined : exit;
+  }
+  return undefined;
 }

@@ -19,19 +19,17 @@ export type Definition =
       code: [schema: Declaration] | [schema: Declaration, validators: Declaration];
     };
 
-/** By the name of the type, which a resource and a data source may share. The provider's own block has its name. */
+/** By the name of the type, which a resource and a data source may share. */
 export type Definitions = Map<string, Definition[]>;
 
 const QUOTED_NAME = /"([a-z\d]+_\w+)"/g;
 const RESOURCE_KEY = /^(Schema|Resource|Factory)$/;
 const SDK_FACTORY = /^func\s+\w+\(\s*\)\s*\*\w+\.Resource\s*\{/;
-const SDK_PROVIDER = /^func\s+(New|Provider)\(.*\*schema\.Provider\b/;
 const METADATA_REQUEST = /^func[^{]*?\b(\w+)\.MetadataRequest\b/;
 const KINDS_BY_PACKAGE: Record<string, BlockKind> = {
   resource: 'resource',
   datasource: 'data',
   ephemeral: 'ephemeral',
-  provider: 'provider',
 };
 
 const nameIn = (node: Syntax | undefined): string => /^"(\w+)"$/.exec(node?.text ?? '')?.[1] ?? '';
@@ -97,13 +95,9 @@ function* factoriesOf(file: GoFile, typesByName: ReadonlyMap<string, string>): G
   }
 }
 
-/** `provider` is what the names in `types` start with, such as `google`. */
-export function findDefinitions(
-  codebase: Codebase,
-  paths: readonly string[],
-  provider: string,
-  types: ReadonlySet<string>,
-): Definitions {
+export function findDefinitions(codebase: Codebase, paths: readonly string[], types: ReadonlySet<string>): Definitions {
+  // Every type of a provider starts with the same word.
+  const [provider = ''] = [...types][0]?.split('_') ?? [];
   const files = paths.map((path) => codebase.file(path));
   const definitions: Definitions = new Map();
   function add(found: Iterable<[string, Definition]>): void {
@@ -112,8 +106,6 @@ export function findDefinitions(
   for (const file of files) {
     add(registrationsOf(file, codebase, types));
     add(frameworkTypesOf(file, codebase, provider));
-    const providers = file.everyDeclaration.filter((declaration) => SDK_PROVIDER.test(textOf(declaration)));
-    add(providers.map((declaration) => [provider, { library: 'sdk', code: [declaration] }]));
   }
   const unnamed = [...types].filter((type) => !definitions.has(type));
   const names = unnamed.flatMap((type) =>

@@ -12,10 +12,10 @@ import { functionOf } from '../language/names.ts';
 import { resolveType } from '../language/resolve-type.ts';
 import { snapshot } from '../language/snapshot.ts';
 import { elementOf } from '../language/types.ts';
-import { Closure, type Pointer, Struct, type Value, variableOf, withoutType } from '../language/values.ts';
+import { Closure, Struct, type Value, variableOf, withoutType } from '../language/values.ts';
 import type { Definition } from './definitions.ts';
 import { fieldsOfFrameworkSchema } from './framework.ts';
-import { SchemaMachine } from './machine.ts';
+import { FIELD, SchemaMachine } from './machine.ts';
 import type { Reach } from './reach.ts';
 import { fieldsOfSdkResource } from './sdk.ts';
 import { lineOf, structIn } from './traits.ts';
@@ -45,10 +45,10 @@ function callMethod(method: Declaration, args: Value[], machine: SchemaMachine):
   return snapshot(invoke(closure, [null, ...args], { ...at, discarded: false }), at);
 }
 
-/** Calls a method that takes a request and fills in a response, and gives one field of that response. */
-function ask(method: Declaration, request: Struct, field: string, machine: SchemaMachine): Value {
-  const answer = new Struct('Response', [[field, field === 'TypeName' ? '' : new Struct('schema.Schema')]]);
-  const response: Pointer = variableOf(answer);
+/** Calls a method that takes a request and fills in a response, and gives one field of that response, which starts as `zero`. */
+function ask(method: Declaration, request: Struct, field: string, zero: Value, machine: SchemaMachine): Value {
+  const answer = new Struct('Response', [[field, zero]]);
+  const response = variableOf(answer);
   callMethod(method, [request, response], machine);
   const site = machine.codebase.syntax(method);
   return snapshot(structIn(response)?.fields.get(field) ?? null, { machine, site });
@@ -58,7 +58,7 @@ function ask(method: Declaration, request: Struct, field: string, machine: Schem
 export function typeNameOf(metadata: Declaration, provider: string, codebase: Codebase): string | undefined {
   const machine = new SchemaMachine(codebase);
   const request = new Struct('Request', [['ProviderTypeName', provider]]);
-  const name = attempt(machine, metadata, () => ask(metadata, request, 'TypeName', machine));
+  const name = attempt(machine, metadata, () => ask(metadata, request, 'TypeName', '', machine));
   return typeof name === 'string' ? name : undefined;
 }
 
@@ -67,34 +67,26 @@ function readFramework(
   machine: SchemaMachine,
 ): Reading | undefined {
   const [method, configValidators] = code;
-  const schema = structIn(ask(method, new Struct('Request'), 'Schema', machine));
+  const empty = Object.assign(new Struct(FIELD.name), { goType: FIELD });
+  const schema = structIn(ask(method, new Struct('Request'), 'Schema', empty, machine));
   const validators = configValidators ? callMethod(configValidators, [], machine) : null;
   return schema && { kind, fields: fieldsOfFrameworkSchema(schema, validators, lineOf(configValidators ?? method)) };
 }
 
-/** The result of a function, where the value is one, as `New(version)` gives for a provider. Its arguments are not known. */
+/** The value, or its result where it is a function. */
 function resultOf(value: Value, site: Syntax, machine: SchemaMachine): Value {
-  const closure = withoutType(value);
-  if (!(closure instanceof Closure)) return value;
-  const args = closure
-    .syntax()
-    .get('parameters')
-    .children.map((parameter) => machine.unknown(parameter));
-  const call = (): Value => invoke(closure, args, { machine, site, discarded: false });
-  return machine.within(site, () => resultOf(call(), site, machine));
+  return withoutType(value) instanceof Closure ? invoke(value, [], { machine, site, discarded: false }) : value;
 }
 
-function kindOf({ type, unread }: Struct): BlockKind {
-  if (type === 'schema.Provider') return 'provider';
-  return [...unread].some((field) => field.startsWith('Create')) ? 'resource' : 'data';
-}
+const kindOf = ({ unread }: Struct): BlockKind =>
+  [...unread].some((field) => field.startsWith('Create')) ? 'resource' : 'data';
 
 function readSdk(code: Syntax | Declaration, machine: SchemaMachine, reach: Reach): Reading | undefined {
   const site = code instanceof Syntax ? code : machine.codebase.syntax(code);
   const value =
     code instanceof Syntax ? evaluate(code, new Scope(machine, code.file)) : functionOf(code, 'func', machine);
   const resource = structIn(resultOf(value, site, machine));
-  if (!resource || !/^schema\.(Resource|Provider)$/.test(resource.type)) return undefined;
+  if (resource?.type !== 'schema.Resource') return undefined;
   const schemas = resultOf(resource.fields.get('SchemaFunc') ?? resource.fields.get('Schema') ?? null, site, machine);
   const whole = snapshot(resource.withField('Schema', schemas), { machine, site }) as Struct;
   return { kind: kindOf(resource), fields: fieldsOfSdkResource(whole, lineOf(code), reach) };

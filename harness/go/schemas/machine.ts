@@ -10,11 +10,14 @@ import { PATH_NATIVES, PATH_TYPES } from './paths.ts';
 
 const VALUE_TYPE: GoType = { ...INT, name: 'schema.ValueType' };
 const VALUE_TYPES = ['Invalid', 'Bool', 'Int', 'Float', 'String', 'List', 'Map', 'Set'];
-const CONSTANTS = new Map(
-  VALUE_TYPES.map((name, index) => [`schema.Type${name}`, new Typed(VALUE_TYPE, BigInt(index))]),
-);
+const NANOSECONDS = { Second: 10n ** 9n, Minute: 60n * 10n ** 9n, Hour: 3600n * 10n ** 9n };
+const CONSTANTS = new Map<string, Value>([
+  ...VALUE_TYPES.map((name, index) => [`schema.Type${name}`, new Typed(VALUE_TYPE, BigInt(index))] as const),
+  ...Object.entries(NANOSECONDS).map(([name, value]) => [`time.${name}`, value] as const),
+]);
 
-const FIELD = foreignStruct(
+/** A field of the SDK. The plugin framework has the same name for a whole schema, whose keys are the last here. */
+export const FIELD = foreignStruct(
   'schema.Schema',
   [VALUE_TYPE, ['Type']],
   [BOOL, ['Required', 'Optional', 'Computed', 'ForceNew', 'Sensitive', 'WriteOnly', 'DiffSuppressOnRefresh']],
@@ -23,13 +26,15 @@ const FIELD = foreignStruct(
   [ANY, ['Default', 'Elem']],
   [FUNC, ['DefaultFunc', 'DiffSuppressFunc', 'ValidateFunc', 'ValidateDiagFunc', 'StateFunc', 'Set']],
   [sliceType(STRING), ['ConflictsWith', 'ExactlyOneOf', 'AtLeastOneOf', 'RequiredWith']],
+  [{ kind: 'map', name: '', key: () => STRING }, ['Attributes', 'Blocks']],
 );
 const FIELDS: GoType = { kind: 'map', name: '', key: () => STRING, element: () => pointerType(FIELD) };
 const RESOURCE = foreignStruct('schema.Resource', [FIELDS, ['Schema']], [FUNC, ['SchemaFunc', 'CustomizeDiff']]);
-const PROVIDER = foreignStruct('schema.Provider', [FIELDS, ['Schema']]);
-const TYPES = new Map([FIELD, RESOURCE, PROVIDER, ...PATH_TYPES].map((type) => [type.name, type]));
+const TYPES = new Map([FIELD, RESOURCE, ...PATH_TYPES].map((type) => [type.name, type]));
 
-const NATIVES = new Map(Object.entries({ ...STANDARD_LIBRARY, ...PATH_NATIVES }));
+/** No schema prints a duration, so a plain number can stand for one. */
+const asDuration: Native = ([count]) => (typeof count === 'bigint' ? count : undefined);
+const NATIVES = new Map(Object.entries({ ...STANDARD_LIBRARY, ...PATH_NATIVES, 'time.Duration': asDuration }));
 
 const isPartOfSchema = (value: Value): boolean => value instanceof Struct && value.type.startsWith('schema.');
 
@@ -54,8 +59,7 @@ class SchemaHost implements Host {
 
   /** The rest of a resource is its behaviour, and the schemas of its older states. */
   skipsField(type: string, field: string): boolean {
-    const isWhole = type === RESOURCE.name || type === PROVIDER.name;
-    return isWhole ? !/^(Schema|SchemaFunc|CustomizeDiff)$/.test(field) : field.endsWith('Description');
+    return type === RESOURCE.name ? !/^(Schema|SchemaFunc|CustomizeDiff)$/.test(field) : field.endsWith('Description');
   }
 
   doubt(note: Note): void {
@@ -66,8 +70,9 @@ class SchemaHost implements Host {
     return this.firstDoubt === undefined;
   }
 
-  /** Validators and defaults are made by calls into the libraries. Only one that is given a schema could change it. */
+  /** Validators and defaults are made by calls into the libraries. Only one that is given a schema could change it, and the SDK's own do not. */
   unknownCall(callee: Unknown, args: Value[]): void {
+    if (callee.symbol?.startsWith('schema.')) return;
     if (args.flatMap(reachableFrom).some(isPartOfSchema)) this.doubt(callee.note);
   }
 }

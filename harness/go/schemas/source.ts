@@ -11,11 +11,11 @@ export class ProviderSource {
   readonly #reach: Reach;
   readonly #definitions: Definitions;
 
-  /** `paths` are the provider's Go files without its tests. `provider` is what the names in `types` start with. */
-  constructor(codebase: Codebase, paths: readonly string[], provider: string, types: ReadonlySet<string>) {
+  /** `paths` are the provider's Go files without its tests. */
+  constructor(codebase: Codebase, paths: readonly string[], types: ReadonlySet<string>) {
     this.#codebase = codebase;
     this.#reach = new Reach(codebase);
-    this.#definitions = findDefinitions(codebase, paths, provider, types);
+    this.#definitions = findDefinitions(codebase, paths, types);
   }
 
   defines(type: string): boolean {
@@ -32,6 +32,7 @@ export class ProviderSource {
 
   /** A resource and a data source, or more where the source has a definition that the provider does not use. */
   read(type: string): ResourceSource[] {
+    this.#codebase.trim();
     const definitions = this.#definitions.get(type) ?? [];
     return definitions.flatMap((it) => evaluateDefinition(type, it, this.#codebase, this.#reach) ?? []);
   }

@@ -1,6 +1,7 @@
 // What a module declares, by the names that a report gives them: `var.NAME`, `output.NAME`, and addresses.
 
 import { join } from 'node:path';
+import type { SourceLine } from '../../model/findings.ts';
 import type { SourceNote } from '../../model/test.ts';
 import { parseJson } from '../../text/json.ts';
 import { rootOf } from '../outline.ts';
@@ -17,6 +18,8 @@ export interface Field {
   /** The last label of its block. */
   name: string;
   attributes: ReadonlyMap<string, HclExpression>;
+  /** Of its first block. The file is absolute. */
+  at: SourceLine;
 }
 
 export interface Declarations {
@@ -33,10 +36,13 @@ const PREFIXES: Record<FieldKind, string> = { variable: 'var.', output: 'output.
 /** Terraform reads these last, and merges their blocks into the others. */
 const isOverride = (name: string): boolean => /(^|_)override\.[a-z.]+$/.test(name);
 
-async function readFile(file: string, text: string): Promise<{ blocks: HclBlock[]; fault?: SourceNote }> {
+async function readFile(
+  file: string,
+  text: string,
+): Promise<{ blocks: (HclBlock & SourceLine)[]; fault?: SourceNote }> {
   try {
     const root = parseJson(text) === undefined ? await parseHcl(text) : await rootOf(text);
-    return { blocks: root?.blocks ?? [] };
+    return { blocks: (root?.blocks ?? []).map((block) => ({ ...block, file })) };
   } catch (error) {
     if (!(error instanceof HclSyntaxError)) throw error;
     return { blocks: [], fault: { file, line: error.line, message: error.message } };
@@ -48,12 +54,18 @@ export async function declarationsOf({ folder, files }: Pick<Module, 'folder' | 
   const read = await Promise.all(inOrder.map(([name, text]) => readFile(join(folder, name), text)));
   const blocks = read.flatMap((file) => file.blocks);
   const fields = new Map<string, Field>();
-  for (const { type, labels, attributes } of blocks) {
+  for (const { type, labels, attributes, file, line } of blocks) {
     const kind = FIELD_KINDS.find((it) => it === type);
     if (kind === undefined) continue;
     const field = PREFIXES[kind] + labels.join('.');
     const merged = new Map([...(fields.get(field)?.attributes ?? []), ...attributes]);
-    fields.set(field, { field, kind, name: labels.at(-1) ?? '', attributes: merged });
+    fields.set(field, {
+      field,
+      kind,
+      name: labels.at(-1) ?? '',
+      attributes: merged,
+      at: fields.get(field)?.at ?? { file, line },
+    });
   }
   const locals = new Map(blocks.flatMap(({ type, attributes }) => (type === 'locals' ? [...attributes] : [])));
   return { fields, locals, blocks, faults: read.flatMap(({ fault }) => fault ?? []) };

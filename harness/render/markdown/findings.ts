@@ -13,6 +13,12 @@ import {
   missingTestsSection,
   unreadableSection,
 } from './missing-tests.ts';
+import {
+  exemptedSection,
+  missingIdentitySection,
+  multipleResourcesSection,
+  unjudgedSection,
+} from './small-findings.ts';
 
 /** Empty sections are left out. */
 export function findingsSections(findings: Findings): string {
@@ -35,12 +41,16 @@ function reviewSections(findings: Findings): string[] {
   return [
     breakingSection(findings.breakingChanges),
     betaLeaksSection(findings),
+    unjudgedSection(findings),
+    multipleResourcesSection(findings),
     missingTestsSection(findings),
+    missingIdentitySection(findings),
     manualOnlySection(findings),
     unreadableSection(findings),
     missingDocsSection(findings),
     ...findings.coverage.map((coverage) => coverageSection(coverage)),
     manualVerificationSection(findings),
+    exemptedSection(findings),
   ];
 }
 

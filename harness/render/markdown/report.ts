@@ -5,9 +5,11 @@ import type { RunResult } from '../../model/result.ts';
 import { code, counted, link, text } from '../../text/markdown.ts';
 import type { Concern, Verdict } from '../../verdict/verdict.ts';
 import { describeConcern } from '../concerns.ts';
-import { describeCounts, nothingRan, totalsOf } from '../totals.ts';
+import { withoutMachinePaths } from '../machine-paths.ts';
+import { describeTotals, totalsOf } from '../totals.ts';
 import { alert, bullets, type Part, paragraphs } from './blocks.ts';
 import { findingsSections, notCheckedNote } from './findings.ts';
+import { opening } from './opening.ts';
 import { resultsSections } from './results.ts';
 
 export interface ReportInput {
@@ -25,8 +27,12 @@ export interface ReportInput {
 export function renderReport(input: ReportInput): string {
   const { verdict, findings = NO_FINDINGS, results, logUrl, mentions = [] } = input;
   const sections = paragraphs(findingsSections(findings), results && resultsSections(results));
+  const shown = withoutMachinePaths(sections);
   const markdown = paragraphs(
-    sections,
+    opening(verdict, results),
+    shown,
+    shown !== sections &&
+      `In the commands above, ${code('PATH')} stands for a file of the machine that ran them. Give your own.`,
     sections && '---',
     closingAlert(verdict),
     notCheckedNote(findings),
@@ -37,23 +43,26 @@ export function renderReport(input: ReportInput): string {
 }
 
 /** The verdict in one line. */
-export function summarize({ blocking }: Verdict, results: RunResult | undefined): string {
-  const totals = totalsOf(results?.tests ?? []);
+export function summarize({ blocking, lifted }: Verdict, results: RunResult | undefined): string {
   const parts = [
-    nothingRan(totals) ? 'No test ran' : describeCounts(totals),
-    totals.onEmulator > 0 && `${totals.onEmulator} on the emulator`,
+    describeTotals(totalsOf(results?.tests ?? [])),
+    lifted.length > 0 && `${counted(lifted.length, 'block')} lifted by a label`,
     blocking.length > 0 && counted(blocking.length, 'thing needs attention', 'things need attention'),
   ];
   return parts.filter(Boolean).join('; ');
 }
 
-function closingAlert({ blocking, notable }: Verdict): string {
-  if (blocking.length + notable.length === 0) return alert('TIP', 'Nothing needs attention.');
+function closingAlert({ blocking, notable, lifted }: Verdict): string {
+  if (blocking.length + notable.length + lifted.length === 0) return alert('TIP', 'Nothing needs attention.');
   const list = (heading: string, concerns: Concern[]): Part =>
     concerns.length > 0 && paragraphs(heading, bullets(concerns.map((concern) => describeConcern(concern, code))));
+  const overrides = lifted.map(
+    ({ concern, label }) => `${code(label)} lifts the block on ${describeConcern(concern, code)}`,
+  );
   return alert(
     blocking.length > 0 ? 'CAUTION' : 'NOTE',
     list('This needs attention before the change can merge:', blocking),
+    overrides.length > 0 && paragraphs('Overruled by a maintainer:', bullets(overrides)),
     list('Worth a look, though it does not block:', notable),
   );
 }

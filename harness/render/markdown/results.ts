@@ -21,7 +21,7 @@ export function resultsSections({ mode, scope, selection, tests: unordered }: Ru
   return paragraphs(
     section('Analytics', [
       analyticsTable(tests),
-      evidence(tests),
+      describeEvidence(totalsOf(tests)).join(' '),
       text(describeWays(tests).join(' ')),
       affectedServices(tests, scope),
     ]),
@@ -33,16 +33,14 @@ export function resultsSections({ mode, scope, selection, tests: unordered }: Ru
   );
 }
 
-/** The counts are those of the first step, so that what had to be recorded shows as affected. */
+/** Each test counts by its last attempt. An affected test is one whose first replay failed, however it ended. */
 function analyticsTable(tests: TestResult[]): string {
-  const { total, passed, partial, skipped, failed } = totalsOf(tests.map(firstAttempt));
+  const { total, passed, partial, skipped, failed } = totalsOf(tests);
   const passes = partial > 0 ? `${passed}, and ${partial} in part` : passed;
-  return table(['Total tests', 'Passed tests', 'Skipped tests', 'Affected tests'], [[total, passes, skipped, failed]]);
-}
-
-function evidence(tests: TestResult[]): string {
-  const sentences = describeEvidence(totalsOf(tests)).join(' ');
-  return sentences && tests.some((test) => test.attempts) ? `After recording, ${sentences}` : sentences;
+  const head = ['Total tests', 'Passed tests', 'Skipped tests', 'Affected tests'];
+  const row = [total, passes, skipped, totalsOf(tests.map(firstAttempt)).failed];
+  const hasRecorded = tests.some((test) => test.attempts);
+  return hasRecorded ? table([...head, 'Failed after recording'], [[...row, failed]]) : table(head, [row]);
 }
 
 function affectedServices(tests: TestResult[], scope: Scope | undefined): string {

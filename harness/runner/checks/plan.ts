@@ -1,5 +1,9 @@
 // Checks on what a plan would do. Each gives a line for every violation.
+
+import type { Phase } from '../../cassette/cassette.ts';
+import type { Replacement } from '../../model/result.ts';
 import type { Loss, PlanCheck } from '../../model/test.ts';
+import type { Session } from '../../session/session.ts';
 import type { PlanEntry, PlanSummary } from '../../terraform/plan.ts';
 import { describeEntry, plainAction } from './describe-plan.ts';
 import { listSome } from './values.ts';
@@ -17,6 +21,23 @@ export const lossesAmong = (entries: readonly PlanEntry[]): Loss[] =>
     const forcedBy = replace_paths.map((path) => path.filter((key) => typeof key === 'string').join('.'));
     return { address, action, forcedBy: [...new Set(forcedBy)] };
   });
+
+/** Not those that were asked for, as with `replace_triggered_by`. */
+const replacementsAmong = (entries: readonly PlanEntry[], step: number): Replacement[] =>
+  entries.flatMap((entry) =>
+    lossesAmong([entry])
+      .filter(({ forcedBy }) => forcedBy.length > 0)
+      .map(({ address, forcedBy }) => ({ step, address, resource: entry.schemaName ?? '', forcedBy })),
+  );
+
+/** A function that adds a plan's replacements to the session's. Undefined where it does not ask for those of this step. */
+export function replacementNoter(
+  wanted: Session['replacements'],
+  step: Phase,
+): ((entries: readonly PlanEntry[]) => void) | undefined {
+  if (step === 'destroy' || !wanted?.steps.has(step)) return undefined;
+  return (entries) => wanted.found.push(...replacementsAmong(entries, step));
+}
 
 /** Whether the summary alone shows that a check holds, which saves the command that shows the whole plan. */
 export function holdsInSummary(check: PlanCheck, { changes }: PlanSummary): boolean {

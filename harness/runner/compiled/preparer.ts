@@ -1,6 +1,7 @@
 // Prepares each Terraform command of a compiled test: its program, its providers, and what it must keep secret.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Phase } from '../../cassette/cassette.ts';
 import { markedForCommand } from '../../hcl/command-marks.ts';
 import { outlineOf } from '../../hcl/outline.ts';
 import { textsOfModule } from '../../hcl/step-files.ts';
@@ -15,6 +16,7 @@ import { readState, STATE_FILE } from '../../terraform/state.ts';
 import { Terraform } from '../../terraform/terraform.ts';
 import { attachmentsIn, type Relayed, TestProviders } from '../../terraform/warm/test-providers.ts';
 import { readText } from '../../text/file.ts';
+import { replacementNoter } from '../checks/plan.ts';
 import { secretsAmong } from '../generated.ts';
 import { Marks } from '../marks.ts';
 import { sensitivePathsOf } from '../providers.ts';
@@ -54,7 +56,7 @@ export class Preparer {
     this.#marks = new Marks(session.recorder, session);
   }
 
-  async prepare(call: TerraformCall): Promise<ShimAnswer> {
+  async prepare(call: TerraformCall, phase: Phase): Promise<ShimAnswer> {
     const { programs, terraform, cold } = this.#toolchain;
     const { command, folder } = call;
     this.terraform = await programs.terraform(terraform ?? (call.calledAs === 'tofu' ? 'opentofu' : undefined));
@@ -78,8 +80,11 @@ export class Preparer {
       ...this.others.variablesWith(cold ? own : relayed.attachments),
       ...(!cold && !this.others.hasColdOnes && NO_GARBAGE_COLLECTION),
     };
-    if (isActing(call))
-      await this.#learnMarks(call, relayed, this.#terraformIn(folder, binary, { ...call.env, ...variables }));
+    if (isActing(call)) {
+      const beside = this.#terraformIn(folder, binary, { ...call.env, ...variables });
+      await this.#learnMarks(call, relayed, beside);
+      await this.#noteReplacements(call, phase, beside);
+    }
     return { binary, variables };
   }
 
@@ -120,16 +125,22 @@ export class Preparer {
   }
 
   async #learnMarks(call: TerraformCall, relayed: Relayed, terraform: Terraform): Promise<void> {
-    const { command, args, folder, env } = call;
+    const { args, folder, env } = call;
     const paths = new Map([
       ...(await sensitivePathsOf(this.others.programs, this.#toolchain)),
       ...relayed.sensitivePaths(),
     ]);
-    const planFile = command === 'apply' ? planFileIn(call) : undefined;
+    const planFile = planFileIn(call);
     const words = [...args.filter((it) => it !== planFile), ...childrenOf(call)];
     this.#marks.learnConfig(await markedForCommand(words, { root: folder, env }, paths), paths);
     if (planFile && this.#marks.needsPlan)
       await this.#marks.learnPlan({ showPlan: () => terraform.showPlan(planFile) });
+  }
+
+  async #noteReplacements(call: TerraformCall, phase: Phase, terraform: Terraform): Promise<void> {
+    const note = replacementNoter(this.#session.replacements, phase);
+    const planFile = planFileIn(call);
+    if (note && planFile) note((await terraform.showPlan(planFile)).entries);
   }
 
   /** For the commands that tfvcr runs beside the test's own. */
@@ -145,8 +156,9 @@ export class Preparer {
 
 const childrenOf = ({ folder, env }: TerraformCall): string[] => childModuleFolders(folder, env.TF_DATA_DIR);
 
-/** The last argument, unless that is a flag or a flag's value. */
-function planFileIn({ args }: TerraformCall): string | undefined {
+/** The last argument of an apply, unless that is a flag or a flag's value. */
+function planFileIn({ command, args }: TerraformCall): string | undefined {
+  if (command !== 'apply') return undefined;
   const last = args.at(-1);
   const isValue = /^-(var|var-file|target|replace|state)$/.test(args.at(-2) ?? '');
   return isValue || last?.startsWith('-') ? undefined : last;

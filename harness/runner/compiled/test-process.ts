@@ -140,7 +140,7 @@ export class TestProcess {
     }
     try {
       if (isActing(call)) this.#enterStepOf(call);
-      const answer = await this.preparer.prepare(call);
+      const answer = await this.preparer.prepare(call, this.#phase);
       this.#running.add(call.pid);
       if (!this.stop || CLEANING_UP.includes(call.command)) return answer;
     } catch (error) {

@@ -10,6 +10,7 @@ import {
 } from '../../model/test.ts';
 import type { Recorder } from '../../session/recorder.ts';
 import { TerraformRejection } from '../../terraform/errors.ts';
+import type { PlanEntry } from '../../terraform/plan.ts';
 import { entriesByAddress, failedCheckBlocks, flatten, type State, withoutInstance } from '../../terraform/state.ts';
 import type { Terraform } from '../../terraform/terraform.ts';
 import { checkRequests } from '../checks/requests.ts';
@@ -27,6 +28,8 @@ export interface StepTools {
   load(): Promise<void>;
   /** In a replay of a step that made `random`, `time` or `tls` resources: adds their recorded values to a state. */
   restoreGenerated?(state: State): State;
+  /** Is shown the plan that the step applies. */
+  onPlan?(entries: readonly PlanEntry[]): void;
 }
 
 /** How far a step came before Terraform rejected it. */
@@ -76,9 +79,9 @@ async function applyAndCheck(step: LoadedStep & GoStepKeys, tools: StepTools, pr
   await requireFinalPlan(step, terraform, judge);
 }
 
-/** A plan of its own takes a command, so it is made only where the step checks it, or where it shows secrets. */
+/** A plan of its own takes a command, so it is made only where the step checks it, it shows secrets, or it is asked for. */
 async function apply(step: ConfigStep & GoStepKeys, tools: StepTools, progress: Progress): Promise<void> {
-  const { terraform, judge, marks, restoreGenerated } = tools;
+  const { terraform, judge, marks, restoreGenerated, onPlan } = tools;
   if (judge.planChecks(step, 'beforeApply').length > 0) {
     await planAndCheck(step, 'beforeApply', terraform, judge);
     progress.isPlanChecked = true;
@@ -86,9 +89,11 @@ async function apply(step: ConfigStep & GoStepKeys, tools: StepTools, progress: 
   if (restoreGenerated) terraform.replaceState(restoreGenerated(terraform.state()));
   // A saved plan is stale once the state has changed.
   const hasPlan = progress.isPlanChecked && !restoreGenerated;
-  if (marks.needsPlan && !hasPlan) await terraform.plan({ destroy: step.destroy });
+  const wantsPlan = marks.needsPlan || onPlan !== undefined;
+  if (wantsPlan && !hasPlan) await terraform.plan({ destroy: step.destroy });
   if (marks.needsPlan) await marks.learnPlan(terraform);
-  if (hasPlan || marks.needsPlan) await terraform.applyPlan();
+  if (onPlan) onPlan((await terraform.showPlan()).entries);
+  if (hasPlan || wantsPlan) await terraform.applyPlan();
   else await terraform.apply({ destroy: step.destroy });
 }
 

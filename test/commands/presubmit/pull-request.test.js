@@ -1,5 +1,5 @@
 // A pull request from its first push to its second, with the real terraform and provider and the action's own scripts.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
@@ -125,4 +125,26 @@ t.test('results of another commit are refused, and leave no earlier report behin
   const merge = await tfvcr(['presubmit', '--results', 'shards', '--output', 'report.md'], { cwd, env });
   t.match(merge, { exitCode: 2, stderr: 'they are of commit' });
   t.throws(() => readFileSync(join(cwd, 'report.md')), { code: 'ENOENT' });
+});
+
+t.test('the action posts where xargs runs nothing for empty input, as on macOS', async (t) => {
+  const temp = makeFolder(t, { 'tfvcr/report.md': 'A report.', 'pull.json': '{"pull_request": {"number": 7}}' });
+  writeFileSync(join(temp, 'xargs'), '#!/bin/sh\nPATH=${PATH#*:} exec xargs -r "$@"\n', { mode: 0o755 });
+  const variables = { COMMAND: 'comment', GITHUB_TOKEN: 'workflow-token', GITHUB_EVENT_PATH: join(temp, 'pull.json') };
+  await actionStep('post', temp, temp, { ...variables, PATH: `${temp}:${process.env.PATH}` });
+  t.match(github.comments[0].body, 'A report.');
+});
+
+t.test("the action uses the job's Node where it can, and otherwise gives it back", async (t) => {
+  const temp = makeFolder(t);
+  await actionStep('found', temp, temp, {});
+  t.match(readFileSync(join(temp, 'output'), 'utf8'), 'fits=true');
+
+  const old = makeFolder(t, { go: '' });
+  writeFileSync(join(old, 'node'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  await actionStep('found', old, old, { PATH: `${old}:${process.env.PATH}` });
+  t.equal(readFileSync(join(old, 'output'), 'utf8'), `node=${join(old, 'node')}\n`);
+  await actionStep('restore', old, old, { NODE: join(old, 'node'), GITHUB_PATH: join(old, 'path') });
+  const links = readFileSync(join(old, 'path'), 'utf8').trim();
+  t.strictSame([readdirSync(links), readlinkSync(join(links, 'node'))], [['node'], join(old, 'node')]);
 });

@@ -32,6 +32,17 @@ t.test('a clean run may merge, and says what its passes rest on', async (t) => {
   t.notMatch(markdown, /Step 2|Crashes|CAUTION/);
 });
 
+t.test('commands hold no path of the machine that ran them', async (t) => {
+  const flags = "--provider google=/home/runner/bin/p --terraform '/home/runner/it'\\''s here/tf' --cassettes ./own";
+  const { markdown } = report([
+    { ...mismatch('Disk'), command: `tfvcr run ${flags}`, recordCommand: `tfvcr run ${flags}` },
+  ]);
+  t.match(markdown, 'tfvcr run --provider google=PATH --terraform PATH --cassettes ./own\n');
+  t.notMatch(markdown, /runner|here\/tf/);
+  t.match(markdown, '`PATH` stands for');
+  t.notMatch(report([mismatch('Disk')]).markdown, 'PATH');
+});
+
 t.test('without an upstream, a stale cassette blocks, with its command and its changes', async (t) => {
   const { blocked, markdown } = report([mismatch('Disk')]);
   t.ok(blocked);
@@ -55,7 +66,7 @@ t.test('a re-recording passes, but never hides the change', async (t) => {
     recorded(passed('Gone'), passed('Gone', { upstream: 'cloud', changes: [gone] })),
   ]);
   t.notOk(blocked);
-  t.match(markdown, '| 2 | 0 | 0 | 2 |');
+  t.match(markdown, '| 2 | 2 | 0 | 2 | 0 |');
   t.match(markdown, '| `container/Disk` | 🟢 from the emulator | 🟢 passed |');
   t.match(markdown, /#### `container\/Disk`[^#]+`nodePool.diskSizeGb`/);
   t.match(markdown, /#### `container\/Gone`[^#]+_whole request_ \| sent \| _absent_/);
