@@ -5,6 +5,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   realpathSync,
   rmSync,
   symlinkSync,
@@ -13,6 +14,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join, posix, relative } from 'node:path';
 import { pathFrom } from '../../text/paths.ts';
+import { filesAtBase } from '../git/base-files.ts';
 import type { Repository } from '../git/repository.ts';
 
 /** Node follows a link before it resolves a script's imports, and would find the changed files beside the original. */
@@ -28,14 +30,16 @@ const foldersAbove = (path: string): string[] => {
  * `work` gets a function from a path in the work tree to that in the copy, which is gone afterwards.
  */
 export async function inBaseTree<T>(
-  { git, base }: Repository,
+  repository: Repository,
   files: readonly string[],
   work: (atBase: (path: string) => string) => Promise<T>,
 ): Promise<T> {
+  const { git, base } = repository;
   const top = realpathSync((await git('rev-parse', '--show-toplevel')) ?? '');
   const restored = new Set(files.map((file) => pathFrom(top, file)));
   const folders = new Set([...restored].flatMap(foldersAbove));
   const tracked = new Set((await git('ls-tree', '-r', '-z', '--full-tree', '--name-only', base))?.split('\0'));
+  const changed = await filesAtBase(repository, (path) => restored.has(path));
   const copy = realpathSync(mkdtempSync(join(tmpdir(), 'tfvcr-')));
   try {
     for (const folder of folders) {
@@ -49,7 +53,8 @@ export async function inBaseTree<T>(
       }
     }
     for (const path of restored) {
-      if (tracked.has(path)) writeFileSync(join(copy, path), `${await git('show', `${base}:${path}`)}\n`);
+      if (tracked.has(path))
+        writeFileSync(join(copy, path), changed.get(join(top, path)) ?? readFileSync(join(top, path)));
     }
     return await work((path) => join(copy, relative(top, path)));
   } finally {

@@ -3,7 +3,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { GoFile } from '../../go/code/file.ts';
 import { goTestNames } from '../../go/read-tests.ts';
-import { readUtf8 } from '../../text/file.ts';
+import { decodeText, readUtf8 } from '../../text/file.ts';
+import { filesAtBase } from '../git/base-files.ts';
 import type { RepositoryChange } from '../git/change.ts';
 import type { Repository } from '../git/repository.ts';
 
@@ -37,9 +38,16 @@ function withTheirUsers(names: Iterable<string>, declarations: ReadonlyMap<strin
 
 const withoutReceiver = (name: string): string => name.slice(name.indexOf('.') + 1);
 
-async function declarationsAtBase({ git, base }: Repository, paths: readonly string[]): Promise<Map<string, string>> {
-  const text = (await git('grep', '-h', '-e', '', base, '--', ...paths.map((path) => `:(literal)${path}`))) ?? '';
-  return declarationsIn(`${text.replaceAll('\r\n', '\n')}\n`);
+/** Gives the declarations that these files had at the base. Their paths are from the repository's folder. */
+type BaseReader = (paths: readonly string[]) => Map<string, string>;
+
+async function openBase(repository: Repository): Promise<BaseReader> {
+  const changed = await filesAtBase(repository, (path) => path.endsWith('.go'));
+  function textAtBase(file: string): string {
+    if (!changed.has(file)) return existsSync(file) ? readUtf8(file) : '';
+    return decodeText(changed.get(file) ?? Buffer.alloc(0));
+  }
+  return (paths) => new Map(paths.flatMap((path) => [...declarationsIn(textAtBase(join(repository.folder, path)))]));
 }
 
 const SKIP_CALL = /\.Skip(Now|f)?\(|SkipIfVcr\(/g;
@@ -53,12 +61,12 @@ export const filesWithSkips = ({ repository, paths }: RepositoryChange): string[
   });
 
 /** The helpers, in any package, to which the change adds a skip. A test that calls one may be in no changed file. */
-async function helpersWithNewSkips(change: RepositoryChange): Promise<string[]> {
+function helpersWithNewSkips(change: RepositoryChange, atBase: BaseReader): string[] {
   const names: string[] = [];
   for (const path of filesWithSkips(change)) {
     const declarations = declarationsIn(readUtf8(join(change.repository.folder, path)));
     const helpers = [...declarations].filter(([name, code]) => !/^Test(?![a-z])/.test(name) && skipsIn(code) > 0);
-    const before = helpers.length > 0 ? await declarationsAtBase(change.repository, [path]) : undefined;
+    const before = helpers.length > 0 ? atBase([path]) : undefined;
     // A helper that is new has only callers that are changed too.
     const gained = helpers.filter(([name, code]) => before?.has(name) && skipsIn(code) > skipsIn(before.get(name)));
     names.push(...gained.map(([name]) => withoutReceiver(name)));
@@ -85,14 +93,14 @@ async function testFilesAround(helpers: readonly string[], { git, folder }: Repo
 
 export async function editedGoTests(change: RepositoryChange): Promise<EditedFunction[]> {
   const { repository, paths } = change;
-  const skippers = await helpersWithNewSkips(change);
+  const atBase = await openBase(repository);
+  const skippers = helpersWithNewSkips(change, atBase);
   const candidates = [...new Set([...paths.filter(isTestFile), ...(await testFilesAround(skippers, repository))])];
   const namesBefore = new Set<string>();
   const functions: Omit<EditedFunction, 'isNew'>[] = [];
-  // By folder, because the files of a major release do not fit one command line.
   for (const folder of new Set(candidates.map(posix.dirname))) {
     const inFolder = candidates.filter((path) => posix.dirname(path) === folder);
-    const before = await declarationsAtBase(repository, inFolder);
+    const before = atBase(inFolder);
     for (const name of before.keys()) namesBefore.add(name);
 
     const files = inFolder.map((path) => join(repository.folder, path)).filter(existsSync);

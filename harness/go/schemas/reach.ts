@@ -2,7 +2,7 @@
 import type { Codebase } from '../code/codebase.ts';
 import { type Code, type Declaration, textOf, withoutStrings } from '../code/file.ts';
 
-const NAME = /[\p{L}_][\p{L}\w]*(?:\.[\p{L}\w]+)?/gu;
+const NAME = /[A-Za-z_][\w\u0080-\uffff]*(?:\.[\w\u0080-\uffff]+)?/g;
 const RECEIVER = /^func\s*\(\s*(\w+)[\s*]+(\w+)/;
 
 /** Such a function runs for one resource of a user's, long after the schema is built. */
