@@ -248,6 +248,9 @@ t.test('what cannot be worked out is said, and is no finding', async (t) => {
   const handedOn = `${base.replace('return &', 'resource := &').replace(/\}\n$/, '\tapi.Tune(resource)\n\treturn resource\n}\n')}`;
   t.match((await compare(t, base, handedOn)).unjudged, [{ reason: /api.Tune/, at: { file: 'pool/pool.go' } }]);
 
+  const foreign = base.replace(/return &schema[\s\S]*\n\t\}\n/, 'return api.Resource()\n');
+  t.match((await compare(t, base, foreign)).unjudged, [{ resource: 'acme_pool', reason: /its definition/ }]);
+
   const folder = makeRepository(
     t,
     { 'go.mod': GO_MOD, 'main.go': REGISTRY, 'pool/pool.go': base },

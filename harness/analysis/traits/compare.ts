@@ -1,4 +1,5 @@
 // Compares what the Go source of both sides says of each field, beyond the schemas.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { newCodebase, withReplaced } from '../../go/code/codebase.ts';
 import { ProviderSource } from '../../go/schemas/source.ts';
@@ -36,11 +37,11 @@ async function openSides(repository: Repository, types: ReadonlySet<string>): Pr
   const atBase = await filesAtBase(repository, isProviderCode);
   const changed = new Map([...atBase].filter(([path]) => !pathFrom(folder, path).startsWith('../')));
   if (changed.size === 0) return undefined;
-  const list = async (...flags: string[]): Promise<string[]> =>
-    ((await git('ls-files', '-z', ...flags, '--', '*.go')) ?? '').split('\0').filter(isProviderCode);
-  const deleted = new Set(await list('--deleted'));
-  const present = (await list('--cached', '--others', '--exclude-standard')).filter((path) => !deleted.has(path));
-  const paths = [...new Set(present)].map((path) => join(folder, path)).sort();
+  const listed = (await git('ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', '*.go')) ?? '';
+  const paths = [...new Set(listed.split('\0').filter(isProviderCode))]
+    .map((path) => join(folder, path))
+    .filter(existsSync)
+    .sort();
   const head = await newCodebase();
   return [
     new ProviderSource(head.withFiles(changed), withReplaced(paths, changed), types),
@@ -122,7 +123,8 @@ export async function reviewSource(
       if (!oldSchema || !schema) continue;
       const old = sideOf(resource, oldSchema, oldSources);
       if (!old || !now) {
-        review.notFound.push(resource);
+        if (head.defines(type)) review.unjudged.push({ resource, reason: 'its definition cannot be worked out' });
+        else review.notFound.push(resource);
         continue;
       }
       const { breakingChanges, unjudged } = compareResource(resource, old, now);
