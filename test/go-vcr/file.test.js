@@ -97,7 +97,7 @@ t.test('a folder has each cassette under the name of its test', async (t) => {
 });
 
 t.test('a path without whole cassettes is refused when it is opened', async (t) => {
-  const folder = makeFolder(t, { 'cut/a.yaml': WHOLE, 'cut/b.yaml': WHOLE.slice(0, -40), 'none/a.seed': '1' });
+  const folder = makeFolder(t, { 'cut/a.yaml': WHOLE, 'cut/b.yaml': WHOLE.slice(0, -40), 'none/a.txt': '1' });
   t.throws(() => openCassettes(join(folder, 'cut')), usageError(/b\.yaml:\d+: the file is cut off/));
   t.throws(() => openCassettes(join(folder, 'none')), usageError(/holds no go-vcr cassette/));
   t.throws(() => openCassettes(join(folder, 'absent')), usageError(/there is no go-vcr cassette or folder/));
