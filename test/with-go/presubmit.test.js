@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { shellCommand } from '../../dist/text/shell.js';
 import { fieldFile, providerFiles, testFile } from '../support/checkout.js';
 import { makeFolder, runAdvice, tfvcr, writeFiles } from '../support/cli.js';
 import { OUTSIDE_ACTIONS } from '../support/github.js';
@@ -27,7 +28,8 @@ const statuses = ({ tests }) => tests.map(({ service, name, status }) => `${serv
 
 async function recordAsTold({ stdout }, cwd) {
   for (const command of recordCommandsIn(stdout)) {
-    const { exitCode, all } = await runAdvice(`${command} --upstream emulator`, { cwd, env });
+    const filledIn = command.replace('--terraform PATH', shellCommand(TERRAFORM));
+    const { exitCode, all } = await runAdvice(`${filledIn} --upstream emulator`, { cwd, env });
     if (exitCode !== 0) throw new Error(all);
   }
 }
@@ -59,7 +61,11 @@ t.test('one command reviews and tests a branch with uncommitted work', async (t)
 
   const first = await run(cwd, 'presubmit', '--fail-on', 'none');
   t.same([first.exitCode, first.built, first.missingTests], [1, [], reviewed.missingTests]);
-  t.match(recordCommandsIn(first.stdout), { length: 1, 0: '--provider google=build:. ' });
+  t.match(
+    recordCommandsIn(first.stdout),
+    { length: 2, 0: /TestAccDisk.*--go compiled/, 1: '--provider google=build:. ' },
+    'the new test is for Go to record',
+  );
   t.notMatch(first.stdout, env.TFVCR_CACHE_DIR);
 
   await recordAsTold(first, cwd);
@@ -120,7 +126,7 @@ t.test('GA and beta go into one report', async (t) => {
     [['google-beta', 'size']],
   );
   t.match(first.stdout, /## Beta leaks \(`google`\)\n.*## Breaking changes \(`google-beta`\)\n/s);
-  t.equal(recordCommandsIn(first.stdout).length, 2);
+  t.equal(recordCommandsIn(first.stdout).length, 3);
 
   await recordAsTold(first, cwd);
   const cassetteIn = (folder) => readFileSync(join(folder, 'cassettes/container/TestAccPool.har'), 'utf8');
