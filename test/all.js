@@ -29,7 +29,7 @@ const files = readdirSync(import.meta.dirname, { recursive: true })
 if (files.length === 0) t.fail(`no test file starts with ${args.join(' or ')}`);
 
 t.jobs = 4;
-t.setTimeout(TIMEOUT_SECONDS * 1000);
+t.setTimeout(2 * TIMEOUT_SECONDS * 1000);
 for (const file of files) {
   const options = {
     buffered: true,

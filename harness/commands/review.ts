@@ -77,7 +77,15 @@ export async function projectOf(
       const inspected = await inspectTest(test, { ...own, go }, own.store);
       const missingProviders = inspected.facts.missingProviders.filter((name) => !reviewed.includes(typeOf(name)));
       const reason = whyNotRun({ ...inspected.facts, missingProviders }, own);
-      return reason === undefined ? undefined : { reason, command: commandFor(inspected, 'record', own) };
+      if (reason === undefined) return undefined;
+      const command = commandFor(inspected, 'record', own);
+      if (command !== undefined || go === 'auto') return { reason, command };
+      const withGo = await inspectTest(test, { ...own, go: 'auto' }, own.store);
+      const goCommand = commandFor(withGo, 'record', own);
+      return {
+        reason: goCommand ? `${reason}; only Go can run it, and it has no cassette` : reason,
+        command: goCommand,
+      };
     },
   };
 }

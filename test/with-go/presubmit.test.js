@@ -178,3 +178,20 @@ t.test('a test that the change adds or edits is compiled', async (t) => {
   writeFiles(cwd, { [IN_SERVICE('new_test.go')]: `${testFile('New')}\nvar unused int = "text"\n` });
   t.match((await run(cwd, 'presubmit')).stdout, /does not compile[\s\S]*new_test\.go:\d+/);
 });
+
+t.test('a new test that only Go can run counts once it is recorded as the report says', async (t) => {
+  const source = testFile('Disk', 'disk = "ssd"')
+    .replace('"testing"', '"os"\n\t"testing"')
+    .replace(
+      '\tresource.Test(',
+      '\tif _, err := os.ReadDir("."); err != nil {\n\t\tt.Fatal(err)\n\t}\n\tresource.Test(',
+    );
+  const change = { [IN_SERVICE('disk.go')]: fieldFile('disk'), [IN_SERVICE('disk_test.go')]: source };
+  const cwd = makeRepository(t, providerFiles('google'), change);
+
+  const [manual] = (await run(cwd, 'report')).manualTests;
+  t.match(manual, { name: 'TestAccDisk', reason: /only Go can run it/, command: /--go compiled/ });
+  const recorded = await runAdvice(`${manual.command} --upstream emulator`, { cwd, env });
+  t.equal(recorded.exitCode, 0, recorded.all);
+  t.match(await run(cwd, 'report'), { manualTests: { length: 0 }, missingTests: { length: 0 } });
+});

@@ -26,7 +26,7 @@ export function environmentNatives(context: StepContext): Record<string, Native>
     if (switchName) return switches.get(switchName);
     const key = names.map((name) => VARIABLES.get(name)).find(Boolean);
     if (key) return context[key];
-    const note = machine.note(site, `it needs ${names[0]}, which tfvcr does not pass to tests`);
+    const note = machine.note(site, `it needs ${names[0]}, which the interpreter does not pass to tests`);
     return new Unknown(note, { assumed: '', type: STRING });
   }
 
