@@ -13,9 +13,10 @@ type Found = Omit<Exempted, 'reason'>;
 
 /** An exemption for a block holds for all that is in it, and one without a field for the whole resource. */
 function covers(exemption: Exemption, { resource, field = '', finding }: Found): boolean {
-  const { field: pattern = '*', findings = [finding] } = exemption;
+  const { field: pattern, findings = [finding] } = exemption;
   const isBreak = findings.includes('breaking-changes') && BREAKING_RULES.some((rule) => rule === finding);
-  const fitsField = fitsWildcard(pattern, field) || fitsWildcard(`${pattern}.*`, field);
+  const fitsField =
+    pattern === undefined || (field !== '' && (fitsWildcard(pattern, field) || fitsWildcard(`${pattern}.*`, field)));
   return fitsWildcard(exemption.resource, resource) && fitsField && (isBreak || findings.includes(finding));
 }
 

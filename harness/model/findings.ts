@@ -122,7 +122,8 @@ export interface BreakingChange extends OfProvider {
 
 /** A resource or a field whose Go code changed, and whose default, `ForceNew` and the like could not be compared. */
 export interface Unjudged extends OfProvider {
-  resource: string;
+  /** Absent where it is not known to which resource the code belongs. */
+  resource?: string;
   field?: string;
   reason: string;
   at?: SourceLine;

@@ -27,6 +27,14 @@ export interface Traits {
 
 export interface FieldSource extends Traits {
   at: SourceLine;
+  /** The Go that sets its traits. For a trait that is not exact, an edit here is a change. */
+  code: string;
+}
+
+/** Go whose effect is not known. All that can be told is whether it changed. */
+export interface UnreadCode {
+  code: string;
+  at: SourceLine;
 }
 
 export interface ResourceSource {
@@ -36,6 +44,8 @@ export interface ResourceSource {
   at: SourceLine;
   /** By path. A field whose declaration could not be worked out is absent. */
   fields: Map<string, FieldSource>;
+  /** What may force a replacement, for a field that is not known. */
+  unreadForcings: UnreadCode[];
   /** The first piece of code that was passed over or guessed. The fields may then differ from Go's. */
   doubt?: { message: string; at: SourceLine };
 }

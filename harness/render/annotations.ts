@@ -40,7 +40,8 @@ function annotationsOf(findings: Findings): Annotation[] {
   for (const it of findings.manualOnlyCoverage) {
     add('manual-only', 'Only manual tests', 'Presubmit cannot run the tests that set it.', eachField(it, it.fields));
   }
-  for (const it of findings.unjudged ?? []) add('unjudged', 'Could not judge', it.reason, [it]);
+  for (const it of findings.unjudged ?? [])
+    add('unjudged', 'Could not judge', it.reason, [{ resource: 'The provider', ...it }]);
   return annotations;
 }
 

@@ -1,6 +1,8 @@
 // The fewest commands that record a run's missing and stale cassettes: one for all tests that need the same flags.
+
 import { posix } from 'node:path';
 import type { RunResult, TestResult } from '../model/result.ts';
+import { groupBy } from '../text/list.ts';
 import { escapeRegExp } from '../text/regexp.ts';
 import { shellCommand } from '../text/shell.ts';
 
@@ -16,16 +18,6 @@ export function recordCommands(waiting: TestResult[], all: TestResult[], selecti
   return [...groups.values()].flatMap((group) =>
     group.length > 1 && group[0]?.recordFlags ? sharedCommand(group, all, selection) : (group[0]?.recordCommand ?? []),
   );
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    group.push(item);
-    groups.set(keyOf(item), group);
-  }
-  return groups;
 }
 
 /** `--only-failing` leaves alone the tests of the same files whose cassettes still replay. */

@@ -162,6 +162,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/objectplanmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
 )
@@ -277,4 +278,70 @@ t.test('a release is compared as its tag has it, with the commits that only it h
   const schema = { acme_pool: { a: optional } };
   const found = async (base) => lines((await reviewIn(folder, schema, schema, { base })).breakingChanges);
   t.strictSame([await found('v1'), await found('release')], [[], ['a became-force-new']]);
+});
+
+t.test('a changed value that cannot be worked out is never passed over', async (t) => {
+  const helpers = `func same[T any](value T) T { return value }
+func oneOf(values ...string) schema.SchemaValidateFunc {
+	return func(v any, key string) ([]string, []error) { return validation.StringInSlice(values, false)(v, key) }
+}`;
+  const keys = [
+    'Default: api.Prefix + "X"',
+    'Default: fmt.Sprintf("%s-X", api.Prefix)',
+    'Default: api.Size * len("X")',
+    'Default: same("X")',
+    'ForceNew: same("X" == "one")',
+    'ValidateFunc: validation.Any(validation.StringIsEmpty, validation.StringInSlice([]string{"X"}, false))',
+    'ValidateFunc: validation.StringInSlice(append(api.All(), "X"), false)',
+    'ValidateFunc: oneOf("X")',
+  ];
+  for (const key of keys) {
+    const file = (value, b) => sdkFile({ a: key.replace('X', value), b, c: '' }, '', helpers);
+    const { breakingChanges, unjudged } = await compare(t, file('one', ''), file('three', ''));
+    t.strictSame([breakingChanges, unjudged?.map(({ field }) => field)], [[], ['a']], key);
+    t.notOk((await compare(t, file('one', ''), file('one', 'Sensitive: true'))).unjudged, 'only where it changed');
+  }
+});
+
+t.test('a replacement whose field is not known is listed, and a comment is no replacement', async (t) => {
+  const file = (body, keys = 'CustomizeDiff: shrink,') =>
+    sdkFile({ a: '', b: '', c: '' }, keys, `func shrink(d *schema.ResourceDiff) error {\n${body}\nreturn nil\n}`);
+  const loop = (keys) => `for _, key := range []string{${keys}} { d.ForceNew(key) }`;
+  const cases = [
+    [file(''), file('d.ForceNew(keyOfA)'), 1],
+    [file(loop('"a"')), file(loop('"a", "b"')), 1],
+    [file(''), file('', 'CustomizeDiff: customdiff.All(shrink, api.Force("a")),'), 1],
+    [file(loop('"a"')), file(`// Why\n${loop('"a"')}`), undefined],
+    [file(''), file('// Never call d.ForceNew("a") here.'), undefined],
+  ];
+  for (const [before, after, count] of cases) {
+    const { breakingChanges, unjudged } = await compare(t, before, after);
+    t.strictSame([breakingChanges, unjudged?.length], [[], count], after.slice(-120));
+  }
+
+  const base = { 'main.go': 'package main\n', 'pool/pool.go': frameworkFile({}) };
+  const inFramework = (after) => compare(t, base, after, { a: optional, rule: block({ x: optional }) });
+  const foreign = await inFramework(frameworkFile({ a: 'PlanModifiers: []planmodifier.String{api.Fixed()}' }));
+  t.match(lines(foreign.unjudged), [/^a .*became-force-new/]);
+  const ofElements = frameworkFile({}).replace(
+    'NestedBlockObject{',
+    '$&PlanModifiers: []planmodifier.Object{objectplanmodifier.RequiresReplace()}, ',
+  );
+  t.strictSame(lines((await inFramework(ofElements)).breakingChanges), ['rule became-force-new']);
+});
+
+t.test('a trait that changes in code to which no definition leads is listed with its line', async (t) => {
+  const base = sdkFile({ a: '', b: '', c: '' });
+  const typed = (keys) => `package pool\n\nfunc (Typed) Arguments() any {\n\treturn &schema.Schema{\n${keys}\n\t}\n}\n`;
+  const cases = [
+    [{}, { 'pool/more.go': 'package pool\n\nfunc init() {\n\n\tall["a"].ForceNew = true\n}\n' }, 5],
+    [{ 'pool/more.go': typed('') }, { 'pool/more.go': typed('ForceNew: true,') }, 5],
+    [{ 'pool/more.go': typed('Default: 1,') }, { 'pool/more.go': typed('') }, 5],
+    [{ 'pool/more.go': typed('Default: 1,') }, { 'pool/more.go': typed('Default:   1, // as before') }, undefined],
+    [{}, { 'pool/more.go': typed('ForceNew: true,') }, undefined],
+  ];
+  for (const [before, after, line] of cases) {
+    const { unjudged } = await compare(t, { 'pool/pool.go': base, ...before }, after);
+    t.strictSame(unjudged?.[0].at, line && { file: 'pool/more.go', line }, JSON.stringify(after));
+  }
 });

@@ -84,6 +84,13 @@ t.test('the config exempts a field, with a reason', async (t) => {
   });
 });
 
+t.test('an exemption for every field is none for a removed resource', async (t) => {
+  const exemptions = [{ resource: 'acme_pool', field: '*', reason: 'Its fields are a preview' }];
+  const files = { 'tfvcr.config.ts': `export default ${JSON.stringify({ exemptions })};` };
+  const { findings } = await report(t, makeRepository(t, {}), [POOL, schemaFile({ acme_other: {} })], { files });
+  t.match(findings.breakingChanges, [{ rule: 'resource-removed' }]);
+});
+
 t.test('several new resources block, but IAM resources go with their own', async (t) => {
   const folder = makeRepository(t, {});
   const found = async (...names) => {
@@ -114,6 +121,23 @@ t.test('a new identity needs a test', async (t) => {
   t.match(await report(t, folder, [schemas[1], schemas[1]]), { exitCode: 0 }, 'the base had it');
   writeFiles(folder, { 'pool_test.go': test('acme_pool.p') });
   t.match(await report(t, folder, schemas), { exitCode: 0 });
+
+  const exitCodeWith = async (source) => {
+    writeFiles(folder, { 'pool_test.go': source });
+    return (await report(t, folder, schemas)).exitCode;
+  };
+  const plainImport = test('acme_other.p').replace('{ResourceName', '{ResourceName: "acme_pool.p"}, $&');
+  t.equal(await exitCodeWith(plainImport), 1, 'the step of another resource');
+  t.equal(
+    await exitCodeWith(
+      test('acme_pool.p')
+        .replace('ImportStateKind', '/* $&')
+        .replace(/Identity\b/, '$& */'),
+    ),
+    1,
+  );
+  const byConstant = `${test('X').replace('"X"', 'address')}\nconst address = "acme_pool.p"\n`;
+  t.equal(await exitCodeWith(byConstant), 0);
 });
 
 t.test('list resources, actions, ephemeral resources, functions and identities are compared', async (t) => {

@@ -12,7 +12,7 @@ import {
   type Schema,
   splitResourceName,
 } from '../../model/schema.ts';
-import type { ResourceSource } from '../../model/traits.ts';
+import type { ResourceSource, UnreadCode } from '../../model/traits.ts';
 import { pathFrom } from '../../text/paths.ts';
 import { filesAtBase } from '../git/base-files.ts';
 import type { Repository } from '../git/repository.ts';
@@ -32,7 +32,14 @@ export interface SourceReview {
 const isProviderCode = (path: string): boolean =>
   /(?<!_test)\.go$/.test(path) && !/(^|\/)(vendor|testdata|[._][^/]*)(\/|$)/.test(path);
 
-async function openSides(repository: Repository, types: ReadonlySet<string>): Promise<ProviderSource[] | undefined> {
+interface Sides {
+  base: ProviderSource;
+  head: ProviderSource;
+  /** The files that both sides have and that differ, and the new ones that run by themselves. */
+  edited: string[];
+}
+
+async function openSides(repository: Repository, types: ReadonlySet<string>): Promise<Sides | undefined> {
   const { folder, git } = repository;
   const atBase = await filesAtBase(repository, isProviderCode);
   const changed = new Map([...atBase].filter(([path]) => !pathFrom(folder, path).startsWith('../')));
@@ -43,10 +50,28 @@ async function openSides(repository: Repository, types: ReadonlySet<string>): Pr
     .filter(existsSync)
     .sort();
   const head = await newCodebase();
-  return [
-    new ProviderSource(head.withFiles(changed), withReplaced(paths, changed), types),
-    new ProviderSource(head, paths, types),
-  ];
+  const hasInit = (path: string): boolean => head.file(path).declarations.has('init');
+  return {
+    base: new ProviderSource(head.withFiles(changed), withReplaced(paths, changed), types),
+    head: new ProviderSource(head, paths, types),
+    edited: paths.filter((path) => changed.has(path) && (changed.get(path) !== undefined || hasInit(path))),
+  };
+}
+
+/** The first piece that `now` has more often than `old`. */
+function firstAdded(old: readonly UnreadCode[], now: readonly UnreadCode[]): UnreadCode | undefined {
+  const count = (pieces: readonly UnreadCode[], code: string): number => pieces.filter((it) => it.code === code).length;
+  return now.find(({ code }) => count(now, code) > count(old, code));
+}
+
+/** The changed lines that set a trait, where it is not known for which resource. One for each file. */
+function strayChanges({ base, head, edited }: Sides): Unjudged[] {
+  return edited.flatMap((path) => {
+    const [old, now] = [base.strayTraitsIn(path), head.strayTraitsIn(path)];
+    const changed = firstAdded(old, now) ?? firstAdded(now, old);
+    const reason = 'a default, ForceNew or the like changed outside the schemas that were read';
+    return changed ? { reason, at: changed.at } : [];
+  });
 }
 
 /** Of several definitions under one name, the one whose fields are most like those that the provider serves. */
@@ -86,6 +111,9 @@ function compareResource(resource: string, old: Side, now: Side): Pick<SourceRev
       unjudged.push({ resource, field: path, reason: 'its declaration cannot be worked out', at: now.source.at });
     }
   }
+  const forcing = firstAdded(old.source.unreadForcings, now.source.unreadForcings);
+  const reason = 'its CustomizeDiff changed, and the fields for which it may force a replacement cannot be worked out';
+  if (forcing) unjudged.push({ resource, reason, at: forcing.at });
   return { breakingChanges, unjudged };
 }
 
@@ -93,7 +121,7 @@ function lineIn(source: ResourceSource | undefined, path: string): SourceLine | 
   return path === '' ? source?.at : (source?.fields.get(path)?.at ?? lineIn(source, parentOf(path)));
 }
 
-/** Undefined where the change is to no Go code, or the repository defines none of the resources. */
+/** Undefined where the change is to no Go code. */
 export async function reviewSource(
   repository: Repository,
   before: Schema,
@@ -101,15 +129,16 @@ export async function reviewSource(
 ): Promise<SourceReview | undefined> {
   const names = [...after.keys()].map(splitResourceName).filter(({ kind }) => RESOURCE_KINDS.includes(kind));
   const types = new Set(names.map(({ type }) => type).sort());
-  const [base, head] = (await openSides(repository, types)) ?? [];
-  if (!base || !head || ![...types].some((type) => head.defines(type))) return undefined;
+  const sides = await openSides(repository, types);
+  if (!sides) return undefined;
+  const { base, head } = sides;
 
   const current = new Map<string, ResourceSource>();
   const relative = (at: SourceLine | undefined): SourceLine | undefined =>
     at && { ...at, file: pathFrom(repository.folder, at.file) };
   const review: SourceReview = {
     breakingChanges: [],
-    unjudged: [],
+    unjudged: strayChanges(sides).map((it) => ({ ...it, at: relative(it.at) })),
     notFound: [],
     lineOf: (resource, field = '') => relative(lineIn(current.get(resource), field)),
   };
@@ -123,7 +152,8 @@ export async function reviewSource(
       if (!oldSchema || !schema) continue;
       const old = sideOf(resource, oldSchema, oldSources);
       if (!old || !now) {
-        if (head.defines(type)) review.unjudged.push({ resource, reason: 'its definition cannot be worked out' });
+        const at = relative(head.lineOfDefinition(type));
+        if (at) review.unjudged.push({ resource, reason: 'its definition cannot be worked out', at });
         else review.notFound.push(resource);
         continue;
       }

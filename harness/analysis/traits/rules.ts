@@ -74,8 +74,8 @@ const TRAIT_RULES: TraitRule[] = [
   { rule: 'exactly-one-of-added', traits: ['exactlyOneOf'], judge: brokenExactlyOneOf },
 ];
 
-const comparable = (field: Traits, trait: keyof Traits): string =>
-  JSON.stringify([field[trait]?.value, field[trait]?.isExact]);
+const comparable = (field: FieldSource, trait: keyof Traits): string =>
+  JSON.stringify([field[trait]?.value, field[trait]?.isExact === false && field.code]);
 
 export interface Judgement {
   breaks: Omit<BreakingChange, 'resource'>[];

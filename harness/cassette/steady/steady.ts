@@ -3,10 +3,12 @@
 // Random names, and the ids and times that the cloud made, take the values that the old cassette has in their place.
 // A step that then has the same writes and the same final answers keeps its old entries, and with them the order in
 // which its parallel requests once came.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { HttpRequest, HttpResponse } from '../../model/exchange.ts';
 import type { RulesOf } from '../../model/traffic.ts';
 import { flattenStrings, parseJson } from '../../text/json.ts';
+import { groupBy } from '../../text/list.ts';
 import { type Cassette, type Phase, type Recorded, rankOf } from '../cassette.ts';
 import { setWritesByChanges, unmatchedWrites, withSameMethodAndPath } from '../match/changed-writes.ts';
 import { keyOf } from '../match/identity.ts';
@@ -14,17 +16,6 @@ import { nearestTo } from '../match/nearest.ts';
 import { Renamer } from '../renamer.ts';
 import { editBeside, noiseBetween, noiseIn, type Pair } from './noise.ts';
 import { derivedNamesBetween, ownValuesBetween, withOldApplies } from './own-values.ts';
-
-function groupBy<T>(items: readonly T[], keyOfItem: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOfItem(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return groups;
-}
 
 const valuesIn = ({ url, body }: HttpRequest): string[] => [
   ...noiseIn(`${url} ${body}`),

@@ -17,10 +17,10 @@ import type { Definition } from './definitions.ts';
 import { fieldsOfFrameworkSchema } from './framework.ts';
 import { FIELD, SchemaMachine } from './machine.ts';
 import type { Reach } from './reach.ts';
-import { fieldsOfSdkResource } from './sdk.ts';
+import { readSdkResource } from './sdk.ts';
 import { lineOf, structIn } from './traits.ts';
 
-type Reading = Pick<ResourceSource, 'fields'> & { kind: BlockKind };
+type Reading = Pick<ResourceSource, 'fields' | 'unreadForcings'> & { kind: BlockKind };
 
 /** Undefined where the interpretation could not go on. The machine then has the reason as a doubt. */
 function attempt<T>(machine: SchemaMachine, position: Position, work: () => T): T | undefined {
@@ -70,7 +70,8 @@ function readFramework(
   const empty = Object.assign(new Struct(FIELD.name), { goType: FIELD });
   const schema = structIn(ask(method, new Struct('Request'), 'Schema', empty, machine));
   const validators = configValidators ? callMethod(configValidators, [], machine) : null;
-  return schema && { kind, fields: fieldsOfFrameworkSchema(schema, validators, lineOf(configValidators ?? method)) };
+  const fields = schema && fieldsOfFrameworkSchema(schema, validators, lineOf(configValidators ?? method));
+  return fields && { kind, fields, unreadForcings: [] };
 }
 
 /** The value, or its result where it is a function. */
@@ -78,8 +79,8 @@ function resultOf(value: Value, site: Syntax, machine: SchemaMachine): Value {
   return withoutType(value) instanceof Closure ? invoke(value, [], { machine, site, discarded: false }) : value;
 }
 
-const kindOf = ({ unread }: Struct): BlockKind =>
-  [...unread].some((field) => field.startsWith('Create')) ? 'resource' : 'data';
+const kindOf = ({ unread, fields }: Struct): BlockKind =>
+  [...unread, ...fields.keys()].some((field) => field.startsWith('Create')) ? 'resource' : 'data';
 
 function readSdk(code: Syntax | Declaration, machine: SchemaMachine, reach: Reach): Reading | undefined {
   const site = code instanceof Syntax ? code : machine.codebase.syntax(code);
@@ -89,7 +90,7 @@ function readSdk(code: Syntax | Declaration, machine: SchemaMachine, reach: Reac
   if (resource?.type !== 'schema.Resource') return undefined;
   const schemas = resultOf(resource.fields.get('SchemaFunc') ?? resource.fields.get('Schema') ?? null, site, machine);
   const whole = snapshot(resource.withField('Schema', schemas), { machine, site }) as Struct;
-  return { kind: kindOf(resource), fields: fieldsOfSdkResource(whole, lineOf(code), reach) };
+  return { kind: kindOf(resource), ...readSdkResource(whole, lineOf(code), reach) };
 }
 
 /** Undefined where the code gives no resource, as an entry of some other map by the names of types does not. */
@@ -111,6 +112,7 @@ export function evaluateDefinition(
     library: definition.library,
     at: lineOf(code),
     fields: reading.fields,
+    unreadForcings: reading.unreadForcings,
     ...(doubt && { doubt: { message: doubt.message, at: lineOf(doubt.position) } }),
   };
 }

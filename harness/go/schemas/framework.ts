@@ -2,13 +2,15 @@
 import type { SourceLine } from '../../model/findings.ts';
 import type { FieldSource, Trait, Traits } from '../../model/traits.ts';
 import { textOf } from '../code/file.ts';
-import type { Struct, Value } from '../language/values.ts';
+import { type Struct, Unknown, type Value } from '../language/values.ts';
 import { dottedPath, ELEMENT, pathOfExpression } from './paths.ts';
 import {
   callIn,
+  codeOfTraits,
   describe,
   entriesIn,
   enumOf,
+  enumWithin,
   exactly,
   including,
   isLiteral,
@@ -49,17 +51,28 @@ function mayRequireReplace(modifier: Value): boolean {
   return methods.some(([, method]) => /\.RequiresReplace\b/.test(textOf(method)));
 }
 
+/** A plan modifier that is neither the provider's own nor the framework's. */
+function isForeign(modifier: Value): boolean {
+  const struct = structIn(modifier);
+  return struct
+    ? struct.type.includes('.')
+    : modifier instanceof Unknown && !/planmodifier\./.test(modifier.symbol ?? '');
+}
+
 function forceNewOf(attribute: Struct, at: SourceLine): Traits['forceNew'] {
-  const modifiers = listIn(attribute.fields.get('PlanModifiers'));
+  const holders = [attribute, structIn(attribute.fields.get('NestedObject'))];
+  const modifiers = holders.flatMap((holder) => listIn(holder?.fields.get('PlanModifiers')));
   const names = modifiers.map((modifier) => callIn(modifier).name);
   const line = lineOfKey(attribute, 'PlanModifiers', at);
   if (names.some((name) => name.endsWith('planmodifier.RequiresReplace'))) return exactly('always', line);
   const isConditional = names.some((name) => name.includes('planmodifier.RequiresReplaceIf'));
-  return isConditional || modifiers.some(mayRequireReplace) ? exactly('sometimes', line) : undefined;
+  if (isConditional || modifiers.some(mayRequireReplace)) return exactly('sometimes', line);
+  return modifiers.some(isForeign) ? { value: 'sometimes', isExact: false, at: line } : undefined;
 }
 
 function readAttribute(attribute: Struct, steps: string[], at: SourceLine): FieldSource {
-  const calls = callsIn(listIn(attribute.fields.get('Validators')));
+  const validators = listIn(attribute.fields.get('Validators'));
+  const calls = callsIn(validators);
   const line = lineOfKey(attribute, 'Validators', at);
   const group = (validator: string): Trait<string[]> | undefined => {
     const expressions = calls.filter(({ name }) => name.endsWith(`validator.${validator}`)).flatMap(({ args }) => args);
@@ -68,9 +81,10 @@ function readAttribute(attribute: Struct, steps: string[], at: SourceLine): Fiel
   const oneOf = calls.find(({ name }) => /validator\.OneOf(CaseInsensitive)?$/.test(name));
   return {
     at,
+    code: codeOfTraits(attribute),
     default: defaultOf(attribute, at),
     forceNew: forceNewOf(attribute, at),
-    allowedValues: oneOf && enumOf(oneOf.args, line),
+    allowedValues: oneOf ? enumOf(oneOf.args, line) : enumWithin(validators, line),
     ignoresCase: oneOf?.name.endsWith('CaseInsensitive') ? exactly(true, line) : undefined,
     conflictsWith: group('ConflictsWith'),
     exactlyOneOf: including(dottedPath(steps), group('ExactlyOneOf')),

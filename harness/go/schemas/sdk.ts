@@ -1,15 +1,17 @@
 // Reads the traits in a `schema.Resource` of terraform-plugin-sdk.
 import type { SourceLine } from '../../model/findings.ts';
-import type { FieldSource, Trait, Traits } from '../../model/traits.ts';
-import { textOf } from '../code/file.ts';
-import { Closure, type Struct, type Value, withoutType } from '../language/values.ts';
+import type { FieldSource, ResourceSource, Trait, Traits } from '../../model/traits.ts';
+import type { Struct, Value } from '../language/values.ts';
+import { forcingsIn } from './customize-diff.ts';
 import { withoutIndexes } from './paths.ts';
 import type { Reach } from './reach.ts';
 import {
   callIn,
+  codeOfTraits,
   describe,
   entriesIn,
   enumOf,
+  enumWithin,
   exactly,
   including,
   isLiteral,
@@ -19,8 +21,6 @@ import {
   pathsOf,
   structIn,
 } from './traits.ts';
-
-const FORCE_NEW_CALL = /\.ForceNew\(\s*(?:fmt\.Sprintf\()?(?:"([^"]+)"[,)]|(\w+)\))/g;
 
 const valueAt = (struct: Struct, key: string): Value => struct.fields.get(key) ?? null;
 
@@ -36,7 +36,10 @@ function defaultOf(field: Struct, at: SourceLine): Trait<string> | undefined {
 function enumIn(validator: Value, at: SourceLine): Traits | undefined {
   const { name, args } = callIn(validator);
   if (/^validation\.(ToDiagFunc|All|AllDiag)$/.test(name)) return args.map((it) => enumIn(it, at)).find(Boolean);
-  if (!/^validation\.(String|Int)InSlice$/.test(name)) return undefined;
+  if (!/^validation\.(String|Int)InSlice$/.test(name)) {
+    const allowedValues = enumWithin(validator, at);
+    return allowedValues && { allowedValues };
+  }
   const [values, ignoresCase] = args;
   return { allowedValues: enumOf(listIn(values), at), ...(ignoresCase === true && { ignoresCase: exactly(true, at) }) };
 }
@@ -66,6 +69,7 @@ function readField(field: Struct, path: string, at: SourceLine): FieldSource {
   const element = structIn(valueAt(field, 'Elem'));
   return {
     at,
+    code: codeOfTraits(field),
     ...(element?.type === 'schema.Schema' && traitsOfValue(element, at)),
     ...traitsOfValue(field, at),
     default: defaultOf(field, at),
@@ -86,34 +90,17 @@ function* fieldsIn(schemas: Value, prefix: string): Generator<[string, FieldSour
   }
 }
 
-/** The keys for which a `CustomizeDiff` may ask for a replacement. Only a key that is spelt out or captured is found. */
-function keysForcedBy(customizer: Value, at: SourceLine, reach: Reach): [string, SourceLine][] {
-  if (customizer instanceof Closure) return keysForcedIn(customizer, reach);
-  const { name, args } = callIn(customizer);
-  const [key] = args;
-  if (name.startsWith('customdiff.ForceNewIf') && typeof key === 'string') return [[key, at]];
-  return args.flatMap((arg) => keysForcedBy(arg, at, reach));
-}
-
-function keysForcedIn({ code, scope }: Closure, reach: Reach): [string, SourceLine][] {
-  return reach.from([code]).flatMap((piece) =>
-    [...textOf(piece).matchAll(FORCE_NEW_CALL)].flatMap(
-      ({ 1: spelt, 2: variable = '', index }): [string, SourceLine][] => {
-        const captured = piece === code ? scope.variable(variable)?.value : undefined;
-        const key = spelt ?? withoutType(captured ?? null);
-        return typeof key === 'string' ? [[key, lineOf({ file: piece.file, start: piece.start + index })]] : [];
-      },
-    ),
-  );
-}
-
 /** `resource` is a snapshot, with the result of its `SchemaFunc` in `Schema`. */
-export function fieldsOfSdkResource(resource: Struct, at: SourceLine, reach: Reach): Map<string, FieldSource> {
+export function readSdkResource(
+  resource: Struct,
+  at: SourceLine,
+  reach: Reach,
+): Pick<ResourceSource, 'fields' | 'unreadForcings'> {
   const fields = new Map(fieldsIn(valueAt(resource, 'Schema'), ''));
-  const forced = keysForcedBy(valueAt(resource, 'CustomizeDiff'), lineOfKey(resource, 'CustomizeDiff', at), reach);
-  for (const [key, line] of forced) {
-    const field = fields.get(withoutIndexes(key));
-    if (field) field.forceNew ??= exactly('sometimes', line);
+  const forcings = forcingsIn(valueAt(resource, 'CustomizeDiff'), lineOfKey(resource, 'CustomizeDiff', at), reach);
+  for (const forcing of forcings) {
+    const field = 'key' in forcing && fields.get(withoutIndexes(forcing.key));
+    if (field) field.forceNew ??= exactly('sometimes', forcing.at);
   }
-  return fields;
+  return { fields, unreadForcings: forcings.filter((it) => 'code' in it) };
 }

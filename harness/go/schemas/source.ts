@@ -1,19 +1,30 @@
 // The schemas in the source of one side of a change.
-import type { ResourceSource } from '../../model/traits.ts';
+import type { SourceLine } from '../../model/findings.ts';
+import type { ResourceSource, UnreadCode } from '../../model/traits.ts';
+import { groupBy } from '../../text/list.ts';
 import type { Codebase } from '../code/codebase.ts';
-import { type Code, textOf } from '../code/file.ts';
+import { type Code, textOf, withoutComments } from '../code/file.ts';
 import { type Definitions, findDefinitions } from './definitions.ts';
 import { evaluateDefinition } from './evaluate.ts';
 import { Reach } from './reach.ts';
+import { lineOf, withoutLayout } from './traits.ts';
+
+const LINE_WITH_TRAIT =
+  /^.*(?:\b(?:ForceNew|Default|DefaultFunc|DiffSuppressFunc|ConflictsWith|ExactlyOneOf)\s*[:=]|\.(?:ForceNew|OneOf|\w+InSlice)\(|\.RequiresReplace).*/gm;
 
 export class ProviderSource {
   readonly #codebase: Codebase;
   readonly #reach: Reach;
   readonly #definitions: Definitions;
+  readonly #paths: ReadonlySet<string>;
+  readonly #types: ReadonlySet<string>;
+  #used: Map<string, Code[]> | undefined;
 
   /** `paths` are the provider's Go files without its tests. */
   constructor(codebase: Codebase, paths: readonly string[], types: ReadonlySet<string>) {
     this.#codebase = codebase;
+    this.#paths = new Set(paths);
+    this.#types = types;
     this.#reach = new Reach(codebase);
     this.#definitions = findDefinitions(codebase, paths, types);
   }
@@ -37,7 +48,31 @@ export class ProviderSource {
     return definitions.flatMap((it) => evaluateDefinition(type, it, this.#codebase, this.#reach) ?? []);
   }
 
+  lineOfDefinition(type: string): SourceLine | undefined {
+    const code = this.#definitions.get(type)?.[0]?.code[0];
+    return code && lineOf(code);
+  }
+
+  /** The lines of a file that set a trait, but in code that no definition leads to, as in an `init` or a `ModifyPlan`. */
+  strayTraitsIn(path: string): UnreadCode[] {
+    if (!this.#paths.has(path)) return [];
+    this.#used ??= groupBy(
+      this.#reach.from([...this.#types].flatMap((it) => this.#rootsOf(it))),
+      ({ file }) => file.path,
+    );
+    const used = this.#used.get(path) ?? [];
+    const file = this.#codebase.file(path);
+    return [...withoutComments(file.text).matchAll(LINE_WITH_TRAIT)].flatMap(({ 0: line, index: start }) => {
+      const isUsed = used.some((code) => code.start < start + line.length && start < code.end);
+      return isUsed ? [] : { code: withoutLayout(line), at: lineOf({ file, start }) };
+    });
+  }
+
+  #rootsOf(type: string): Code[] {
+    return (this.#definitions.get(type) ?? []).flatMap(({ code }) => code);
+  }
+
   #codeOf(type: string): Code[] {
-    return this.#reach.from((this.#definitions.get(type) ?? []).flatMap(({ code }) => code));
+    return this.#reach.from(this.#rootsOf(type));
   }
 }

@@ -1,8 +1,11 @@
 // Turns the Go values that a schema holds into traits.
 import type { SourceLine } from '../../model/findings.ts';
 import type { Trait } from '../../model/traits.ts';
+import { withoutComments, withoutStrings } from '../code/file.ts';
 import { type Position, Syntax } from '../code/syntax.ts';
-import { Closure, dereference, GoMap, Struct, Unknown, type Value } from '../language/values.ts';
+import { Constant } from '../language/constants.ts';
+import { Slice } from '../language/slices.ts';
+import { Closure, dereference, GoMap, Struct, Unknown, type Value, withoutType } from '../language/values.ts';
 
 export const lineOf = ({ file, start }: Position): SourceLine => ({ file: file.path, line: file.lineAt(start) });
 
@@ -10,6 +13,20 @@ export const lineOf = ({ file, start }: Position): SourceLine => ({ file: file.p
 export function lineOfKey({ position }: Struct, key: string, otherwise: SourceLine): SourceLine {
   if (!(position instanceof Syntax)) return otherwise;
   return lineOf(position.children.find((element) => element.children[0]?.text === key) ?? position);
+}
+
+/** The code without what an editor or gofmt may change. */
+export const withoutLayout = (code: string): string => withoutComments(code).replace(/\s+/g, '');
+
+const KEY_OF_TRAIT = /^(Default|ForceNew|Validat|PlanModifiers|ConflictsWith|ExactlyOneOf)/;
+
+export function codeOfTraits({ position }: Struct): string {
+  const elements = position instanceof Syntax ? position.children : [];
+  const ofTraits = elements.filter((element) => KEY_OF_TRAIT.test(element.children[0]?.text ?? ''));
+  return ofTraits
+    .map(({ text }) => withoutLayout(text))
+    .sort()
+    .join();
 }
 
 export function structIn(value: Value | undefined): Struct | undefined {
@@ -31,15 +48,32 @@ export const isLiteral = (value: Value): boolean => value === null || !['object'
 
 /** A literal as HCL spells it. Anything else gets a text that stays the same for as long as its code does. */
 export function describe(value: Value): string {
-  const content = dereference(value);
+  const content = dereference(withoutType(value));
   if (typeof content === 'string') return JSON.stringify(content);
   if (Array.isArray(content)) return `[${content.map(describe).join(', ')}]`;
+  if (content instanceof Slice) return describe(content.elements);
+  if (content instanceof Constant) return `${content.numerator}/${content.denominator}`;
   if (content instanceof GoMap) return describe([...content]);
   if (content instanceof Struct) return `${content.type}${describe([...content.fields])}`;
-  if (content instanceof Closure) return content.syntax().text;
+  if (content instanceof Closure) return describeClosure(content);
   if (!(content instanceof Unknown)) return String(content);
-  if (content.symbol === undefined) return content.call?.text ?? content.note.message;
+  const { call, note, guess, origins = [] } = content;
+  if (content.symbol === undefined) return describe([call?.text ?? note.message, guess, ...origins]);
   return content.args ? `${content.symbol}(${content.args.map(describe).join(', ')})` : content.symbol;
+}
+
+/** Its code, and the values that it captures. A function among those is only named, as it may be this one. */
+function describeClosure({ syntax, scope }: Closure): string {
+  const { text } = syntax();
+  const names = new Set(withoutStrings(text).match(/\w+/g));
+  const captured = [...names].flatMap((name) => scope.variable(name)?.value ?? []);
+  return withoutLayout(text) + describe(captured.map((it) => (withoutType(it) instanceof Closure ? 'func' : it)));
+}
+
+/** The enum of a validator that has one somewhere inside, as among alternatives or in a function of the provider's. */
+export function enumWithin(validator: Value, at: SourceLine): Trait<string[]> | undefined {
+  const description = describe(validator);
+  return /(InSlice|\bOneOf)\w*\(/.test(description) ? { value: [description], isExact: false, at } : undefined;
 }
 
 export const exactly = <T>(value: T, at: SourceLine): Trait<T> => ({ value, isExact: true, at });

@@ -22,7 +22,7 @@ export function multipleResourcesSection({ multipleResources = [] }: Findings): 
 }
 
 export function unjudgedSection({ unjudged = [] }: Findings): string {
-  const rows = unjudged.map(({ resource, field = '', reason, at }) => [
+  const rows = unjudged.map(({ resource = '', field = '', reason, at }) => [
     code(resource),
     code(field),
     text(reason),
