@@ -23,7 +23,8 @@ function forcingsInClosure(closure: Closure, reach: Reach): Forcing[] {
       const key = keyIn(piece, call);
       const at = lineOf({ file: piece.file, start: piece.start + call.index });
       if (typeof key === 'string') return { key, at };
-      return { code: withoutLayout([describe(closure), ...pieces.map(textOf)].join('\n')), at };
+      const variables = reach.usedBy(piece).filter(({ keyword }) => keyword !== 'func');
+      return { code: describe(closure) + withoutLayout([piece, ...variables].map(textOf).join('\n')), at };
     }),
   );
 }

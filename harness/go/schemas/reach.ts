@@ -30,12 +30,13 @@ export class Reach {
   from(roots: readonly Code[]): Code[] {
     const found = new Set(roots);
     for (const code of found) {
-      for (const declaration of this.#usedBy(code)) found.add(declaration);
+      for (const declaration of this.usedBy(code)) found.add(declaration);
     }
     return [...found];
   }
 
-  #usedBy(code: Code): Declaration[] {
+  /** The declarations that the code itself names. */
+  usedBy(code: Code): Declaration[] {
     const known = this.#used.get(code);
     if (known) return known;
     const [, receiver, receiverType] = RECEIVER.exec(textOf(code)) ?? [];
