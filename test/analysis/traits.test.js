@@ -312,6 +312,7 @@ t.test('a replacement whose field is not known is listed, and a comment is no re
     [file(loop('"a"')), file(loop('"a", "b"')), 1],
     [file(''), file('', 'CustomizeDiff: customdiff.All(shrink, api.Force("a")),'), 1],
     [file(loop('"a"')), file(`// Why\n${loop('"a"')}`), undefined],
+    [`${file(loop('"a"'))}\nvar _ = 1`, `${file(loop('"a"'))}\nvar _ = 2`, undefined],
     [file(''), file('// Never call d.ForceNew("a") here.'), undefined],
   ];
   for (const [before, after, count] of cases) {

@@ -12,8 +12,10 @@ export const takesResourceData = (declaration: Declaration): boolean =>
 /** Both sides of a change have most of their code in common. */
 const namesByCode = new WeakMap<Code, string[]>();
 
+const isNotBlank = (name: string): boolean => name !== '_';
+
 function namesIn(code: Code): string[] {
-  const names = namesByCode.get(code) ?? [...new Set(withoutStrings(textOf(code)).match(NAME))];
+  const names = namesByCode.get(code) ?? [...new Set(withoutStrings(textOf(code)).match(NAME))].filter(isNotBlank);
   namesByCode.set(code, names);
   return names;
 }
