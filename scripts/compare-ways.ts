@@ -16,6 +16,8 @@ const [interpretedFolder, compiledFolder] = process.argv.slice(2).map((folder) =
 if (!interpretedFolder || !compiledFolder) stop('Usage: npx jiti scripts/compare-ways.ts INTERPRETED COMPILED');
 
 const WORD = /([\w+=-]+)/;
+/** An etag or fingerprint, a number in a resource's name, or the name of a node pool's instance group. */
+const ID = /(?<=(?:[eE]tag|[fF]ingerprint)":")[^"]+|(?<="[\w/]*\/)\d{9,}|gke-[\w-]+-grp/g;
 const PROJECT = google.placeholder.project;
 
 const cassetteIn = (folder: string, { cassette }: TestResult): Cassette =>
@@ -24,16 +26,16 @@ const cassetteIn = (folder: string, { cassette }: TestResult): Cassette =>
 const writesOf = ({ entries }: Cassette): HttpRequest[] =>
   entries.map(({ request }) => request).filter((request) => !trafficRulesOf(request).isRead(request));
 
-/** The words that an answer had before any request did. The emulator makes its ids from names, which are random. */
-function madeByCloud({ entries }: Cassette): Set<string> {
-  const sent = new Set<string>();
+/** The ids that an answer had before any request did. The emulator makes them from names, which are random. */
+function idsMadeByCloud({ entries }: Cassette): string[] {
+  let sent = '';
   const made = new Set<string>();
   for (const { request, response } of entries) {
-    for (const word of `${request.url} ${request.body}`.split(WORD)) sent.add(word);
-    const ids = String(response.body).match(/"(?:\w*(?:[eE]tag|[fF]ingerprint)":"[^"]+|[\w/]*\/\d{9,})/g) ?? [];
-    for (const word of ids.join().split(WORD)) if (!sent.has(word)) made.add(word);
+    sent += `${request.url} ${request.body}`;
+    const ids = String(response.body).match(ID) ?? [];
+    for (const id of ids) if (!sent.includes(id)) made.add(id);
   }
-  return made;
+  return [...made];
 }
 
 /** What stands for the number of the test's own project. It differs, as only a compiled test is given GOOGLE_PROJECT_NUMBER. */
@@ -42,20 +44,24 @@ function projectNumberIn({ entries }: Cassette): string | undefined {
   return stringAt(parseJson(String(lookup?.response.body)), 'projectNumber');
 }
 
-/** The writes that only one side has. Words may differ where Go's is random or an id, or the other names a fixture. */
+/** A write as a list of words, with the cloud's ids and the project's number each put as one word. */
+function wordsOf(write: HttpRequest, cassette: Cassette): string[] {
+  let text = [...partsOf(write, trafficRulesOf(write))].sort().join('\n');
+  const projectNumber = projectNumberIn(cassette);
+  if (projectNumber) text = text.replaceAll(projectNumber, 'NUMBER');
+  for (const id of idsMadeByCloud(cassette)) text = text.replaceAll(id, 'ID');
+  return text.split(WORD);
+}
+
+/** The writes that only one side has. Words may differ where Go's is random, or the other names a fixture. */
 function unpairedWrites(interpreted: Cassette, compiled: Cassette): string[] {
-  const ids = madeByCloud(compiled);
   const random = (compiled.facts.varying ?? []).map(({ value }) => value);
-  const [ourNumber, gosNumber] = [interpreted, compiled].map(projectNumberIn);
   const mayDiffer = (ours: string, gos: string): boolean =>
     ours.includes(interpreted.facts.seed) ||
-    (ours === ourNumber && gos === gosNumber) ||
-    ids.has(gos) ||
     random.some((it) => gos.includes(it) || (gos.length > 3 && it.includes(gos)));
   function isSame(one: HttpRequest, other: HttpRequest): boolean {
-    const [ours = [], gos = []] = [one, other].map((it) =>
-      [...partsOf(it, trafficRulesOf(it))].sort().join('\n').split(WORD),
-    );
+    const ours = wordsOf(one, interpreted);
+    const gos = wordsOf(other, compiled);
     return ours.length === gos.length && ours.every((word, at) => word === gos[at] || mayDiffer(word, gos[at] ?? ''));
   }
 
@@ -77,7 +83,8 @@ for (const interpreted of resultsIn(interpretedFolder)) {
   counts.ranBothWays += 1;
   if (hasPassed(interpreted) === hasPassed(compiled)) counts.sameVerdict += 1;
   else console.log(`${compiled.name}: interpreted ${interpreted.status}, compiled ${compiled.status}`);
-  if (!hasPassed(interpreted) || !hasPassed(compiled)) continue;
+  // A partial test leaves out Go code, and with it the writes of that code.
+  if (interpreted.status !== 'passed' || compiled.status !== 'passed') continue;
 
   counts.passedBothWays += 1;
   const cassette = cassetteIn(compiledFolder, compiled);
