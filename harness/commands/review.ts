@@ -59,6 +59,26 @@ function withNewProvider(settings: RunSettings, newProvider: string | undefined,
   };
 }
 
+/** Why presubmit will not run a test, and the command that runs it by hand. */
+async function whyNotReplayed(
+  test: TestCase,
+  settings: RunSettings,
+  reviewed: readonly string[],
+): ReturnType<Project['whyNotRun']> {
+  // That Go could run a test shows nothing until it has a cassette of such a run.
+  const go = (await settings.store.claimsOf(test))?.isCompiled ? 'auto' : 'interpreted';
+  const inspected = await inspectTest(test, { ...settings, go }, settings.store);
+  const missingProviders = inspected.facts.missingProviders.filter((name) => !reviewed.includes(typeOf(name)));
+  const reason = whyNotRun({ ...inspected.facts, missingProviders }, settings);
+  if (reason === undefined) return undefined;
+  const command = commandFor(inspected, 'record', settings);
+  if (command !== undefined || go === 'auto') return { reason, command };
+
+  const withGo = await inspectTest(test, { ...settings, go: 'auto' }, settings.store);
+  const goCommand = commandFor(withGo, 'record', settings);
+  return { reason: goCommand ? `${reason}; only Go can run it, and it has no cassette` : reason, command: goCommand };
+}
+
 /** `reviewed` are the providers that the change is about. Presubmit will have a build of them, where `report` has none. */
 export async function projectOf(
   settings: RunSettings,
@@ -70,23 +90,7 @@ export async function projectOf(
     root: settings.root,
     suites: await loadSuites(settings.root),
     loadSuites,
-    async whyNotRun(test) {
-      const own = withNewProvider(settings, newProvider, test);
-      // That Go could run a test shows nothing until it has a cassette of such a run.
-      const go = (await own.store.claimsOf(test))?.isCompiled ? 'auto' : 'interpreted';
-      const inspected = await inspectTest(test, { ...own, go }, own.store);
-      const missingProviders = inspected.facts.missingProviders.filter((name) => !reviewed.includes(typeOf(name)));
-      const reason = whyNotRun({ ...inspected.facts, missingProviders }, own);
-      if (reason === undefined) return undefined;
-      const command = commandFor(inspected, 'record', own);
-      if (command !== undefined || go === 'auto') return { reason, command };
-      const withGo = await inspectTest(test, { ...own, go: 'auto' }, own.store);
-      const goCommand = commandFor(withGo, 'record', own);
-      return {
-        reason: goCommand ? `${reason}; only Go can run it, and it has no cassette` : reason,
-        command: goCommand,
-      };
-    },
+    whyNotRun: (test) => whyNotReplayed(test, withNewProvider(settings, newProvider, test), reviewed),
   };
 }
 

@@ -5,6 +5,8 @@ export interface Trait<T> {
   value: T;
   /** False where the value could not be worked out. It then holds the Go code that gives it. */
   isExact: boolean;
+  /** For a trait that is not exact, the Go that sets it. An edit here is a change. */
+  code?: string;
   at: SourceLine;
 }
 
@@ -27,8 +29,6 @@ export interface Traits {
 
 export interface FieldSource extends Traits {
   at: SourceLine;
-  /** The Go that sets its traits. For a trait that is not exact, an edit here is a change. */
-  code: string;
 }
 
 /** Go whose effect is not known. All that can be told is whether it changed. */

@@ -301,6 +301,13 @@ func oneOf(values ...string) schema.SchemaValidateFunc {
     t.strictSame([breakingChanges, unjudged?.map(({ field }) => field)], [[], ['a']], key);
     t.notOk((await compare(t, file('one', ''), file('one', 'Sensitive: true'))).unjudged, 'only where it changed');
   }
+
+  const withKeys = (a) => sdkFile({ a, b: '', c: '' }, '', helpers);
+  const spaced = await compare(t, withKeys('Default: same("a b")'), withKeys('Default: same("ab")'));
+  t.equal(spaced.unjudged?.length, 1, 'a space in a string is no layout');
+  const forced = await compare(t, withKeys('Default: same("a")'), withKeys('Default: same("a"), ForceNew: true'));
+  t.match(forced.breakingChanges, [{ rule: 'became-force-new' }]);
+  t.notOk(forced.unjudged, 'a change to one trait casts no doubt on another');
 });
 
 t.test('a replacement whose field is not known is listed, and a comment is no replacement', async (t) => {

@@ -12,13 +12,14 @@ import {
   type Schema,
   splitResourceName,
 } from '../../model/schema.ts';
-import type { ResourceSource, UnreadCode } from '../../model/traits.ts';
+import type { ResourceSource } from '../../model/traits.ts';
 import { pathFrom } from '../../text/paths.ts';
 import { filesAtBase } from '../git/base-files.ts';
 import type { Repository } from '../git/repository.ts';
 import type { LineOf } from '../lines.ts';
 import { FROM_THE_SDK } from '../schema/exemptions.ts';
 import { judgeField, type Side } from './rules.ts';
+import { firstAdded, strayChanges } from './unread-code.ts';
 
 export interface SourceReview {
   breakingChanges: BreakingChange[];
@@ -56,22 +57,6 @@ async function openSides(repository: Repository, types: ReadonlySet<string>): Pr
     head: new ProviderSource(head, paths, types),
     edited: paths.filter((path) => changed.has(path) && (changed.get(path) !== undefined || hasInit(path))),
   };
-}
-
-/** The first piece that `now` has more often than `old`. */
-function firstAdded(old: readonly UnreadCode[], now: readonly UnreadCode[]): UnreadCode | undefined {
-  const count = (pieces: readonly UnreadCode[], code: string): number => pieces.filter((it) => it.code === code).length;
-  return now.find(({ code }) => count(now, code) > count(old, code));
-}
-
-/** The changed lines that set a trait, where it is not known for which resource. One for each file. */
-function strayChanges({ base, head, edited }: Sides): Unjudged[] {
-  return edited.flatMap((path) => {
-    const [old, now] = [base.strayTraitsIn(path), head.strayTraitsIn(path)];
-    const changed = firstAdded(old, now) ?? firstAdded(now, old);
-    const reason = 'a default, ForceNew or the like changed outside the schemas that were read';
-    return changed ? { reason, at: changed.at } : [];
-  });
 }
 
 /** Of several definitions under one name, the one whose fields are most like those that the provider serves. */
@@ -138,12 +123,12 @@ export async function reviewSource(
     at && { ...at, file: pathFrom(repository.folder, at.file) };
   const review: SourceReview = {
     breakingChanges: [],
-    unjudged: strayChanges(sides).map((it) => ({ ...it, at: relative(it.at) })),
+    unjudged: strayChanges(base, head, sides.edited).map((it) => ({ ...it, at: relative(it.at) })),
     notFound: [],
     lineOf: (resource, field = '') => relative(lineIn(current.get(resource), field)),
   };
   for (const type of types) {
-    if (head.defines(type) && head.isSameAs(base, type)) continue;
+    if (head.lineOfDefinition(type) && head.isSameAs(base, type)) continue;
     const [oldSources, sources] = [base.read(type), head.read(type)];
     for (const resource of RESOURCE_KINDS.map((kind) => resourceName(kind, type))) {
       const [oldSchema, schema] = [before.get(resource), after.get(resource)];

@@ -75,7 +75,7 @@ const TRAIT_RULES: TraitRule[] = [
 ];
 
 const comparable = (field: FieldSource, trait: keyof Traits): string =>
-  JSON.stringify([field[trait]?.value, field[trait]?.isExact === false && field.code]);
+  JSON.stringify([field[trait]?.value, field[trait]?.code]);
 
 export interface Judgement {
   breaks: Omit<BreakingChange, 'resource'>[];

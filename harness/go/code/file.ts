@@ -116,6 +116,10 @@ const STRINGS_AND_COMMENTS = /`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/
 /** The code with an empty string in place of each string and comment. */
 export const withoutStrings = (code: string): string => code.replace(STRINGS_AND_COMMENTS, '""');
 
+/** The code without what an editor or gofmt may change: comments, and the spaces outside strings. */
+export const withoutLayout = (code: string): string =>
+  code.replace(new RegExp(`${STRINGS_AND_COMMENTS.source}|\\s+`, 'g'), (found) => (/^[\s/]/.test(found) ? '' : found));
+
 /** The code with spaces in place of each comment, so that every offset stays. */
 export const withoutComments = (code: string): string =>
   code.replace(STRINGS_AND_COMMENTS, (found) => (found.startsWith('/') ? found.replace(/./g, ' ') : found));

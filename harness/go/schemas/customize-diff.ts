@@ -1,10 +1,10 @@
 // Finds the replacements that the `CustomizeDiff` of an SDK resource may ask for. It runs only in a plan, so it is read as text.
 import type { SourceLine } from '../../model/findings.ts';
 import type { UnreadCode } from '../../model/traits.ts';
-import { type Code, textOf, withoutComments } from '../code/file.ts';
+import { type Code, textOf, withoutComments, withoutLayout } from '../code/file.ts';
 import { Closure, Unknown, type Value, withoutType } from '../language/values.ts';
 import type { Reach } from './reach.ts';
-import { callIn, describe, lineOf, withoutLayout } from './traits.ts';
+import { callIn, describe, lineOf } from './traits.ts';
 
 /** The groups are a key that is spelt out, and a variable that holds one. */
 const FORCE_NEW_CALL = /\.ForceNew\(\s*(?:(?:fmt\.Sprintf\()?"([^"]+)"[,)]|(\w+)\))?/g;

@@ -6,7 +6,6 @@ import { type Struct, Unknown, type Value } from '../language/values.ts';
 import { dottedPath, ELEMENT, pathOfExpression } from './paths.ts';
 import {
   callIn,
-  codeOfTraits,
   describe,
   entriesIn,
   enumOf,
@@ -19,6 +18,7 @@ import {
   listIn,
   pathsOf,
   structIn,
+  withCode,
 } from './traits.ts';
 
 /** These only hand their validators on, to the same value or to the elements of a list. */
@@ -79,9 +79,7 @@ function readAttribute(attribute: Struct, steps: string[], at: SourceLine): Fiel
     return pathsOf(expressions, (expression) => pathOfExpression(expression, steps), line);
   };
   const oneOf = calls.find(({ name }) => /validator\.OneOf(CaseInsensitive)?$/.test(name));
-  return {
-    at,
-    code: codeOfTraits(attribute),
+  const traits: Traits = {
     default: defaultOf(attribute, at),
     forceNew: forceNewOf(attribute, at),
     allowedValues: oneOf ? enumOf(oneOf.args, line) : enumWithin(validators, line),
@@ -90,6 +88,7 @@ function readAttribute(attribute: Struct, steps: string[], at: SourceLine): Fiel
     exactlyOneOf: including(dottedPath(steps), group('ExactlyOneOf')),
     atLeastOneOf: including(dottedPath(steps), group('AtLeastOneOf')),
   };
+  return { at, ...withCode(traits, attribute) };
 }
 
 /** `holder` is the schema, a single nested attribute or block, or the `NestedObject` of a collection. */

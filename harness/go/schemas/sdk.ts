@@ -7,7 +7,6 @@ import { withoutIndexes } from './paths.ts';
 import type { Reach } from './reach.ts';
 import {
   callIn,
-  codeOfTraits,
   describe,
   entriesIn,
   enumOf,
@@ -20,6 +19,7 @@ import {
   listIn,
   pathsOf,
   structIn,
+  withCode,
 } from './traits.ts';
 
 const valueAt = (struct: Struct, key: string): Value => struct.fields.get(key) ?? null;
@@ -67,9 +67,7 @@ function readField(field: Struct, path: string, at: SourceLine): FieldSource {
   const group = (key: string): Trait<string[]> | undefined =>
     pathsOf(listIn(valueAt(field, key)), pathOf, lineOfKey(field, key, at));
   const element = structIn(valueAt(field, 'Elem'));
-  return {
-    at,
-    code: codeOfTraits(field),
+  const traits: Traits = {
     ...(element?.type === 'schema.Schema' && traitsOfValue(element, at)),
     ...traitsOfValue(field, at),
     default: defaultOf(field, at),
@@ -78,6 +76,7 @@ function readField(field: Struct, path: string, at: SourceLine): FieldSource {
     exactlyOneOf: including(path, group('ExactlyOneOf')),
     atLeastOneOf: including(path, group('AtLeastOneOf')),
   };
+  return { at, ...withCode(traits, field) };
 }
 
 function* fieldsIn(schemas: Value, prefix: string): Generator<[string, FieldSource]> {

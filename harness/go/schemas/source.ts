@@ -1,16 +1,13 @@
 // The schemas in the source of one side of a change.
 import type { SourceLine } from '../../model/findings.ts';
-import type { ResourceSource, UnreadCode } from '../../model/traits.ts';
+import type { ResourceSource } from '../../model/traits.ts';
 import { groupBy } from '../../text/list.ts';
 import type { Codebase } from '../code/codebase.ts';
-import { type Code, textOf, withoutComments } from '../code/file.ts';
+import { type Code, type GoFile, textOf } from '../code/file.ts';
 import { type Definitions, findDefinitions } from './definitions.ts';
 import { evaluateDefinition } from './evaluate.ts';
 import { Reach } from './reach.ts';
-import { lineOf, withoutLayout } from './traits.ts';
-
-const LINE_WITH_TRAIT =
-  /^.*(?:\b(?:ForceNew|Default|DefaultFunc|DiffSuppressFunc|ConflictsWith|ExactlyOneOf)\s*[:=]|\.(?:ForceNew|OneOf|\w+InSlice)\(|\.RequiresReplace).*/gm;
+import { lineOf } from './traits.ts';
 
 export class ProviderSource {
   readonly #codebase: Codebase;
@@ -29,10 +26,6 @@ export class ProviderSource {
     this.#definitions = findDefinitions(codebase, paths, types);
   }
 
-  defines(type: string): boolean {
-    return this.#definitions.has(type);
-  }
-
   /** Whether both sides build the schemas of this type with the same code, so that neither needs interpreting. */
   isSameAs(other: ProviderSource, type: string): boolean {
     const [own, others] = [this.#codeOf(type), other.#codeOf(type)];
@@ -48,24 +41,20 @@ export class ProviderSource {
     return definitions.flatMap((it) => evaluateDefinition(type, it, this.#codebase, this.#reach) ?? []);
   }
 
+  /** Undefined where the source has no definition of the type. */
   lineOfDefinition(type: string): SourceLine | undefined {
     const code = this.#definitions.get(type)?.[0]?.code[0];
     return code && lineOf(code);
   }
 
-  /** The lines of a file that set a trait, but in code that no definition leads to, as in an `init` or a `ModifyPlan`. */
-  strayTraitsIn(path: string): UnreadCode[] {
-    if (!this.#paths.has(path)) return [];
+  /** The pieces of a file that some definition leads to. Undefined for a file that this side lacks. */
+  usedCodeIn(path: string): { file: GoFile; used: Code[] } | undefined {
+    if (!this.#paths.has(path)) return undefined;
     this.#used ??= groupBy(
       this.#reach.from([...this.#types].flatMap((it) => this.#rootsOf(it))),
       ({ file }) => file.path,
     );
-    const used = this.#used.get(path) ?? [];
-    const file = this.#codebase.file(path);
-    return [...withoutComments(file.text).matchAll(LINE_WITH_TRAIT)].flatMap(({ 0: line, index: start }) => {
-      const isUsed = used.some((code) => code.start < start + line.length && start < code.end);
-      return isUsed ? [] : { code: withoutLayout(line), at: lineOf({ file, start }) };
-    });
+    return { file: this.#codebase.file(path), used: this.#used.get(path) ?? [] };
   }
 
   #rootsOf(type: string): Code[] {

@@ -1,7 +1,7 @@
 // Turns the Go values that a schema holds into traits.
 import type { SourceLine } from '../../model/findings.ts';
-import type { Trait } from '../../model/traits.ts';
-import { withoutComments, withoutStrings } from '../code/file.ts';
+import type { Trait, Traits } from '../../model/traits.ts';
+import { withoutLayout, withoutStrings } from '../code/file.ts';
 import { type Position, Syntax } from '../code/syntax.ts';
 import { Constant } from '../language/constants.ts';
 import { Slice } from '../language/slices.ts';
@@ -15,18 +15,28 @@ export function lineOfKey({ position }: Struct, key: string, otherwise: SourceLi
   return lineOf(position.children.find((element) => element.children[0]?.text === key) ?? position);
 }
 
-/** The code without what an editor or gofmt may change. */
-export const withoutLayout = (code: string): string => withoutComments(code).replace(/\s+/g, '');
+/** The keys of a field's literal that set each trait, in either library. */
+const KEYS_OF_TRAIT: Record<keyof Traits, RegExp> = {
+  default: /^Default/,
+  forceNew: /^(ForceNew|PlanModifiers)/,
+  diffSuppression: /^DiffSuppressFunc/,
+  allowedValues: /^Validat/,
+  ignoresCase: /^Validat/,
+  conflictsWith: /^(ConflictsWith|Validators)/,
+  exactlyOneOf: /^(ExactlyOneOf|Validators)/,
+  atLeastOneOf: /^(AtLeastOneOf|Validators)/,
+};
 
-const KEY_OF_TRAIT = /^(Default|ForceNew|Validat|PlanModifiers|ConflictsWith|ExactlyOneOf)/;
-
-export function codeOfTraits({ position }: Struct): string {
+/** Gives each trait that is not exact the Go that sets it in the field's literal. */
+export function withCode(traits: Traits, { position }: Struct): Traits {
   const elements = position instanceof Syntax ? position.children : [];
-  const ofTraits = elements.filter((element) => KEY_OF_TRAIT.test(element.children[0]?.text ?? ''));
-  return ofTraits
-    .map(({ text }) => withoutLayout(text))
-    .sort()
-    .join();
+  const entries = Object.entries(traits).map(([name, trait]: [string, Trait<unknown> | undefined]) => {
+    if (!trait || trait.isExact) return [name, trait];
+    const keys = KEYS_OF_TRAIT[name as keyof Traits];
+    const setting = elements.filter((element) => keys.test(element.children[0]?.text ?? ''));
+    return [name, { ...trait, code: withoutLayout(setting.map(({ text }) => text).join()) }];
+  });
+  return Object.fromEntries(entries) as Traits;
 }
 
 export function structIn(value: Value | undefined): Struct | undefined {
