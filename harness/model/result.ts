@@ -63,6 +63,32 @@ export interface Failure {
   /** Counted from 1; absent before the first step and in the final destroy. */
   step?: number;
   changes?: WireChange[];
+  /** The line of the suite or the Go file that it is about. The file is relative to the project. */
+  at?: { file: string; line: number };
+}
+
+/** A stretch of a test's time, counted from the test's start. */
+export interface Span {
+  startMs: number;
+  durationMs: number;
+}
+
+export interface TimedStep extends Span {
+  /** Such as `step 2`, `destroy`, or `verify` for the replays of a new recording. */
+  name: string;
+  /** Counted from 1, as in a failure. Absent for what is no step of the test's own. */
+  step?: number;
+}
+
+export interface TimedRequest extends Span {
+  /** Method and path, as in a WireChange. */
+  request: string;
+  /** Absent where no answer came. */
+  status?: number;
+  /** Where it was sent several times in a row with the same status, as a poll is. The span covers them all. */
+  times?: number;
+  /** The cassette had no answer, or tfvcr refused it. */
+  isFault?: boolean;
 }
 
 export const TEST_STATUSES = ['passed', 'partial', 'failed', 'skipped'] as const;
@@ -106,6 +132,15 @@ export interface TestResult {
   /** What else happened that the user should know, such as a destroy after a failure. */
   notes?: string[];
   durationMs: number;
+  steps?: TimedStep[];
+  /** In the order in which they were sent. Of a very long list, the first and the last ones. */
+  requests?: TimedRequest[];
+  /** How many were left out of the middle of `requests`. */
+  requestsLeftOut?: number;
+  /** For a test that was slow: a sentence for each known cause. */
+  whySlow?: string[];
+  /** Where its config, plan, state, requests and log were left. Relative to the project. */
+  folder?: string;
   /** Where presubmit tried to record the test: what came before this result, which is that of the last attempt. */
   attempts?: { replay: TestResult; recording: TestResult };
 }

@@ -22,6 +22,16 @@ const LARGEST_FILE_MB = 200;
 const text = z.string().optional();
 const source = z.enum(CASSETTE_SOURCES);
 const changes = z.array(z.object({ request: z.string(), path: z.string(), recorded: text, sent: text })).optional();
+const span = z.object({ startMs: z.number(), durationMs: z.number() });
+const count = z.int().optional();
+const failure = z.object({
+  kind: z.enum(FAILURE_KINDS),
+  message: z.string(),
+  step: count,
+  changes,
+  at: z.object({ file: z.string(), line: z.int() }).optional(),
+});
+const timedRequest = span.extend({ request: z.string(), status: count, times: count, isFault: z.boolean().optional() });
 const attempt = z.object({
   name: z.string(),
   service: z.string(),
@@ -31,7 +41,7 @@ const attempt = z.object({
   go: z.enum(GO_WAYS).optional(),
   providers: z.record(z.string(), z.string()).optional(),
   reason: text,
-  failure: z.object({ kind: z.enum(FAILURE_KINDS), message: z.string(), step: z.int().optional(), changes }).optional(),
+  failure: failure.optional(),
   cassette: z.object({ path: z.string(), source }).optional(),
   hadCloudCassette: z.boolean().optional(),
   savedIn: z.enum(['bucket', 'nowhere']).optional(),
@@ -45,6 +55,11 @@ const attempt = z.object({
   replacements: replacementsShape,
   notes: z.array(z.string()).optional(),
   durationMs: z.number().default(0),
+  steps: z.array(span.extend({ name: z.string(), step: count })).optional(),
+  requests: z.array(timedRequest).optional(),
+  requestsLeftOut: count,
+  whySlow: z.array(z.string()).optional(),
+  folder: text,
 });
 const test = attempt
   .extend({ attempts: z.object({ replay: attempt, recording: attempt }).optional() })
