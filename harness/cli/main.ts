@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The entry point: loads .env, runs the command, and turns errors into exit codes.
 import { Command, CommanderError } from 'commander';
-import { describeBug, isBug, messageOf } from '../model/errors.ts';
+import { codeOf, describeBug, isBug, messageOf } from '../model/errors.ts';
 import { readPackageVersion } from '../text/package-version.ts';
 import { registerCassettes } from './cassettes.ts';
 import { registerComment } from './comment.ts';
@@ -30,6 +30,13 @@ const commands: ((program: Command) => void)[] = [
   registerSweep,
   registerEmulator,
 ];
+
+// A reader such as `head` may leave at any time. The command still ends with its own exit code.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') process.exitCode = 2;
+  });
+}
 
 const program = new Command('tfvcr')
   .description('Record and replay acceptance tests for Terraform providers and modules')

@@ -69,9 +69,15 @@ export const timeoutOption = (subject: string): Option =>
 
 export const addRunFlags = (command: Command): Command =>
   addTrafficFlags(addSelectionFlags(command))
-    .option('--concurrency <number>', 'tests at a time (default: one for each core, up to 8)', wholeNumber(1, 256))
+    .option(
+      '--concurrency <number>',
+      'tests at a time (default: one for each core, up to 8, and more while some wait)',
+      wholeNumber(1, 256),
+    )
     .addOption(timeoutOption('each test'))
-    .option('--cold', 'let Terraform start the provider for every command');
+    .option('--cold', 'let Terraform start the provider for every command')
+    .option('--verbose', 'show each step, Terraform command and request as it comes')
+    .option('--keep', 'leave the files of tests that pass, too, in .tfvcr/kept/');
 
 export const addResultFileFlags = (command: Command): Command =>
   command

@@ -12,6 +12,10 @@ export function registerRun(program: Command): void {
   addResultFlags(addRunFlags(command))
     .option('--only-failing', 'record only the tests whose cassette is missing or no longer replays')
     .addOption(resumeOption())
+    .option('--last-failed', 'only the tests that failed in the last run')
+    .option('--bail', 'start no more tests once one has failed')
+    .option('--watch', "run again when a test, a module, a cassette or a provider's binary changes")
+    .option('--attach', 'use a provider that you have started with -debug, as under a debugger')
     .option('--markdown <file>', 'also write the results as a Markdown report')
     .addOption(failOnOption(['partial'], []))
     .action(async (files: string[], flags: RunCommandOptions) => {

@@ -28,9 +28,9 @@ export async function withInterrupts<T>(work: (interruption: Interruption) => Pr
   });
 
   // Neither a closed terminal or pipe nor a bug in some callback may end the process before the destroys have.
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', () => interruption.stopTests('a closed output'));
-  }
+  const outputs = [process.stdout, process.stderr];
+  const onClosed = (): void => interruption.stopTests('a closed output');
+  for (const stream of outputs) stream.on('error', onClosed);
   function onBug(error: unknown): void {
     console.error(`tfvcr: ${describeBug(error)}\nStopping the tests and destroying what they made.`);
     process.exitCode = 1;
@@ -41,6 +41,7 @@ export async function withInterrupts<T>(work: (interruption: Interruption) => Pr
     return await work(interruption);
   } finally {
     stopListening();
+    for (const stream of outputs) stream.off('error', onClosed);
     process.off('uncaughtException', onBug);
   }
 }

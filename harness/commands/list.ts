@@ -1,19 +1,26 @@
-// `tfvcr list`: shows the tests, and what a run would do with each.
+// `tfvcr list`: shows the tests that presubmit would choose, and what a run would do with each.
+
+import { openRepository } from '../analysis/git/repository.ts';
+import type { Environment } from '../model/environment.ts';
 import { idOf } from '../model/test-id.ts';
-import { printableLine } from '../render/plain-text.ts';
+import { type ListedTest, renderList } from '../render/test-list.ts';
 import { type InspectedTest, inspectTest } from '../runner/inspect.ts';
 import { describeNote } from '../runner/results.ts';
 import type { RunSettings } from '../runner/settings.ts';
 import { whyNotRun } from '../verdict/can-run.ts';
 import type { Caller } from './caller.ts';
-import { selectTests, takeShard, warnOfNeedlessAllowances } from './select-tests.ts';
+import { chooseTests } from './presubmit/scope.ts';
+import { readChanges } from './review.ts';
+import { takeShard, warnOfNeedlessAllowances } from './select-tests.ts';
 import { type RunOptions, settingsOf } from './settings.ts';
 
-const CASSETTE_COLUMN = 'emulator cassette'.length;
+export interface ListOptions extends RunOptions {
+  base?: string;
+}
+
+const NARROWEST_TERMINAL = 20;
 
 function remarkOn({ test, facts, way }: InspectedTest, settings: RunSettings): string {
-  const skipReason = whyNotRun(facts, settings);
-  if (skipReason !== undefined) return `skipped: ${skipReason}`;
   const { certainFailure, omitted: leftOut = [] } = way === 'compiled' ? {} : test;
   if (certainFailure) return `fails: ${describeNote(certainFailure, settings.root)}`;
   const remarks: string[] = way ? [way] : [];
@@ -23,16 +30,32 @@ function remarkOn({ test, facts, way }: InspectedTest, settings: RunSettings): s
   return remarks.join('; ');
 }
 
-export async function list(files: string[], options: RunOptions, caller: Caller): Promise<void> {
+/** Undefined where the output is no terminal, and the user has named no width. */
+function widthOf({ COLUMNS }: Environment): number | undefined {
+  const width = process.stdout.columns || Number(COLUMNS);
+  return width > 0 ? Math.max(Math.floor(width), NARROWEST_TERMINAL) : undefined;
+}
+
+export async function list(files: string[], options: ListOptions, caller: Caller): Promise<void> {
   const given = await settingsOf(options, caller);
-  const selected = await selectTests(files, options.grep, given.root);
+  const changes = options.base ? await readChanges({ base: [options.base] }) : undefined;
+  const repository = changes?.[0]?.repository ?? (await openRepository('.').catch(() => undefined));
+  const { tests: selected, scope } = await chooseTests({ files, grep: options.grep, repository, changes }, given);
   await warnOfNeedlessAllowances(selected, given.allow);
   const [tests, settings] = await takeShard(selected, given);
-  const width = Math.max(...tests.map((test) => idOf(test).length));
+  const listed: ListedTest[] = [];
   for (const test of tests) {
     const inspected = await inspectTest(test, settings, settings.store);
-    const cassette = `${inspected.facts.cassetteSource ?? 'no'} cassette`;
-    const columns = [idOf(test).padEnd(width), cassette.padEnd(CASSETTE_COLUMN), remarkOn(inspected, settings)];
-    console.log(printableLine(columns.join('  ').trimEnd()));
+    const skipReason = whyNotRun(inspected.facts, settings);
+    const remark = skipReason === undefined ? remarkOn(inspected, settings) : `skipped: ${skipReason}`;
+    listed.push({
+      id: idOf(test),
+      cassette: inspected.facts.cassetteSource,
+      isSkipped: skipReason !== undefined,
+      remark,
+    });
   }
+  process.stdout.write(renderList(listed, widthOf(caller.env)));
+  if (scope.goTestsLeftOut)
+    console.error("The repository's Go tests are left out, as the project has suites. Name their folder to list them.");
 }

@@ -3,6 +3,7 @@ import type { Environment } from '../model/environment.ts';
 import type { RunListener, RunResult } from '../model/result.ts';
 import { renderJunit } from '../render/junit.ts';
 import { createTerminalReporter } from '../render/terminal.ts';
+import { withEveryEvent } from '../render/verbose.ts';
 import { writeOutput } from './output-file.ts';
 
 export interface ResultFiles {
@@ -18,11 +19,14 @@ export async function createReporter(
   name: ResultOptions['reporter'],
   out: NodeJS.WriteStream,
   env: Environment,
+  isVerbose = false,
 ): Promise<RunListener> {
-  if (name === 'pretty') return createTerminalReporter(out, process.stderr, env);
-  // Its YAML library takes a while to load.
-  const { createTapReporter } = await import('../render/tap.ts');
-  return createTapReporter(out);
+  // TAP's YAML library takes a while to load.
+  const reporter =
+    name === 'pretty'
+      ? createTerminalReporter(out, process.stderr, env)
+      : (await import('../render/tap.ts')).createTapReporter(out);
+  return isVerbose ? withEveryEvent(reporter, process.stderr) : reporter;
 }
 
 export function writeResultFiles({ json, junit }: ResultFiles, result: RunResult): void {

@@ -13,6 +13,7 @@ import { sourceOfUpstream } from '../session/upstream.ts';
 import { loadConfig } from '../suite/config.ts';
 import { findOnPath } from '../terraform/install/local.ts';
 import { createPrograms, versionIn } from '../terraform/install/programs.ts';
+import { asksForLog } from '../terraform/log.ts';
 import { escapeRegExp } from '../text/regexp.ts';
 import { type BucketChoice, bucketOf } from './bucket.ts';
 import { withBuilds } from './build/build.ts';
@@ -41,6 +42,9 @@ export interface RunOptions extends TrafficOptions {
   shard?: Shard;
   cold?: boolean;
   go?: RunSettings['go'];
+  bail?: boolean;
+  verbose?: boolean;
+  keep?: boolean;
 }
 
 /** More providers than this at once gain little, and each takes 200 MB. */
@@ -125,12 +129,18 @@ export async function settingsOf(options: RunOptions, given: Caller): Promise<Ru
     providers: providersNamedBy(options, config),
     overrides: providersNamedBy(options, { providers: buildsIn(config) }),
     modules: modulesOf(config, root),
-    cold: options.cold ?? false,
+    // Only a provider that Terraform has started writes to Terraform's log.
+    cold: options.cold || asksForLog(env),
     go: options.go ?? 'auto',
     goPath: findOnPath('go', env),
     // Go ignores SSL_CERT_FILE on macOS and Windows.
     route: options.route ?? (['darwin', 'win32'].includes(process.platform) ? 'endpoints' : 'proxy'),
     concurrency: options.concurrency ?? Math.min(availableParallelism(), MOST_WORKERS_BY_DEFAULT),
+    addsLanes: options.concurrency === undefined,
+    bails: options.bail ?? false,
+    isVerbose: options.verbose ?? false,
+    keepsFilesOf: options.keep ? 'all' : 'failed',
+    logPath: env.TF_LOG_PATH ? resolve(root, env.TF_LOG_PATH) : undefined,
     timeoutSeconds: options.timeout,
     shard: options.shard,
     programFlags: programFlagsOf(options, root),

@@ -18,7 +18,7 @@ export const folderOfStep = (step: LoadedStep, test: Pick<TestCase, 'file'>): st
   resolve(dirname(test.file), step.directory ?? '');
 
 /** Those of its root module, and its test file. */
-function filesOfStep(step: LoadedStep, test: Pick<TestCase, 'file'>): Map<string, string> {
+export function filesOfStep(step: LoadedStep, test: Pick<TestCase, 'file'>): Map<string, string> {
   if (step.config !== undefined) return new Map([[CONFIG_FILE, step.config.replace(/^\uFEFF/, '')]]);
   const folder = folderOfStep(step, test);
   const files = filesOfModule(folder);

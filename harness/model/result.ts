@@ -145,6 +145,9 @@ export interface TestResult {
   attempts?: { replay: TestResult; recording: TestResult };
 }
 
+/** The reason of a test that --bail skips. */
+export const NOT_STARTED = 'not started: another test failed, and --bail was given';
+
 export const hasPassed = ({ status }: TestResult): boolean => status === 'passed' || status === 'partial';
 
 /** Where the answers that a test got came from. */
@@ -213,6 +216,8 @@ export interface RunListener {
   runStarted(testCount: number, mode: Mode): void;
   /** What a running test is doing now, such as `step 2 of 3` or the operation that it waits for. */
   testProgressed(test: Pick<TestResult, 'service' | 'name'>, activity: string): void;
+  /** With --verbose: a step, a command or a request of a running test. */
+  testSaid?(test: Pick<TestResult, 'service' | 'name'>, line: string): void;
   testEnded(result: TestResult): void;
   runEnded(result: RunResult): void;
 }

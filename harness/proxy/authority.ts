@@ -1,27 +1,24 @@
-// A throwaway certificate authority. Its key lives in memory only, and no trust store learns of it.
+// A throwaway certificate authority. No trust store learns of it, and but for --attach its key lives in memory only.
 import 'reflect-metadata';
-import { KeyObject, webcrypto } from 'node:crypto';
+import { KeyObject } from 'node:crypto';
 import { isIP } from 'node:net';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import * as x509 from '@peculiar/x509';
+import { KEY_ALGORITHM, keysOf, newKeys, type ProxyIdentity } from './identity.ts';
 
 export interface Authority {
   certificatePem: string;
   contextFor(host: string): Promise<SecureContext>;
 }
 
-const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 const DAY_MS = 86_400_000;
 
-const newKeys = (): Promise<webcrypto.CryptoKeyPair> =>
-  webcrypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
-
-export async function createAuthority(): Promise<Authority> {
-  const [keys, hostKeys] = await Promise.all([newKeys(), newKeys()]);
+export async function createAuthority(identity?: ProxyIdentity): Promise<Authority> {
+  const [keys, hostKeys] = await Promise.all([identity ? keysOf(identity) : newKeys(), newKeys()]);
   const terms = {
     notBefore: new Date(Date.now() - DAY_MS),
     notAfter: new Date(Date.now() + 30 * DAY_MS),
-    signingAlgorithm: ALGORITHM,
+    signingAlgorithm: KEY_ALGORITHM,
   };
   // Python from 3.13 on refuses certificates without key identifiers.
   const root = await x509.X509CertificateGenerator.createSelfSigned({

@@ -1,5 +1,5 @@
 // The loopback proxy that providers are pointed at. It hands each request to whoever is attached.
-import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
@@ -7,6 +7,7 @@ import { type SecureContext, TLSSocket } from 'node:tls';
 import { TestFailure } from '../model/errors.ts';
 import { errorResponse, type HttpRequest, type HttpResponse } from '../model/exchange.ts';
 import type { Authority } from './authority.ts';
+import { newPassword, type ProxyIdentity } from './identity.ts';
 import { answer, listenOnLoopback } from './serve.ts';
 import { MAX_BODY_BYTES, sendResponse } from './wire.ts';
 
@@ -51,8 +52,8 @@ function isSameSecret(given: string | undefined, expected: string): boolean {
 export async function startProxy(
   authority: () => Promise<Authority>,
   decrypts: (host: string) => boolean,
+  { port, password }: Omit<ProxyIdentity, 'key'> = { port: 0, password: newPassword() },
 ): Promise<LoopbackProxy> {
-  const password = randomBytes(16).toString('hex');
   const authorization = `Basic ${Buffer.from(`tfvcr:${password}`).toString('base64')}`;
   const hasPassword = (incoming: IncomingMessage): boolean =>
     isSameSecret(incoming.headers['proxy-authorization'], authorization);
@@ -129,7 +130,7 @@ export async function startProxy(
       onConnect(incoming, socket).catch(() => socket.end(FORBIDDEN));
     },
   );
-  const served = await listenOnLoopback(server, 0);
+  const served = await listenOnLoopback(server, port);
 
   return {
     url: served.url.replace('//', `//tfvcr:${password}@`),

@@ -22,15 +22,21 @@ export function describeChange({ request, path, recorded, sent }: WireChange): s
 export const whyNoPass = ({ status, reason = '' }: TestResult): string =>
   status === 'partial' ? `Passed in part: ${reason}` : reason;
 
+export const describeStepTimes = ({ steps = [] }: TestResult): string =>
+  steps.map(({ name, durationMs }) => `${name} took ${(durationMs / 1000).toFixed(1)} s`).join(', ');
+
 /** What there is to say of a test besides its failure or reason. */
-export function remarksOn({ status, failure, notes = [], changes = [], ignored = [], command }: TestResult): string[] {
-  const remarks = [...notes];
+export function remarksOn(test: TestResult): string[] {
+  const { status, failure, notes = [], changes = [], ignored = [], whySlow = [], folder, command } = test;
+  const remarks = [...(failure?.at ? [`At ${failure.at.file}:${failure.at.line}`] : []), ...notes];
+  remarks.push(...whySlow.map((cause) => `Slow: ${cause}`));
   if (changes.length > 0) {
     remarks.push('Changed on the wire since the last recording:', ...changes.map((c) => `  ${describeChange(c)}`));
   }
   if (ignored.length > 0) {
     remarks.push('Ignored, as "traffic" in the config says:', ...ignored.map((c) => `  ${describeChange(c)}`));
   }
+  if (folder) remarks.push(`Its config, state, requests and log are in ${folder}/`);
   if (command && failure) {
     const advice = failure.kind === 'missing-cassette' ? 'Record it' : 'Run it again';
     remarks.push(`${advice}: ${command}`);

@@ -67,8 +67,11 @@ export async function attemptTest(
   const stepFailure = await withinLimit(seconds, 'the test', recorder, worker.interruption.signal, (signal) =>
     takeSteps(test, session, main, fixture, signal, showActivity),
   );
+  // Nothing may come between a test and its destroy.
+  if (stepFailure || settings.keepsFilesOf === 'all') await main.keepFiles().catch(() => {});
   const { failure, notes } = await destroyAll(stages, stepFailure, showActivity);
   forget?.();
+  if (failure) await main.keepFiles();
 
   worker.route.proxy.attach(undefined);
   await Promise.all([generators?.stop(), worker.pool.stopInside(folder)]);

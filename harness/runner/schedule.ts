@@ -2,9 +2,10 @@
 import { type CassetteStore, recordingIdOf } from '../cassette/store.ts';
 import { CLOUDS } from '../clouds/clouds.ts';
 import { failureOf } from '../model/errors.ts';
-import type { RunListener, RunResult, TestResult } from '../model/result.ts';
+import { NOT_STARTED, type RunListener, type RunResult, type TestResult } from '../model/result.ts';
 import type { TestCase } from '../model/test.ts';
 import { asOutcome, type Outcome } from '../session/outcome.ts';
+import { isEmbedded } from '../session/upstream.ts';
 import { type CassetteMode, closeMode, openMode, withCassette } from '../session/with-cassette.ts';
 import { DEFAULT_PROVIDERS } from '../terraform/install/programs.ts';
 import { Janitor } from '../terraform/janitor.ts';
@@ -13,15 +14,20 @@ import { Packages } from './compiled/packages.ts';
 import { SetUpTurns } from './compiled/set-up.ts';
 import { type InspectedTest, inspectTest } from './inspect.ts';
 import type { Interruption } from './interruption.ts';
+import { inLanes, type Lane } from './lanes.ts';
 import { describeNote, finishedResult, skippedResult } from './results.ts';
 import type { RunSettings } from './settings.ts';
 import { testBody } from './test-body.ts';
-import { startWorker } from './worker.ts';
+import { Trace } from './trace/trace.ts';
+import { startWorker, type Worker } from './worker.ts';
 
 /** What the workers tell the run. Neither throws. */
 interface Reports {
   progressed(test: TestCase, activity: string): void;
-  finished(inspected: InspectedTest, outcome: Outcome, durationMs: number): void;
+  said(test: TestCase, line: string): void;
+  finished(inspected: InspectedTest, outcome: Outcome): void;
+  /** Whether --bail has ended the run. */
+  hasBailed(): boolean;
 }
 
 /** These providers build their clients anew at every configure, so one process can serve test after test. */
@@ -51,7 +57,7 @@ function resultWithoutRunning(inspected: InspectedTest, settings: RunSettings): 
   const { certainFailure } = inspected.test;
   if (certainFailure === undefined || inspected.way === 'compiled') return undefined;
   const failure = { kind: 'check', message: describeNote(certainFailure, settings.root) } as const;
-  return finishedResult(inspected, { failure }, 0, settings);
+  return finishedResult(inspected, { failure }, settings);
 }
 
 export async function runTests(
@@ -86,9 +92,11 @@ export async function runTests(
   }
   const reports: Reports = {
     progressed: (test, activity) => deferBug(() => listener.testProgressed(test, activity)),
-    finished: (inspected, outcome, durationMs) =>
+    said: (test, line) => deferBug(() => listener.testSaid?.(test, line)),
+    hasBailed: () => settings.bails && [...results.values()].some(({ failure }) => failure),
+    finished: (inspected, outcome) =>
       deferBug(() => {
-        const result = finishedResult(inspected, outcome, durationMs, settings);
+        const result = finishedResult(inspected, outcome, settings);
         results.set(inspected.test, result);
         listener.testEnded(result);
       }),
@@ -97,15 +105,18 @@ export async function runTests(
   bugs.push(...(await workThrough(queue, mode, settings, interruption, reports)));
   if (bugs.length > 0) throw bugs[0];
 
-  // These fail, and are not skipped: a run that was cut short must not look like one that passed.
-  for (const inspected of queue) {
-    const { kind, message } = failureOf(interruption.signal.reason);
-    reports.finished(inspected, { failure: { kind, message: `not started: ${message}` } }, 0);
-  }
+  for (const inspected of queue) reports.finished(inspected, notStarted(interruption));
   const inOrder = tests.flatMap((test) => results.get(test) ?? []);
   const result: RunResult = { version: 1, mode: settings.mode, shard: settings.shard, tests: inOrder };
   listener.runEnded(result);
   return result;
+}
+
+/** After an interrupt a test fails, since the run must not look like one that passed. After --bail another has failed. */
+function notStarted({ signal }: Interruption): Outcome {
+  if (!signal.aborted) return { skipped: NOT_STARTED };
+  const { kind, message } = failureOf(signal.reason);
+  return { failure: { kind, message: `not started: ${message}` } };
 }
 
 /** Undefined where the test needs no binary, or has it. */
@@ -129,22 +140,28 @@ async function workThrough(
 ): Promise<unknown[]> {
   const janitor = new Janitor();
   interruption.janitor = janitor;
-  const nextTest = (): InspectedTest | undefined => (interruption.signal.aborted ? undefined : queue.shift());
-
   const packages = new Packages(settings, janitor, interruption.signal);
   const setUpTurns = new SetUpTurns();
+  const waiting = (): number => (interruption.signal.aborted || reports.hasBailed() ? 0 : queue.length);
 
-  async function work(number: number): Promise<void> {
-    const worker = await startWorker(number, settings.route, janitor, interruption, setUpTurns);
+  async function runOne(inspected: InspectedTest, worker: Worker, lane: Lane): Promise<Outcome> {
+    const { test } = inspected;
+    const showActivity = (activity: string): void => reports.progressed(test, activity);
+    const notBuilt = await compileFor(inspected, packages, showActivity);
+    if (notBuilt) return notBuilt;
+    const trace = new Trace(test, settings, worker.folder, (line) => reports.said(test, line));
+    lane.quietMs = () => trace.quietMs;
+    const body = testBody(inspected, settings, worker, packages, trace, showActivity);
+    return trace.finish(await withCassette(mode, settings.store, body));
+  }
+
+  async function work(lane: Lane): Promise<void> {
+    const worker = await startWorker(lane.number, settings, janitor, interruption, setUpTurns);
+    const nextTest = (): InspectedTest | undefined => (waiting() > 0 && lane.mayGoOn() ? queue.shift() : undefined);
     try {
       for (let inspected = nextTest(); inspected; inspected = nextTest()) {
-        const { test } = inspected;
-        const showActivity = (activity: string): void => reports.progressed(test, activity);
-        const notBuilt = await compileFor(inspected, packages, showActivity);
-        const started = performance.now();
-        const body = testBody(inspected, settings, worker, packages, showActivity);
-        const outcome = notBuilt ?? (await withCassette(mode, settings.store, body));
-        reports.finished(inspected, outcome, performance.now() - started);
+        reports.finished(inspected, await runOne(inspected, worker, lane));
+        lane.quietMs = () => 0;
         await worker.pool.tidy(startsAfresh);
       }
     } finally {
@@ -152,9 +169,10 @@ async function workThrough(
     }
   }
 
-  const workerCount = Math.min(settings.concurrency, queue.length);
+  // In a real cloud each further test would take more of the project's quota.
+  const isReal = mode.upstream !== undefined && !isEmbedded(mode.upstream.source);
   // The janitor kills every child, so it must wait for the last worker's destroy even where another has thrown.
-  const endings = await Promise.allSettled(Array.from({ length: workerCount }, (_, number) => work(number)));
+  const errors = await inLanes({ count: settings.concurrency, mayAdd: settings.addsLanes && !isReal, waiting }, work);
   await Promise.all([janitor.close(), closeMode(mode)]);
-  return endings.flatMap((ending) => (ending.status === 'rejected' ? [ending.reason] : []));
+  return errors;
 }

@@ -7,6 +7,7 @@ import type { GoWay, Shard } from '../model/result.ts';
 import type { RouteName } from '../model/route.ts';
 import type { ModeChoice } from '../session/with-cassette.ts';
 import type { Programs } from '../terraform/install/programs.ts';
+import type { Debugged } from './attach.ts';
 
 /** Which programs run, and how. */
 export interface Toolchain {
@@ -21,6 +22,8 @@ export interface Toolchain {
   modules: Record<string, string>;
   /** Terraform starts the providers for every command. */
   cold: boolean;
+  /** With --attach. */
+  debugged?: Debugged;
   route: RouteName;
   /** The user's variables, of which a child gets only a few. */
   env: Environment;
@@ -40,6 +43,15 @@ export interface RunSettings extends Toolchain, ModeChoice {
   /** Undefined where no `go` is on PATH. */
   goPath: string | undefined;
   concurrency: number;
+  /** Whether further tests may start while some wait out a pause. */
+  addsLanes: boolean;
+  /** No test starts once one has failed. */
+  bails: boolean;
+  isVerbose: boolean;
+  /** The tests whose files are left in the project. */
+  keepsFilesOf: 'none' | 'failed' | 'all';
+  /** TF_LOG_PATH, as an absolute path. */
+  logPath?: string;
   timeoutSeconds?: number;
   shard?: Shard;
   /** The flags that choose the programs and the route, for a printed `exec` or `sweep`. */

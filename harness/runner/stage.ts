@@ -2,6 +2,7 @@
 import type { CassetteFacts } from '../cassette/cassette.ts';
 import { isBug, TestFailure } from '../model/errors.ts';
 import { type ConfigStep, isImportStep, type TestStep } from '../model/test.ts';
+import type { Journal } from '../session/journal.ts';
 import type { Recorder } from '../session/recorder.ts';
 import type { Session } from '../session/session.ts';
 import { suspectsAmong } from '../session/suspects.ts';
@@ -17,8 +18,15 @@ import type { Judge } from './steps/judge.ts';
 import { withReplacement } from './steps/miss.ts';
 import { runStep } from './steps/step.ts';
 import { destroyInReplay, destroyUpstream } from './teardown.ts';
-import { DESTROY_LIMIT_SECONDS, withinLimit } from './time-limit.ts';
+import { DEBUGGING_LIMIT_SECONDS, DESTROY_LIMIT_SECONDS, withinLimit } from './time-limit.ts';
 import type { Workspace } from './workspace.ts';
+
+/** For what is done once a step has failed. Its own failure is the one to show, such as an interrupt. */
+const unlessFailing = <T>(work: Promise<T>): Promise<T | undefined> =>
+  work.catch((error: unknown) => {
+    if (isBug(error)) throw error;
+    return undefined;
+  });
 
 export class Stage {
   readonly workspace: Workspace;
@@ -27,6 +35,7 @@ export class Stage {
   readonly stepsTaken: TestStep[] = [];
   readonly #advice: LeakAdvice;
   readonly #recorder: Recorder;
+  readonly #journal: Journal;
   readonly #judge: Judge;
   readonly #marks: Marks;
   readonly #recorded: CassetteFacts | undefined;
@@ -40,13 +49,14 @@ export class Stage {
     workspace: Workspace,
     recorder: Recorder,
     judge: Judge,
-    session: Pick<Session, 'recorded' | 'seed' | 'place' | 'replacements'>,
+    session: Pick<Session, 'recorded' | 'seed' | 'place' | 'replacements' | 'journal'>,
     advice: LeakAdvice,
   ) {
     this.workspace = workspace;
     this.#recorder = recorder;
     this.#judge = judge;
     this.#recorded = session.recorded;
+    this.#journal = session.journal;
     this.#replacements = session.replacements;
     this.#marks = new Marks(recorder, session, (output) => workspace.markedOutputs.includes(output));
     this.#advice = advice;
@@ -61,6 +71,7 @@ export class Stage {
     if (!isImportStep(step)) this.#lastConfig = step;
     const terraform = workspace.terraform(signal);
     const before = terraform.state();
+    terraform.forgetPlan();
     const generated = this.#recorded?.generated?.[number];
     try {
       await runStep(step, {
@@ -77,7 +88,8 @@ export class Stage {
       if (!isImportStep(step) && !step.expectError && !step.planOnly) this.#applied = step;
     } catch (error) {
       const failure = await withReplacement(error, terraform, () => this.#recorder.enter(number));
-      await this.#learnMarksForMessage(terraform);
+      await this.keepFiles();
+      await this.#keepPlan(number, terraform);
       throw failure;
     } finally {
       this.#takeStock(step, number, before, terraform.state());
@@ -108,7 +120,8 @@ export class Stage {
   tearDown(hasFailed: boolean): Promise<string[]> {
     const { workspace } = this;
     const recorder = this.#recorder;
-    const seconds = DESTROY_LIMIT_SECONDS[recorder.responder.isRemote ? 'remote' : 'local'];
+    const usual = DESTROY_LIMIT_SECONDS[recorder.responder.isRemote ? 'remote' : 'local'];
+    const seconds = workspace.isDebugged ? DEBUGGING_LIMIT_SECONDS : usual;
     workspace.attachRecorder();
     recorder.enter('destroy');
     return withinLimit(seconds, 'the destroy', recorder, undefined, (signal) => {
@@ -118,6 +131,15 @@ export class Stage {
       const teardown = { terraform: workspace.terraform(signal), load, recorder, signal, hasFailed, failsOnProtection };
       return this.#recorded ? destroyInReplay(teardown) : destroyUpstream(teardown, this.#advice);
     });
+  }
+
+  /** For the user to look at. A replay that needs no marks for matching reads them only now. */
+  async keepFiles(): Promise<void> {
+    if (this.#journal.snapshot) return;
+    const marked = await unlessFailing(this.workspace.readMarked());
+    if (marked === undefined) return;
+    this.#marks.learnConfig(...marked);
+    this.#journal.snapshot = this.workspace.snapshot();
   }
 
   /** In place of the destroy: keeps the state, and says how to finish by hand. What was being made is in no state yet. */
@@ -137,15 +159,13 @@ export class Stage {
     }
   }
 
-  /** A replay that needs no marks for matching reads them only once it has failed, since the failure may show a value. */
-  async #learnMarksForMessage(terraform: Terraform): Promise<void> {
-    try {
-      if (!this.#recorder.scrubber.scrubsMarked) this.#marks.learnConfig(...(await this.workspace.readMarked()));
-      if (this.#marks.needsPlan) await this.#marks.learnPlan(terraform);
-    } catch (error) {
-      // The step's own failure is the one to show, such as a config that cannot be loaded, or an interrupt.
-      if (isBug(error)) throw error;
-    }
+  /** A plan may show what is sensitive in the failure's message, too. */
+  async #keepPlan(number: number, terraform: Terraform): Promise<void> {
+    if (this.workspace.loaded === undefined) return;
+    // This forgets a fault, after which Terraform could not run.
+    this.#recorder.enter(number);
+    this.#journal.plan = await unlessFailing(terraform.describePlan());
+    if (this.#marks.needsPlan) await unlessFailing(this.#marks.learnPlan(terraform));
   }
 
   /** After a step, whether it passed or not. */

@@ -6,6 +6,8 @@ import type { Recorder } from '../session/recorder.ts';
 import type { RunSettings } from './settings.ts';
 
 const TEST_LIMIT_SECONDS = { remote: 2 * 3600, local: 600 };
+/** A provider under a debugger may rest at a breakpoint. */
+export const DEBUGGING_LIMIT_SECONDS = 86_400;
 export const DESTROY_LIMIT_SECONDS = { remote: 3600, local: 120 };
 /** How long an interrupted Terraform gets to save its state. */
 export const GRACE_MS = { remote: 30_000, local: 2000 };

@@ -1,12 +1,12 @@
 // What one lane of a run keeps from test to test: its proxy, its providers and its folder.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RouteName } from '../model/route.ts';
 import { openRoute, type Route } from '../session/route.ts';
 import type { Janitor } from '../terraform/janitor.ts';
 import { ProviderPool } from '../terraform/warm/pool.ts';
 import { SetUpTurns } from './compiled/set-up.ts';
 import type { Interruption } from './interruption.ts';
+import type { Toolchain } from './settings.ts';
 
 export interface Worker {
   folder: string;
@@ -21,14 +21,14 @@ export interface Worker {
 
 export async function startWorker(
   number: number,
-  routeName: RouteName,
+  { route: routeName, debugged }: Pick<Toolchain, 'route' | 'debugged'>,
   janitor: Janitor,
   interruption: Interruption,
   setUpTurns = new SetUpTurns(),
 ): Promise<Worker> {
   const folder = join(janitor.folder, String(number));
   mkdirSync(folder);
-  const route = await openRoute(routeName, folder);
+  const route = await openRoute(routeName, debugged?.folder ?? folder, await debugged?.proxyIdentity());
   const pool = new ProviderPool(folder, janitor);
   return {
     folder,
@@ -39,6 +39,7 @@ export async function startWorker(
     setUpTurns,
     async close() {
       await pool.stopAll();
+      await debugged?.detach();
       await route.proxy.close();
     },
   };

@@ -2,17 +2,22 @@
 import { dirname } from 'node:path';
 import { cloudOfProvider } from '../clouds/clouds.ts';
 import type { Marked } from '../hcl/marked.ts';
+import { filesOfStep, folderOfStep } from '../hcl/step-files.ts';
 import { markedForStep } from '../hcl/step-marks.ts';
 import type { Environment } from '../model/environment.ts';
 import { TestFailure } from '../model/errors.ts';
 import type { SensitivePaths } from '../model/schema.ts';
 import type { ConfigStep, ImportStep, LoadedStep, TestCase } from '../model/test.ts';
+import type { Snapshot } from '../session/journal.ts';
 import type { Recorder } from '../session/recorder.ts';
 import type { Session } from '../session/session.ts';
 import { childEnvironment, NO_GARBAGE_COLLECTION } from '../terraform/environment.ts';
+import { printedBy } from '../terraform/errors.ts';
 import type { ProviderProgram } from '../terraform/install/programs.ts';
+import { asksForLog, logVariables } from '../terraform/log.ts';
 import { writeCliConfig } from '../terraform/mirror.ts';
 import type { Output } from '../terraform/process.ts';
+import { stateFileIn } from '../terraform/state.ts';
 import { Terraform } from '../terraform/terraform.ts';
 import { reattachment, type WarmProvider } from '../terraform/warm/provider.ts';
 import { GENERATING_PROVIDERS } from './generated.ts';
@@ -37,12 +42,14 @@ import type { Worker } from './worker.ts';
 /** For `terraform get`, which downloads a module whose source is worked out: remote modules are programs, not traffic. */
 const DOWNLOAD_VARIABLES = /^((https?|no)_proxy|ssl_cert_(file|dir)|git_ssl_cainfo|ssh_auth_sock)$/i;
 
+/** Their output is a plan or a schema, which is no log, and may have sensitive values. */
+const PRINTS_DATA = ['show', 'providers'];
+
 const mayWriteFiles = ({ name }: ProviderProgram): boolean =>
   !cloudOfProvider(name) && !GENERATING_PROVIDERS.includes(name);
 
 type Modules = PlacedModules['outlines'];
 
-/** An attached provider is one instance, so it cannot hold two configurations. */
 const hasTwoConfigurations = ([root, ...children]: Modules): boolean =>
   root.configurations.some(({ isAlias }) => isAlias) ||
   children.some(({ configurations }) => configurations.length > 0);
@@ -77,6 +84,7 @@ export class Workspace {
   /** Every word of those steps' configs. A warm provider shows Terraform only the types among them. */
   readonly #words = new Set<string>();
   #programs: ChosenProgram[] = [];
+  #programsAreFor: LoadedStep | undefined;
   #isWarm = false;
   /** Of the last step that was placed. */
   #placed: PlacedModules | undefined;
@@ -105,6 +113,10 @@ export class Workspace {
   /** Where Terraform runs. */
   get cwd(): string {
     return this.#layout.cwd;
+  }
+
+  get isDebugged(): boolean {
+    return this.#toolchain.debugged !== undefined;
   }
 
   /** Sends the providers' requests to this workspace's recorder. */
@@ -153,6 +165,16 @@ export class Workspace {
     return [await markedForStep(step, this.#test, { texts, env: this.#toolchain.env }, paths), paths];
   }
 
+  /** The last step's files and the state, as they are now. Without its providers, its secrets are not known. */
+  snapshot(): Snapshot | undefined {
+    const step = this.#placed?.step;
+    if (step === undefined || step !== this.#programsAreFor) return undefined;
+    const config = filesOfStep(step, this.#test);
+    if (step.variables) config.set('terraform.tfvars.json', JSON.stringify(step.variables, null, 2));
+    const moduleFolder = step.config === undefined ? folderOfStep(step, this.#test) : undefined;
+    return { config, moduleFolder, state: stateFileIn(this.cwd) };
+  }
+
   loadForImport(applied: ConfigStep, step: ImportStep, signal: AbortSignal): Promise<void> {
     return this.load(configForImport(applied, step, this.#toolchain), signal);
   }
@@ -168,10 +190,32 @@ export class Workspace {
     for (const address of modules.flatMap(({ providers }) => providers)) this.#addresses.add(address);
     await this.#choosePrograms(placed);
 
-    const mayBeWarm = !this.#toolchain.cold && isParsed && !hasTwoConfigurations(modules) && !runsInParallel(placed);
-    this.#isWarm = mayBeWarm && !(await this.#warmProviders()).includes(undefined);
+    const whyCold = await this.#whyCold(placed);
+    this.#isWarm = whyCold === undefined;
+    this.#session.journal.whyCold ??= whyCold;
     await this.#initialize(placed, signal);
     this.loaded = step;
+  }
+
+  /** Undefined where the providers can be kept running. */
+  async #whyCold(placed: PlacedModules): Promise<string | undefined> {
+    const { cold, env } = this.#toolchain;
+    if (cold) return asksForLog(env) ? 'TF_LOG is set' : '--cold was given';
+    if (!placed.outlines.every(({ isWhole }) => isWhole)) return 'tfvcr could not parse the config';
+    if (runsInParallel(placed)) return 'its runs are parallel';
+    // The configurations of a warm provider take turns, so two clusters would be made one after the other.
+    if (this.#session.isReal && hasTwoConfigurations(placed.outlines)) return 'a provider has two configurations';
+    return (await this.#warmProviders()).includes(undefined) ? 'a provider could not be attached to' : undefined;
+  }
+
+  /** By source address, the providers that are attached even where the others are cold. */
+  async #alwaysAttached(): Promise<Map<string, WarmProvider>> {
+    const debugged = await this.#toolchain.debugged?.among(
+      this.#programs,
+      this.#providerVariables(),
+      this.#worker.folder,
+    );
+    return new Map([...(this.#generators?.running ?? []), ...(debugged ?? [])]);
   }
 
   async #placeModules(step: LoadedStep, signal: AbortSignal): Promise<PlacedModules> {
@@ -194,6 +238,7 @@ export class Workspace {
     const toolchain = this.#toolchain;
     const choices = [...this.#addresses].map((address) => chooseProvider(address, this.#test, step, toolchain, pins));
     this.#programs = await Promise.all(choices.map((choice) => programFor(choice, toolchain)));
+    this.#programsAreFor = step;
     await this.#generators?.start(this.#programs);
     if (step.providers === undefined) for (const note of notesOnPins(choices, pins)) this.notes.add(note);
     for (const program of this.#programs) {
@@ -230,9 +275,8 @@ export class Workspace {
     // A provider resolves a relative path from its own folder. Where there may be files, that must be Terraform's.
     const mayHaveFiles = this.#layout.hasUserFiles || this.#programs.some(mayWriteFiles);
     const cwd = mayHaveFiles ? this.cwd : undefined;
-    const starting = this.#programs.map(
-      (program) => this.#generators?.running.get(program.sourceAddress) ?? pool.get(program, env, cwd),
-    );
+    const running = await this.#alwaysAttached();
+    const starting = this.#programs.map((program) => running.get(program.sourceAddress) ?? pool.get(program, env, cwd));
     const [providers] = await Promise.all([Promise.all(starting), route.ready()]);
     return providers;
   }
@@ -242,7 +286,7 @@ export class Workspace {
     signal: AbortSignal,
     onOutput?: (output: Output) => void,
   ): Promise<Output> {
-    const attached = this.#isWarm ? await this.#attachAll() : (this.#generators?.running ?? new Map());
+    const attached = this.#isWarm ? await this.#attachAll() : await this.#alwaysAttached();
     const variables = {
       ...inputVariables(this.#placed?.step, this.#session, this.#toolchain.env),
       ...this.#providerVariables(),
@@ -280,12 +324,15 @@ export class Workspace {
     const toolchain = this.#toolchain;
     await this.#worker.route.ready();
     const { path } = await toolchain.programs.terraform(toolchain.terraform);
-    const env = childEnvironment(toolchain.env, this.#worker.folder, variables);
-    return supervise(
-      { binary: path, args, cwd: this.cwd, env, signal, onOutput },
-      attached,
-      this.#recorder,
-      this.#worker,
-    );
+    const { folder } = this.#worker;
+    const env = childEnvironment(toolchain.env, folder, { ...variables, ...logVariables(toolchain.env, folder) });
+    const run = this.#session.journal.startCommand(args);
+    function noteOutput(output: Output): void {
+      run.endedAt = Date.now();
+      if (!PRINTS_DATA.includes(args[0] ?? '')) run.printed = () => printedBy(output);
+      onOutput?.(output);
+    }
+    const command = { binary: path, args, cwd: this.cwd, env, signal, onOutput: noteOutput };
+    return supervise(command, attached, this.#recorder, this.#worker);
   }
 }

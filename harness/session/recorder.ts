@@ -25,11 +25,14 @@ import { type TokenCloudOf, tokenTrafficOf } from './token-traffic.ts';
 export interface Call {
   phase: Phase;
   request: HttpRequest;
+  sentAt: number;
   /** Absent until the answer has come. */
   response?: HttpResponse;
   answeredAt?: number;
   /** The upstream's answer could not be read, and `response` is tfvcr's own. */
   isAnswerUnreadable?: boolean;
+  /** It failed the test, as a miss does. */
+  isFault?: boolean;
   /** The step answered it, so neither the upstream nor the cassette has seen it. */
   isIntercepted?: boolean;
 }
@@ -59,6 +62,9 @@ export class Recorder implements ProxyClient {
   /** The first miss or refusal of this phase. The runner learns of it here, so that no expected error can hide it. */
   fault: TestFailure | undefined;
   onFault: (() => void) | undefined;
+  onAnswer: ((call: Call) => void) | undefined;
+  /** When each step, and the destroy, began. */
+  readonly phases: { phase: Phase; at: number }[] = [];
   /** The messages of the errors that tfvcr made up in this phase, because it could not do its job. */
   ownErrors: string[] = [];
   readonly #answered: (Recorded & { at: number })[] = [];
@@ -100,6 +106,7 @@ export class Recorder implements ProxyClient {
 
   /** `routes` answer requests of this phase in place of the responder. */
   enter(phase: Phase, routes: readonly InterceptRoute[] = []): void {
+    if (this.phases.at(-1)?.phase !== phase) this.phases.push({ phase, at: Date.now() });
     this.#phase = phase;
     this.fault = undefined;
     this.ownErrors = [];
@@ -152,7 +159,10 @@ export class Recorder implements ProxyClient {
   #keeping(route: InterceptRoute): InterceptRoute {
     const answer = (request: HttpRequest): HttpResponse => {
       const response = route.answer(request);
-      this.calls.push({ phase: this.#phase, request, response, isIntercepted: true });
+      const now = Date.now();
+      const call = { phase: this.#phase, request, response, sentAt: now, answeredAt: now, isIntercepted: true };
+      this.calls.push(call);
+      this.onAnswer?.(call);
       return response;
     };
     return { ...route, answer };
@@ -160,7 +170,7 @@ export class Recorder implements ProxyClient {
 
   async #answerAndKeep(request: HttpRequest): Promise<HttpResponse> {
     const rules = this.rulesOf(request);
-    const call: Call = { phase: this.#phase, request: rules.translation.readableRequest(request) };
+    const call: Call = { phase: this.#phase, request: rules.translation.readableRequest(request), sentAt: Date.now() };
     this.calls.push(call);
     const askedAt = this.#tick();
     const answer = this.responder.answer(request);
@@ -169,12 +179,14 @@ export class Recorder implements ProxyClient {
       call.response = rules.translation.readableResponse({ request, response: await answer });
     } catch (error) {
       call.isAnswerUnreadable = error instanceof UnansweredFailure;
+      call.isFault = true;
       call.response = errorResponse(400, this.fault ? LATER_FAULT_ANSWER : FAULT_ANSWER);
       if (call.phase === this.#phase) this.onError(error);
       return call.response;
     } finally {
       call.answeredAt = Date.now();
       this.#unanswered.delete(answer);
+      this.onAnswer?.(call);
     }
     const at = rules.isRead(request) && !rules.isPoll(request) ? askedAt : this.#tick();
     // An answer that outlived its step belongs to a command that was cut short.

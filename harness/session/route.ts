@@ -7,6 +7,7 @@ import type { Environment } from '../model/environment.ts';
 import { divertMetadata, METADATA_HOST } from '../model/metadata.ts';
 import type { RouteName } from '../model/route.ts';
 import type { Authority } from '../proxy/authority.ts';
+import type { ProxyIdentity } from '../proxy/identity.ts';
 import { type LoopbackProxy, startProxy } from '../proxy/proxy.ts';
 
 export interface Route {
@@ -16,23 +17,23 @@ export interface Route {
   variablesFor(clouds: readonly Cloud[], provider: string): Environment;
 }
 
-async function makeAuthority(certificateFile: string): Promise<Authority> {
-  const authority = await (await import('../proxy/authority.ts')).createAuthority();
+async function makeAuthority(certificateFile: string, identity: ProxyIdentity | undefined): Promise<Authority> {
+  const authority = await (await import('../proxy/authority.ts')).createAuthority(identity);
   await mkdir(dirname(certificateFile), { recursive: true });
   await writeFile(certificateFile, authority.certificatePem);
   return authority;
 }
 
 /** `folder` gets the CA's certificate. */
-export async function openRoute(name: RouteName, folder: string): Promise<Route> {
+export async function openRoute(name: RouteName, folder: string, identity?: ProxyIdentity): Promise<Route> {
   const certificateFile = join(folder, 'ca', 'ca.pem');
   let authority: Promise<Authority> | undefined;
   function prepare(): Promise<Authority> {
-    authority ??= makeAuthority(certificateFile);
+    authority ??= makeAuthority(certificateFile, identity);
     return authority;
   }
   // A provider learns from an answer whom to trust for a cluster, so that works on either route.
-  const proxy = await startProxy(prepare, (host) => name === 'proxy' || mayBeCluster(host));
+  const proxy = await startProxy(prepare, (host) => name === 'proxy' || mayBeCluster(host), identity);
   // On either route, whatever else the provider tries to reach ends at the proxy.
   const proxies = {
     ...Object.fromEntries(['HTTPS_PROXY', 'HTTP_PROXY', 'https_proxy', 'http_proxy'].map((name) => [name, proxy.url])),

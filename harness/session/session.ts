@@ -24,6 +24,7 @@ import {
 import { type Account, accountFor, configForGuard } from './accounts.ts';
 import { answering, type Clusters, forwardTo } from './forwarding.ts';
 import { ProjectGuard } from './guard.ts';
+import { Journal } from './journal.ts';
 import { withRetries } from './own-requests.ts';
 import { Recorder } from './recorder.ts';
 import { replayFrom } from './replaying.ts';
@@ -32,6 +33,7 @@ import { type GoCode, isEmbedded, type Line, type Upstream } from './upstream.ts
 
 export interface Session {
   recorder: Recorder;
+  journal: Journal;
   /** For traffic that stays out of the cassette, such as a fixture's. Absent in a replay, which makes no resources. */
   unrecorded?: Recorder;
   /** Imported traffic was recorded with the fixture in place, and has no answers for making it. */
@@ -111,6 +113,7 @@ export function startReplay(
   const recorder = new Recorder(replayFrom(cassette, scrubber, rulesOf, verifying), scrubber, rulesOf);
   return {
     recorder,
+    journal: new Journal(),
     recorded: cassette.facts,
     usesCassette: true,
     seed,
@@ -168,6 +171,7 @@ export function startUpstream(upstream: Upstream, inputs: UpstreamInputs, usesCa
   return {
     recorder: newRecorder(),
     unrecorded: newRecorder(),
+    journal: new Journal(),
     hasFixture: upstream.source === 'imported',
     usesCassette,
     seed,

@@ -70,3 +70,13 @@ export function errorsIn(output: Output): TerraformError[] {
   const text = output.stderr.replace(/^ +\d+: .*\n/gm, '').trim() || output.ending;
   return [{ text, printed: text }];
 }
+
+/** What a command printed, for people. */
+export function printedBy({ stdout, stderr }: Output): string {
+  const lines = stdout.split('\n').map((line) => {
+    const event = parseJson(line);
+    const detail = stringAt(event, 'diagnostic', 'detail');
+    return [stringAt(event, '@message') ?? line, ...(detail ? [detail] : [])].join('\n');
+  });
+  return [...lines, stderr].join('\n');
+}

@@ -1,5 +1,6 @@
 // Terraform's state file, read and written directly, which saves a command in every step.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { digitsOf, parseExactJson, stringifyExactJson } from '../text/exact-json.ts';
 import { isJsonObject, type Json, type JsonObject } from '../text/json.ts';
 import { describeCheckBlock, hasCheckFailed } from './plan.ts';
@@ -43,6 +44,10 @@ export function readState(file: string): State {
   const state = existsSync(file) ? (parseExactJson(readFileSync(file, 'utf8')) as Partial<State> | undefined) : {};
   return { version: 4, serial: 0, resources: [], ...state };
 }
+
+/** Undefined where the folder has none. */
+export const stateFileIn = (folder: string): Buffer | undefined =>
+  existsSync(join(folder, STATE_FILE)) ? readFileSync(join(folder, STATE_FILE)) : undefined;
 
 export const writeState = (file: string, state: State): void => writeFileSync(file, stringifyExactJson(state));
 

@@ -1,4 +1,5 @@
 // Terraform's commands as typed methods. Each throws a TerraformRejection where Terraform reports an error.
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorsIn, TerraformRejection } from './errors.ts';
 import { EXIT_CODE_OF_CHANGES, type PlanSummary, parsePlan, summarizePlan, type WholePlan } from './plan.ts';
@@ -71,6 +72,16 @@ export class Terraform {
   async showPlan(file = PLAN_FILE): Promise<WholePlan> {
     const { stdout } = await this.#succeed(['show', '-json', file]);
     return parsePlan(stdout);
+  }
+
+  forgetPlan(): void {
+    rmSync(this.#path(PLAN_FILE), { force: true });
+  }
+
+  /** The saved plan as Terraform prints it, without its sensitive values. Where none is saved, one is made. */
+  async describePlan(): Promise<string> {
+    if (!existsSync(this.#path(PLAN_FILE))) await this.plan({ refresh: false });
+    return (await this.#succeed(['show', '-no-color', PLAN_FILE])).stdout;
   }
 
   async applyPlan(): Promise<void> {

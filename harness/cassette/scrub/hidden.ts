@@ -37,4 +37,6 @@ export const cleanForCassette = (text: string, known: KnownSecrets): string =>
   withoutHiding(known.forCassettes.replace(text), known, (piece) => standInOfHiding(piece, known));
 
 export const cleanForMessage = (text: string, known: KnownSecrets): string =>
-  withoutHiding(known.forMessages.replace(text), known, (piece) => standInFor(piece, 'encoded'));
+  withoutHiding(known.forLines.replace(known.forMessages.replace(text)), known, (piece) =>
+    standInFor(piece, 'encoded'),
+  );

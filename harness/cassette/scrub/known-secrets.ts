@@ -8,6 +8,7 @@ import { type PatternRule, Replacer } from './replacer.ts';
 export const SHORTEST_SECRET = 8;
 /** What Terraform marks is replaced from this length on, where it stands as a word of its own. */
 const SHORTEST_WORD = 4;
+const MOST_LINES = 500;
 const isWord = (value: string): boolean => value.length < SHORTEST_SECRET || /^[a-z]{1,15}$/i.test(value);
 
 /** Takes the stand-ins out of a text, wherever a Replacer could have put them. */
@@ -26,6 +27,8 @@ export class KnownSecrets {
   readonly forCassettes: Replacer;
   /** Replaces known secrets and patterns. */
   readonly forMessages: Replacer;
+  /** Replaces each line of a secret that has several. A log or an excerpt shows them apart from one another. */
+  readonly forLines = new Replacer();
   /** From the stand-ins of what Terraform marks back to the values. */
   readonly restorer = new Replacer();
   count = 0;
@@ -53,6 +56,7 @@ export class KnownSecrets {
     if (value.length < SHORTEST_SECRET || isStandIn || this.forMessages.has(value)) return false;
     this.forCassettes.add(value, replacement);
     this.forMessages.add(value, replacement);
+    this.#addLinesOf(value);
     this.#remember(value);
     this.count += 1;
     return true;
@@ -74,6 +78,7 @@ export class KnownSecrets {
       if (isWord(value)) replacer.addWord(value, standIn);
       else replacer.add(value, standIn);
     }
+    this.#addLinesOf(value);
     if (onlyForMessages) return undefined;
     this.restorer.add(standIn, value);
     if (/^\s*[{[]/.test(value)) this.#markedJson.add(value, standIn);
@@ -128,6 +133,12 @@ export class KnownSecrets {
     if (valuesAmong(decodingsOf(masked), [...this.#values, REDACTED]).length > 0) return true;
     const [, ...decoded] = decodingsOf(Buffer.from(bytes, 'latin1'));
     return decoded.some((text) => this.#patterns.some((rule) => findsSecret(rule, text)));
+  }
+
+  #addLinesOf(value: string): void {
+    if (!value.includes('\n')) return;
+    const lines = value.split('\n', MOST_LINES).map((line) => line.trim());
+    for (const line of lines.filter((it) => !isWord(it))) this.forLines.add(line, REDACTED);
   }
 
   #remember(value: string): void {

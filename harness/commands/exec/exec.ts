@@ -62,7 +62,7 @@ export async function exec(words: string[], options: ExecOptions, caller: Caller
   const terraform = await terraformForCommand(words, settings);
   const providers = await Promise.all(all.map((choice) => programFor(choice, settings)));
   const janitor = new Janitor();
-  const worker = await startWorker(0, settings.route, janitor, new Interruption());
+  const worker = await startWorker(0, settings, janitor, new Interruption());
   try {
     const variables = await programVariables(terraform, providers, worker.folder, env);
     const command = new CommandBody({ words, terraform, providers, variables }, settings, worker, caller.onSignal);

@@ -92,6 +92,7 @@ async function runTrials(trials: Trial[], change: ModuleChange, settings: RunSet
     mode: 'live',
     upstream: 'emulator',
     shard: undefined,
+    keepsFilesOf: 'none',
     modules: change.base.sources,
   } as const;
   const wasInterrupted = await caller.withInterrupts(async (interruption) => {

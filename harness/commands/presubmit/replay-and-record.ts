@@ -11,6 +11,9 @@ export interface Runner<Test> {
   wantsOtherWay?(replay: TestResult): boolean;
 }
 
+/** Each attempt removes the folder of the one before it. */
+const withoutFolder = ({ folder: _, ...result }: TestResult): TestResult => result;
+
 /** The last result of each test, with its earlier attempts. */
 export async function replayAndRecord<Test extends TestId>(tests: Test[], runner: Runner<Test>): Promise<TestResult[]> {
   const runAgain = async (results: TestResult[], run: Runner<Test>['record']): Promise<Map<string, TestResult>> => {
@@ -28,6 +31,7 @@ export async function replayAndRecord<Test extends TestId>(tests: Test[], runner
     if (!recording) return replay;
     const last = secondReplays.get(idOf(replay)) ?? (hasPassed(recording) ? replay : recording);
     // A skip must not take the place of a failure.
-    return { ...(last.status === 'skipped' ? replay : last), attempts: { replay, recording } };
+    const shown = last.status === 'skipped' ? withoutFolder(replay) : last;
+    return { ...shown, attempts: { replay: withoutFolder(replay), recording: withoutFolder(recording) } };
   });
 }

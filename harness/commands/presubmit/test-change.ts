@@ -50,7 +50,7 @@ async function testPart(
   if (part.provider && tests.length > 0) console.error(`\nThe tests of ${part.provider}:`);
   const store = toleratingReadOnly(settings.store);
   async function runIn(mode: Mode, some: TestCase[]): Promise<TestResult[]> {
-    const reporter = await createReporter('pretty', process.stderr, caller.env);
+    const reporter = await createReporter('pretty', process.stderr, caller.env, settings.isVerbose);
     return (await runTests(some, { ...settings, store, mode }, reporter, interruption)).tests;
   }
   const edited = await Promise.all(

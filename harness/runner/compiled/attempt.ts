@@ -1,6 +1,7 @@
 // One pass over a compiled test with one session. Go takes the steps, judges them and destroys.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { TestFailure } from '../../model/errors.ts';
 import type { TestCase } from '../../model/test.ts';
 import { fileNameOf } from '../../model/test-id.ts';
 import type { Attempt } from '../../session/body.ts';
@@ -64,6 +65,12 @@ export async function attemptCompiled(
   worker: Worker,
   showActivity: (activity: string) => void,
 ): Promise<Attempt> {
+  if (settings.debugged) {
+    throw new TestFailure(
+      'refused',
+      'its cassette is for the compiled test, which serves its own provider. To attach one, run it with --mode live --upstream emulator.',
+    );
+  }
   const { recorder, isReal } = session;
   const { interruption, setUpTurns } = worker;
   const folder = mkdtempSync(join(worker.folder, 't'));
@@ -105,6 +112,7 @@ export async function attemptCompiled(
       },
     );
     endTurn?.();
+    session.journal.goLog = process.report.logged;
 
     const { failure, skipped, unproven } = verdictOn(process, recorder, settings.root);
     const { leak, notes } = session.recorded ? { notes: [] } : await clearLeftovers(remains, failure !== undefined);

@@ -2,6 +2,7 @@
 import { delimiter, join } from 'node:path';
 import type { Environment } from '../../model/environment.ts';
 import { homeVariables } from '../../terraform/environment.ts';
+import { logVariables } from '../../terraform/log.ts';
 import { writeCliConfig } from '../../terraform/mirror.ts';
 import { commandEnvironment } from '../command-environment.ts';
 import type { Start } from './test-process.ts';
@@ -31,6 +32,7 @@ export async function testEnvironment(start: Start, bin: string, work: string): 
     TF_CLI_CONFIG_FILE: await writeCliConfig(home, []),
     PLUGIN_UNIX_SOCKET_DIR: home,
     CHECKPOINT_DISABLE: '1',
+    ...logVariables(settings.env, worker.folder),
   };
   return commandEnvironment(settings.env, session, given, home);
 }

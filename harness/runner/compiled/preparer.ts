@@ -3,16 +3,18 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Phase } from '../../cassette/cassette.ts';
 import { markedForCommand } from '../../hcl/command-marks.ts';
+import { filesOfModule } from '../../hcl/modules/tree.ts';
 import { outlineOf } from '../../hcl/outline.ts';
 import { textsOfModule } from '../../hcl/step-files.ts';
 import type { Environment } from '../../model/environment.ts';
 import type { Session } from '../../session/session.ts';
 import { NO_GARBAGE_COLLECTION } from '../../terraform/environment.ts';
 import type { TerraformProgram } from '../../terraform/install/programs.ts';
+import { logVariables } from '../../terraform/log.ts';
 import { childModuleFolders } from '../../terraform/modules.ts';
 import { spawnTerraform } from '../../terraform/process.ts';
 import type { ShimAnswer, TerraformCall } from '../../terraform/shim.ts';
-import { readState, STATE_FILE } from '../../terraform/state.ts';
+import { readState, STATE_FILE, stateFileIn } from '../../terraform/state.ts';
 import { Terraform } from '../../terraform/terraform.ts';
 import { attachmentsIn, type Relayed, TestProviders } from '../../terraform/warm/test-providers.ts';
 import { readText } from '../../text/file.ts';
@@ -45,6 +47,7 @@ export class Preparer {
   /** The last command's, for each folder. */
   readonly #relayed = new Map<string, Relayed>();
   readonly #ended = new AbortController();
+  #isDestroying = false;
 
   constructor(home: string, session: Session, toolchain: Toolchain, worker: Worker) {
     this.folders = new Folders(home);
@@ -84,8 +87,10 @@ export class Preparer {
       const beside = this.#terraformIn(folder, binary, { ...call.env, ...variables });
       await this.#learnMarks(call, relayed, beside);
       await this.#noteReplacements(call, phase, beside);
+      this.#keepFiles(folder, phase);
     }
-    return { binary, variables };
+    this.#session.journal.startCommand([command, ...call.args]);
+    return { binary, variables: { ...variables, ...logVariables(this.#toolchain.env, this.#worker.folder) } };
   }
 
   stopOwnCommands(): void {
@@ -116,6 +121,14 @@ export class Preparer {
       const texts = readdirSync(folder).flatMap((name) => (NAMES_TYPES.test(name) ? readText(join(folder, name)) : []));
       for (const [word] of texts.join('\n').matchAll(/[\w-]+/g)) this.#words.add(word);
     }
+  }
+
+  /** Go removes its folder when it ends, so the files are kept before each command, up to the destroy. */
+  #keepFiles(folder: string, phase: Phase): void {
+    if (this.#isDestroying) return;
+    this.#isDestroying = phase === 'destroy';
+    const moduleFolder = this.folders.isUsers(folder) ? folder : undefined;
+    this.#session.journal.snapshot = { config: filesOfModule(folder), moduleFolder, state: stateFileIn(folder) };
   }
 
   #learnState(folder: string): void {

@@ -42,6 +42,7 @@ async function runFile(
     route.proxy.attach(withDisclosure(recorder, (variables) => marks.learnVariables(variables)));
     await workspace.load(step, signal);
     marks.learnConfig(...(await workspace.readMarked()));
+    session.journal.snapshot = workspace.snapshot();
     await addDisclosure(workspace.cwd, workspace.texts, route.proxy);
     await workspace.runTestFile(marks.needsPlan ? ['-verbose'] : [], signal, (output) => {
       report = readTestReport(output);

@@ -44,6 +44,15 @@ export interface WarmOptions {
   onApply?: ApplyHook;
 }
 
+export const attachmentOf = (protocolVersion: number, pid: number | undefined, socket: string): object => ({
+  Protocol: 'grpc',
+  ProtocolVersion: protocolVersion,
+  Pid: pid,
+  // With this flag Terraform leaves the process running when its command ends.
+  Test: true,
+  Addr: { Network: 'unix', String: socket },
+});
+
 /** The value of TF_REATTACH_PROVIDERS. Each provider is named under Terraform's registry and under OpenTofu's. */
 export function reattachment(providersByAddress: ReadonlyMap<string, WarmProvider>): string {
   const pairs = [...providersByAddress].flatMap(([address, { attachment }]) =>
@@ -103,14 +112,7 @@ export async function startWarmProvider(
     return undefined;
   }
   return {
-    attachment: {
-      Protocol: 'grpc',
-      ProtocolVersion: handshake.protocolVersion,
-      Pid: child.pid,
-      // With this flag Terraform leaves the process running when its command ends.
-      Test: true,
-      Addr: { Network: 'unix', String: socket },
-    },
+    attachment: attachmentOf(handshake.protocolVersion, child.pid, socket),
     showOnly: relay.showOnly,
     ended,
     hasEnded: () => child.exitCode !== null || child.signalCode !== null,

@@ -1,0 +1,64 @@
+// Adds to a failure the line of the user's own file that it is about, and the HCL that Terraform cites.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Failure } from '../../model/result.ts';
+import type { TestCase } from '../../model/test.ts';
+import type { Snapshot } from '../../session/journal.ts';
+import { readText } from '../../text/file.ts';
+import { pathFrom } from '../../text/paths.ts';
+import { lineOfHcl, lineOfStep, type SourceLine } from './source-line.ts';
+
+/** How Terraform names a place in a config. */
+const CITATION = /([^\s(]+\.(?:tf|tofu|hcl)) line (\d+)/g;
+const MOST_EXCERPTS = 3;
+const LINES_AROUND = 2;
+const LONGEST_LINE = 200;
+
+interface Cited {
+  name: string;
+  line: number;
+  text: string;
+  source: SourceLine | undefined;
+}
+
+function citedIn(message: string, test: TestCase, { config, moduleFolder }: Snapshot): Cited[] {
+  const citations = new Map([...message.matchAll(CITATION)].map((match) => [match[0], match]));
+  return [...citations.values()].slice(0, MOST_EXCERPTS).flatMap(([, name = '', digits]) => {
+    const line = Number(digits);
+    const text = config.get(name);
+    if (moduleFolder === undefined) return text ? { name, line, text, source: lineOfHcl(test, text, line) } : [];
+    const file = resolve(moduleFolder, name);
+    return existsSync(file) ? { name, line, text: readText(file), source: { file, line } } : [];
+  });
+}
+
+function excerptOf({ text, line }: Cited, redact: (text: string) => string): string[] {
+  const numbered = text.split(/\r?\n/).map((content, index) => ({ content, number: index + 1 }));
+  const shown = numbered.filter(({ content, number }) => Math.abs(number - line) <= LINES_AROUND && content.trim());
+  const width = String(line + LINES_AROUND).length;
+  return shown.map(({ content, number }) => {
+    const marker = number === line ? '>' : ' ';
+    return `${marker} ${String(number).padStart(width)} | ${redact(content).slice(0, LONGEST_LINE)}`;
+  });
+}
+
+export function located(
+  failure: Failure,
+  test: TestCase,
+  snapshot: Snapshot | undefined,
+  root: string,
+  redact: (text: string) => string,
+): Failure {
+  const cited = snapshot ? citedIn(failure.message, test, snapshot) : [];
+  const excerpts = cited.flatMap((it) => {
+    const origin = it.source ? `, from ${pathFrom(root, it.source.file)}:${it.source.line}` : '';
+    return [`Line ${it.line} of ${it.name}${origin}:`, ...excerptOf(it, redact)];
+  });
+  const isWritten = test.line !== undefined;
+  const source = cited[0]?.source ?? (isWritten ? lineOfStep(test, failure.step) : undefined);
+  return {
+    ...failure,
+    message: [failure.message, ...excerpts].join('\n'),
+    at: source && { file: pathFrom(root, source.file), line: source.line },
+  };
+}
