@@ -28,7 +28,8 @@ export const describeStepTimes = ({ steps = [] }: TestResult): string =>
 /** What there is to say of a test besides its failure or reason. */
 export function remarksOn(test: TestResult): string[] {
   const { status, failure, notes = [], changes = [], ignored = [], whySlow = [], folder, command } = test;
-  const remarks = [...(failure?.at ? [`At ${failure.at.file}:${failure.at.line}`] : []), ...notes];
+  const place = failure?.at && `${failure.at.file}:${failure.at.line}`;
+  const remarks = [...(place && !failure.message.includes(place) ? [`At ${place}`] : []), ...notes];
   remarks.push(...whySlow.map((cause) => `Slow: ${cause}`));
   if (changes.length > 0) {
     remarks.push('Changed on the wire since the last recording:', ...changes.map((c) => `  ${describeChange(c)}`));
@@ -36,7 +37,7 @@ export function remarksOn(test: TestResult): string[] {
   if (ignored.length > 0) {
     remarks.push('Ignored, as "traffic" in the config says:', ...ignored.map((c) => `  ${describeChange(c)}`));
   }
-  if (folder) remarks.push(`Its config, state, requests and log are in ${folder}/`);
+  if (folder) remarks.push(`Its config, plan, state, requests and logs are in ${folder}/`);
   if (command && failure) {
     const advice = failure.kind === 'missing-cassette' ? 'Record it' : 'Run it again';
     remarks.push(`${advice}: ${command}`);

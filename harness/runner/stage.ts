@@ -151,7 +151,8 @@ export class Stage {
     const { workspace } = this;
     if (!isImportStep(step)) await workspace.load(step, signal);
     else if (this.#applied) await workspace.loadForImport(this.#applied, step, signal);
-    if (this.#recorder.scrubber.scrubsMarked) this.#marks.learnConfig(...(await workspace.readMarked()));
+    const needsMarks = this.#recorder.scrubber.scrubsMarked || workspace.isLogged;
+    if (needsMarks) this.#marks.learnConfig(...(await workspace.readMarked()));
 
     const unused = Object.keys(step.providers ?? {}).find((name) => !workspace.usesProvider(name));
     if (unused && !this.#judge.allowsUnusedProviders) {

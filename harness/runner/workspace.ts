@@ -115,6 +115,10 @@ export class Workspace {
     return this.#layout.cwd;
   }
 
+  get isLogged(): boolean {
+    return asksForLog(this.#toolchain.env);
+  }
+
   get isDebugged(): boolean {
     return this.#toolchain.debugged !== undefined;
   }
@@ -172,7 +176,8 @@ export class Workspace {
     const config = filesOfStep(step, this.#test);
     if (step.variables) config.set('terraform.tfvars.json', JSON.stringify(step.variables, null, 2));
     const moduleFolder = step.config === undefined ? folderOfStep(step, this.#test) : undefined;
-    return { config, moduleFolder, state: stateFileIn(this.cwd) };
+    const isParsed = this.#placed?.outlines.every(({ isWhole }) => isWhole) === true;
+    return { config, moduleFolder, isParsed, state: stateFileIn(this.cwd) };
   }
 
   loadForImport(applied: ConfigStep, step: ImportStep, signal: AbortSignal): Promise<void> {
@@ -199,8 +204,7 @@ export class Workspace {
 
   /** Undefined where the providers can be kept running. */
   async #whyCold(placed: PlacedModules): Promise<string | undefined> {
-    const { cold, env } = this.#toolchain;
-    if (cold) return asksForLog(env) ? 'TF_LOG is set' : '--cold was given';
+    if (this.#toolchain.cold) return this.isLogged ? 'TF_LOG is set' : '--cold was given';
     if (!placed.outlines.every(({ isWhole }) => isWhole)) return 'tfvcr could not parse the config';
     if (runsInParallel(placed)) return 'its runs are parallel';
     // The configurations of a warm provider take turns, so two clusters would be made one after the other.

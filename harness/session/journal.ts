@@ -15,6 +15,8 @@ export interface Snapshot {
   config: ReadonlyMap<string, string>;
   /** Where those are a module's own: its folder. Otherwise they were made from text in the test. */
   moduleFolder?: string;
+  /** False for a config with a syntax error. */
+  isParsed: boolean;
   state?: Buffer;
 }
 

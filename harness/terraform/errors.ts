@@ -62,12 +62,14 @@ export function errorOfDiagnostic(diagnostic: Json): TerraformError {
   };
 }
 
+/** Some commands have no `-json`. They quote the config as `  12: its line`, secrets included. */
+const withoutQuotedConfig = (text: string): string => text.replace(/^ +\d+: .*\n?/gm, '');
+
 /** For a command that has failed. There is at least one. */
 export function errorsIn(output: Output): TerraformError[] {
   const diagnostics = diagnosticsIn(output, 'error');
   if (diagnostics.length > 0) return diagnostics.map(errorOfDiagnostic);
-  // Some commands have no `-json`. They quote the config as `  12: its line`.
-  const text = output.stderr.replace(/^ +\d+: .*\n/gm, '').trim() || output.ending;
+  const text = withoutQuotedConfig(output.stderr).trim() || output.ending;
   return [{ text, printed: text }];
 }
 
@@ -78,5 +80,5 @@ export function printedBy({ stdout, stderr }: Output): string {
     const detail = stringAt(event, 'diagnostic', 'detail');
     return [stringAt(event, '@message') ?? line, ...(detail ? [detail] : [])].join('\n');
   });
-  return [...lines, stderr].join('\n');
+  return withoutQuotedConfig([...lines, stderr].join('\n'));
 }

@@ -15,7 +15,10 @@ t.test('init leaves a project and overwrites nothing', async (t) => {
   t.match((await tfvcr(['init'], { cwd: folder })).stdout, /created +cassettes\/container\/NodePool_example.har/);
   t.notMatch((await tfvcr(['init'], { cwd: folder })).stdout, /created/);
   t.equal(readFileSync(join(folder, '.gitignore'), 'utf8'), 'mine');
-  t.match((await tfvcr(['list'], { cwd: folder })).stdout, /^container\/NodePool_example +emulator cassette$/);
+  t.match(
+    (await tfvcr(['list'], { cwd: folder })).stdout,
+    /^container\/NodePool_example +emulator cassette\n\n1 test: 1 would run, 0 skipped$/,
+  );
 });
 
 t.test('it replays cold, with OpenTofu, and by endpoint overrides', async (t) => {

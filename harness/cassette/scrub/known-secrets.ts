@@ -9,6 +9,7 @@ export const SHORTEST_SECRET = 8;
 /** What Terraform marks is replaced from this length on, where it stands as a word of its own. */
 const SHORTEST_WORD = 4;
 const MOST_LINES = 500;
+const PEM_FRAME = '-----';
 const isWord = (value: string): boolean => value.length < SHORTEST_SECRET || /^[a-z]{1,15}$/i.test(value);
 
 /** Takes the stand-ins out of a text, wherever a Replacer could have put them. */
@@ -138,7 +139,8 @@ export class KnownSecrets {
   #addLinesOf(value: string): void {
     if (!value.includes('\n')) return;
     const lines = value.split('\n', MOST_LINES).map((line) => line.trim());
-    for (const line of lines.filter((it) => !isWord(it))) this.forLines.add(line, REDACTED);
+    for (const line of lines.filter((it) => !isWord(it) && !it.startsWith(PEM_FRAME)))
+      this.forLines.add(line, REDACTED);
   }
 
   #remember(value: string): void {

@@ -87,7 +87,7 @@ export class Preparer {
       const beside = this.#terraformIn(folder, binary, { ...call.env, ...variables });
       await this.#learnMarks(call, relayed, beside);
       await this.#noteReplacements(call, phase, beside);
-      this.#keepFiles(folder, phase);
+      await this.#keepFiles(folder, phase);
     }
     this.#session.journal.startCommand([command, ...call.args]);
     return { binary, variables: { ...variables, ...logVariables(this.#toolchain.env, this.#worker.folder) } };
@@ -124,11 +124,13 @@ export class Preparer {
   }
 
   /** Go removes its folder when it ends, so the files are kept before each command, up to the destroy. */
-  #keepFiles(folder: string, phase: Phase): void {
+  async #keepFiles(folder: string, phase: Phase): Promise<void> {
     if (this.#isDestroying) return;
     this.#isDestroying = phase === 'destroy';
     const moduleFolder = this.folders.isUsers(folder) ? folder : undefined;
-    this.#session.journal.snapshot = { config: filesOfModule(folder), moduleFolder, state: stateFileIn(folder) };
+    const config = filesOfModule(folder);
+    const { isWhole } = await outlineOf([...config.values()]);
+    this.#session.journal.snapshot = { config, moduleFolder, isParsed: isWhole, state: stateFileIn(folder) };
   }
 
   #learnState(folder: string): void {

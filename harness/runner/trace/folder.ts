@@ -2,6 +2,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describePhase } from '../../cassette/cassette.ts';
+import { editJsonText, indentJsonText } from '../../cassette/json-text.ts';
 import type { Scrubber } from '../../cassette/scrub/scrubber.ts';
 import type { HttpRequest, HttpResponse } from '../../model/exchange.ts';
 import { fileNameOf, type TestId } from '../../model/test-id.ts';
@@ -9,9 +10,13 @@ import type { Journal } from '../../session/journal.ts';
 import type { Call } from '../../session/recorder.ts';
 import type { Session } from '../../session/session.ts';
 import { STATE_FILE } from '../../terraform/state.ts';
+import { parseJson } from '../../text/json.ts';
 import { makeWorkFolder, WORK_FOLDER } from '../../text/paths.ts';
 import { shellCommand } from '../../text/shell.ts';
+import { shownConfig } from './shown-config.ts';
 import { callsOf } from './timeline.ts';
+
+type Redact = (text: string) => string;
 
 const SHELVES = { failed: 'failures', passed: 'kept' };
 
@@ -29,7 +34,11 @@ export function removeFolders(test: TestId, root: string): void {
   }
 }
 
-const bodyOf = ({ body }: HttpRequest | HttpResponse): string[] => (body.length > 0 ? [String(body).trimEnd()] : []);
+function bodyOf({ body }: HttpRequest | HttpResponse): string[] {
+  const text = body.toString().trimEnd();
+  if (text === '') return [];
+  return [parseJson(text) === undefined ? text : indentJsonText(text)];
+}
 
 function describeCall({ phase, request, response, isFault }: Call, scrubber: Scrubber): string {
   const sent = scrubber.scrubRequest(request);
@@ -44,20 +53,25 @@ const describeCommands = ({ commands }: Journal): string =>
     .map(({ args, printed }) => `$ ${shellCommand(['terraform', ...args])}\n${printed?.() ?? ''}`.trimEnd())
     .join('\n\n');
 
-/** The texts by file name. Each has yet to be redacted. */
-export function filesOf(session: Session): Map<string, string | undefined> {
+/** The rules for fields, such as `client_key`, know a secret in the state too. It stays JSON. */
+function scrubbedState(state: Buffer | undefined, scrubber: Scrubber, redact: Redact): string {
+  const text = state ? scrubber.scrubBody(state).toString() : '';
+  return parseJson(text) === undefined ? redact(text) : editJsonText(text, { string: redact, key: redact });
+}
+
+/** The scrubbed texts by file name. */
+export function filesOf(session: Session, redact: Redact): Map<string, string> {
   const { journal, recorder } = session;
-  const { scrubber } = recorder;
-  const { config = [], state } = journal.snapshot ?? {};
-  const requests = callsOf(session).map((call) => describeCall(call, scrubber));
+  const { snapshot, plan = '', goLog = '' } = journal;
+  const config = [...(snapshot?.config ?? [])];
+  const requests = callsOf(session).map((call) => redact(describeCall(call, recorder.scrubber)));
   return new Map([
-    ...[...config].map(([name, text]) => [basename(name), text] as const),
-    // The rules for fields, such as `client_key`, know a secret in the state too.
-    [STATE_FILE, state && scrubber.scrubBody(state).toString()],
-    ['plan.txt', journal.plan],
+    ...config.map(([name, text]) => [basename(name), redact(shownConfig(text, snapshot))] as const),
+    [STATE_FILE, scrubbedState(snapshot?.state, recorder.scrubber, redact)],
+    ['plan.txt', redact(plan)],
     ['requests.txt', requests.join('\n\n') || 'No request was sent.'],
-    ['commands.log', describeCommands(journal)],
-    ['go.log', journal.goLog],
+    ['commands.log', redact(describeCommands(journal))],
+    ['go.log', redact(goLog)],
   ]);
 }
 

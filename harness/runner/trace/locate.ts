@@ -6,10 +6,12 @@ import type { TestCase } from '../../model/test.ts';
 import type { Snapshot } from '../../session/journal.ts';
 import { readText } from '../../text/file.ts';
 import { pathFrom } from '../../text/paths.ts';
+import { shownConfig } from './shown-config.ts';
 import { lineOfHcl, lineOfStep, type SourceLine } from './source-line.ts';
 
 /** How Terraform names a place in a config. */
 const CITATION = /([^\s(]+\.(?:tf|tofu|hcl)) line (\d+)/g;
+const NO_VALUES = 'Values are left out, since tfvcr cannot tell which are secret in a config that it cannot parse.';
 const MOST_EXCERPTS = 3;
 const LINES_AROUND = 2;
 const LONGEST_LINE = 200;
@@ -32,7 +34,7 @@ function citedIn(message: string, test: TestCase, { config, moduleFolder }: Snap
   });
 }
 
-function excerptOf({ text, line }: Cited, redact: (text: string) => string): string[] {
+function excerptOf(text: string, line: number, redact: (text: string) => string): string[] {
   const numbered = text.split(/\r?\n/).map((content, index) => ({ content, number: index + 1 }));
   const shown = numbered.filter(({ content, number }) => Math.abs(number - line) <= LINES_AROUND && content.trim());
   const width = String(line + LINES_AROUND).length;
@@ -52,8 +54,9 @@ export function located(
   const cited = snapshot ? citedIn(failure.message, test, snapshot) : [];
   const excerpts = cited.flatMap((it) => {
     const origin = it.source ? `, from ${pathFrom(root, it.source.file)}:${it.source.line}` : '';
-    return [`Line ${it.line} of ${it.name}${origin}:`, ...excerptOf(it, redact)];
+    return [`Line ${it.line} of ${it.name}${origin}:`, ...excerptOf(shownConfig(it.text, snapshot), it.line, redact)];
   });
+  if (cited.length > 0 && !snapshot?.isParsed) excerpts.push(NO_VALUES);
   const isWritten = test.line !== undefined;
   const source = cited[0]?.source ?? (isWritten ? lineOfStep(test, failure.step) : undefined);
   return {

@@ -114,7 +114,7 @@ export class Trace {
 
   #leaveFolder({ session }: TimedSession, failure: Failure | undefined): string | undefined {
     if (!failure && this.#settings.keepsFilesOf !== 'all') return undefined;
-    const files = new Map([...filesOf(session)].map(([name, text = '']) => [name, this.#redact(text)]));
+    const files = filesOf(session, this.#redact);
     files.set('terraform.log', this.#log);
     files.set('failure.txt', failure?.message ?? '');
     const folder = folderOf(this.#test, failure ? 'failed' : 'passed');
