@@ -1,4 +1,4 @@
-# Runs tfvcr from this repository's source. See docs/github.md.
+# Runs tfvcr from this repository's source. See docs/pull-requests.md.
 name: tfvcr
 description: Replay Terraform acceptance tests on a pull request, and keep one comment with the report
 branding:

@@ -1,5 +1,5 @@
 // Scores the emulator, and a server that only echoes, against GKE traffic that Config Connector recorded.
-// docs/emulator.md explains the figures.
+// docs/figures.md explains the figures.
 import { basename, dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createEmulator } from '../harness/emulator/emulator.ts';

@@ -76,7 +76,7 @@ const ADVICE: Record<number, string> = {
   401: 'GITHUB_TOKEN is wrong or has expired.',
   403:
     'The token may not do this. In a pull request from a fork, GITHUB_TOKEN is read-only whatever the workflow asks ' +
-    'for: post from a second workflow, on workflow_run (see docs/github.md). Elsewhere, give the job the permissions ' +
+    'for: post from a second workflow, on workflow_run (see docs/pull-requests.md). Elsewhere, give the job the permissions ' +
     '"pull-requests: write" and "statuses: write".',
   404: 'Check the number of the pull request, GITHUB_REPOSITORY, and that the token can see that repository.',
 };

@@ -1,4 +1,4 @@
-// The benchmark of docs/speed.md. Usage: npm run bench [-- [compare] [start] [scale] [--rounds=N]]
+// The benchmark of docs/figures.md. Usage: npm run bench [-- [compare] [start] [scale] [--rounds=N]]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { loadTests } from '../../harness/commands/load-tests.ts';

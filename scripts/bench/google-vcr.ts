@@ -1,4 +1,4 @@
-// Replays the same tests of one checkout with Google's own VCR and with tfvcr, in turns. docs/speed.md has the results.
+// Replays the same tests of one checkout with Google's own VCR and with tfvcr, in turns. docs/figures.md has the results.
 // TEST_BINARY is that of the checkout's container package, built with the GOFLAGS that this script is given.
 import { join } from 'node:path';
 import { runTests, stop, testFilesIn } from '../provider/checkout.ts';

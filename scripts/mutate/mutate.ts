@@ -1,5 +1,5 @@
 // Changes the code of an area in one small way at a time, and counts the changes that its tests notice.
-// docs/mutation-testing.md describes the method.
+// docs/architecture.md describes the method.
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
