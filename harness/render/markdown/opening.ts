@@ -41,13 +41,13 @@ function verdictLine({ state, blocking, notable, lifted }: Verdict): string {
   return `🔴 **This change may not merge yet:** ${[...named, ...(rest > 0 ? [more] : [])].join('; ')}.`;
 }
 
-function nextStep({ state, blocking, notable }: Verdict): string {
+function nextStep({ state, blocking, notable }: Verdict, placeOfList: string): string {
   if (state === 'pending') return 'Merge the results of all shards.';
   const [first] = blocking;
   if (!first) {
     const hasManualTests = notable.some(({ kind }) => kind === 'manual-verification');
     if (hasManualTests) return 'Run the tests under "Manual Verification Required" by hand.';
-    return notable.length > 0 ? 'Read the list at the end.' : 'Nothing.';
+    return notable.length > 0 ? `Read the list ${placeOfList}.` : 'Nothing.';
   }
   const [kind, step] = NEXT_STEPS.find(([wanted]) => blocking.some((it) => it.kind === wanted)) ?? [first.kind];
   const label = labelFor(kind);
@@ -55,8 +55,9 @@ function nextStep({ state, blocking, notable }: Verdict): string {
   return `${step ?? `${describeConcern(first, code)}.`}${override}`;
 }
 
-export function opening(verdict: Verdict, results: RunResult | undefined): string {
+/** `placeOfList` says where the reader finds the list of all concerns. */
+export function opening(verdict: Verdict, results: RunResult | undefined, placeOfList = 'at the end'): string {
   const tests = results ? `${describeTotals(totalsOf(results.tests))}.` : 'None ran, as this is only a review.';
   // Two spaces end a line within a paragraph.
-  return [verdictLine(verdict), `**Tests:** ${tests}`, `**Next:** ${nextStep(verdict)}`].join('  \n');
+  return [verdictLine(verdict), `**Tests:** ${tests}`, `**Next:** ${nextStep(verdict, placeOfList)}`].join('  \n');
 }

@@ -21,20 +21,24 @@ const SOURCES = {
   imported: 'imported traffic',
 };
 
+const awaitsRecording = (test: TestResult): boolean => !test.attempts && !test.upstream && needsRecording(test);
+
 export function recordingStep(tests: TestResult[], selection: RunResult['selection']): Part[] {
   const tried = tests.filter((test) => test.attempts);
-  const waiting = tests.filter((test) => !test.attempts && !test.upstream && needsRecording(test));
+  const waiting = tests.filter(awaitsRecording);
   return [
     table(['Test', 'Recorded', 'Replayed again'], tried.map(recordingRow)),
     ...tried
       .filter((test) => test.failure && test.attempts?.recording.status !== 'skipped' && !endedAbruptly(test))
       .map(failureDetails),
-    howToRecord(waiting, recordCommands(waiting, tests, selection)),
+    howToRecord(tests, selection),
     wireChanges([...tried, ...waiting], changesOf),
   ];
 }
 
-function howToRecord(tests: TestResult[], commands: string[]): Part {
+export function howToRecord(all: TestResult[], selection: RunResult['selection']): Part {
+  const tests = all.filter(awaitsRecording);
+  const commands = recordCommands(tests, all, selection);
   const ofCloud = tests.filter((test) => isFromCloud(test.cassette?.source));
   return paragraphs(
     tests.length > 0 && `${counted(tests.length, 'test')} still to record${commands.length > 0 ? ':' : '.'}`,

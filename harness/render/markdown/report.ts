@@ -23,6 +23,11 @@ export interface ReportInput {
   mentions?: readonly string[];
 }
 
+export const PATH_NOTE = `In the commands above, ${code('PATH')} stands for a file of the machine that ran them. Give your own.`;
+
+export const commitOf = ({ commit, results, findings }: ReportInput): string | undefined =>
+  commit ?? results?.scope?.commit ?? findings?.diff[0]?.head;
+
 /** Its first line is a hidden stamp, from which `tfvcr comment` sets the commit's status. */
 export function renderReport(input: ReportInput): string {
   const { verdict, findings = NO_FINDINGS, results, logUrl, mentions = [] } = input;
@@ -31,15 +36,17 @@ export function renderReport(input: ReportInput): string {
   const markdown = paragraphs(
     opening(verdict, results),
     shown,
-    shown !== sections &&
-      `In the commands above, ${code('PATH')} stands for a file of the machine that ran them. Give your own.`,
+    shown !== sections && PATH_NOTE,
     sections && '---',
     closingAlert(verdict),
     notCheckedNote(findings),
     [logUrl && link('View the log', logUrl), mentionsOf(mentions)].filter(Boolean).join(' · '),
   );
-  const commit = input.commit ?? results?.scope?.commit ?? findings.diff[0]?.head;
-  return stamped(`${markdown}\n`, { commit, state: verdict.state, summary: summarize(verdict, results) });
+  return stamped(`${markdown}\n`, {
+    commit: commitOf(input),
+    state: verdict.state,
+    summary: summarize(verdict, results),
+  });
 }
 
 /** The verdict in one line. */
@@ -52,7 +59,7 @@ export function summarize({ blocking, lifted }: Verdict, results: RunResult | un
   return parts.filter(Boolean).join('; ');
 }
 
-function closingAlert({ blocking, notable, lifted }: Verdict): string {
+export function closingAlert({ blocking, notable, lifted }: Verdict): string {
   if (blocking.length + notable.length + lifted.length === 0) return alert('TIP', 'Nothing needs attention.');
   const list = (heading: string, concerns: Concern[]): Part =>
     concerns.length > 0 && paragraphs(heading, bullets(concerns.map((concern) => describeConcern(concern, code))));

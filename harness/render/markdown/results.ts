@@ -15,6 +15,7 @@ import { recordingStep } from './recording.ts';
 import { endedAbruptly, failureDetails, nameOf, wireChanges } from './test-details.ts';
 
 const TITLES: Record<Mode, string> = { replay: 'Step 1: Replaying Mode', record: 'Recording Mode', live: 'Live Mode' };
+export const RECORDING_TITLE = 'Step 2: Recording Mode';
 
 export function resultsSections({ mode, scope, selection, tests: unordered }: RunResult): string {
   const tests = unordered.toSorted(compareTests);
@@ -26,7 +27,7 @@ export function resultsSections({ mode, scope, selection, tests: unordered }: Ru
       affectedServices(tests, scope),
     ]),
     section(TITLES[mode], firstStep(tests.map(firstAttempt), mode)),
-    section('Step 2: Recording Mode', recordingStep(tests, selection)),
+    section(RECORDING_TITLE, recordingStep(tests, selection)),
     section('Passed in part', partialPasses(tests)),
     section('Not run by Go', notRunByGo(tests)),
     section('Crashes and time-outs', tests.filter(endedAbruptly).map(failureDetails)),
@@ -43,7 +44,7 @@ function analyticsTable(tests: TestResult[]): string {
   return hasRecorded ? table([...head, 'Failed after recording'], [[...row, failed]]) : table(head, [row]);
 }
 
-function affectedServices(tests: TestResult[], scope: Scope | undefined): string {
+export function affectedServices(tests: TestResult[], scope: Scope | undefined): string {
   const services = scope?.services ?? [...new Set(tests.map(({ service }) => service))];
   if (services.length === 0) {
     if (scope?.byModule || scope?.everything) return 'No test reaches what changed.';
