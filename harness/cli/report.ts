@@ -17,6 +17,7 @@ export function registerReport(program: Command): void {
     )
     .addOption(pullRequestOption())
     .option('--json <file>', 'also write the findings as JSON')
+    .option('--html <file>', 'also write the report as one offline page')
     .action(async (flags: ReportOptions) => {
       const { report } = await import('../commands/report.ts');
       exitBy(await report(flags, currentCaller()));

@@ -76,7 +76,8 @@ export const addRunFlags = (command: Command): Command =>
 export const addResultFileFlags = (command: Command): Command =>
   command
     .option('--json <file>', 'also write the results as JSON')
-    .option('--junit <file>', 'also write the results as JUnit XML');
+    .option('--junit <file>', 'also write the results as JUnit XML')
+    .option('--html <file>', 'also write one offline page with the verdict and a timeline of each test');
 
 export const addResultFlags = (command: Command): Command =>
   addResultFileFlags(

@@ -12,14 +12,16 @@ import type { Caller } from './caller.ts';
 import { annotate, judge } from './judge.ts';
 import { requireGeneratedCode, warnOfTemplates } from './magic-modules.ts';
 import { reviewWithModules, withDefaultRepo } from './modules/review.ts';
-import { writeOutput } from './output-file.ts';
+import { removeOutputs, writeOutput } from './output-file.ts';
 import { mergeResultFiles } from './presubmit/merge.ts';
+import { writePage } from './result-output.ts';
 import { type ReviewOptions, readChanges } from './review.ts';
 import { settingsOf } from './settings.ts';
 
 export interface ReportOptions extends ReviewOptions, BucketChoice {
   terraform?: string;
   json?: string;
+  html?: string;
 }
 
 async function reviewChange(
@@ -37,6 +39,7 @@ async function reviewChange(
 }
 
 export async function report(options: ReportOptions, caller: Caller): Promise<Verdict> {
+  if (options.html && !options.results?.includes(options.html)) removeOutputs(options.html);
   const { oldProvider, newProvider, gaProvider, repo, base, coverage } = options;
   const namesAChange = [oldProvider, newProvider, gaProvider, repo, base, coverage].some(Boolean);
   if (!namesAChange && !options.results) {
@@ -52,6 +55,7 @@ export async function report(options: ReportOptions, caller: Caller): Promise<Ve
   const { findings, verdict: outcome } = judged;
   await annotate(judged, changes, caller, process.stderr);
   if (options.json) writeOutput('--json', options.json, `${JSON.stringify({ ...findings, ...results }, null, 2)}\n`);
+  await writePage(options.html, { verdict: outcome, findings, results });
   process.stdout.write(renderReport({ verdict: outcome, findings, results }));
   return outcome;
 }

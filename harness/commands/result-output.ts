@@ -1,6 +1,7 @@
 // Where the results of tests go, for `run`, `exec` and `presubmit`.
 import type { Environment } from '../model/environment.ts';
 import type { RunListener, RunResult } from '../model/result.ts';
+import type { PageInput } from '../render/html/page.ts';
 import { renderJunit } from '../render/junit.ts';
 import { createTerminalReporter } from '../render/terminal.ts';
 import { writeOutput } from './output-file.ts';
@@ -8,6 +9,7 @@ import { writeOutput } from './output-file.ts';
 export interface ResultFiles {
   json?: string;
   junit?: string;
+  html?: string;
 }
 
 export interface ResultOptions extends ResultFiles {
@@ -28,4 +30,11 @@ export async function createReporter(
 export function writeResultFiles({ json, junit }: ResultFiles, result: RunResult): void {
   if (json) writeOutput('--json', json, `${JSON.stringify(result, null, 2)}\n`);
   if (junit) writeOutput('--junit', junit, renderJunit(result));
+}
+
+/** Does nothing without a file, and then does not load the Markdown parser either. */
+export async function writePage(file: string | undefined, input: PageInput): Promise<void> {
+  if (!file) return;
+  const { renderPage } = await import('../render/html/page.ts');
+  writeOutput('--html', file, renderPage(input));
 }

@@ -8,7 +8,7 @@ import type { FindingKind } from '../verdict/fail-on.ts';
 import { type Verdict, verdict } from '../verdict/verdict.ts';
 import type { Caller } from './caller.ts';
 import { removeOutputs, writeOutput } from './output-file.ts';
-import { createReporter, type ResultOptions, writeResultFiles } from './result-output.ts';
+import { createReporter, type ResultOptions, writePage, writeResultFiles } from './result-output.ts';
 import { selectionOf, selectTests, takeShard, warnOfNeedlessAllowances } from './select-tests.ts';
 import { type RunOptions, settingsOf } from './settings.ts';
 
@@ -18,7 +18,7 @@ export interface RunCommandOptions extends RunOptions, ResultOptions {
 }
 
 export async function run(files: string[], options: RunCommandOptions, caller: Caller): Promise<Verdict> {
-  removeOutputs(options.json, options.junit, options.markdown);
+  removeOutputs(options.json, options.junit, options.markdown, options.html);
   const given = await settingsOf(options, caller);
   if (options.onlyFailing && given.mode !== 'record') throw new UsageError('--only-failing goes with --mode record.');
   if (options.upstream && given.mode === 'replay')
@@ -33,6 +33,7 @@ export async function run(files: string[], options: RunCommandOptions, caller: C
   const outcome = verdict(results, NO_FINDINGS, options.failOn);
 
   writeResultFiles(options, results);
+  await writePage(options.html, { verdict: outcome, results });
   if (options.markdown) {
     writeOutput('--markdown', options.markdown, renderReport({ verdict: outcome, results }));
     console.error(`The report is in ${options.markdown}`);

@@ -2,7 +2,7 @@
 import { recordingIdOf } from '../../cassette/store.ts';
 import type { Cloud } from '../../model/cloud.ts';
 import { UsageError } from '../../model/errors.ts';
-import type { TestResult } from '../../model/result.ts';
+import type { RunResult, TestResult } from '../../model/result.ts';
 import type { TestId } from '../../model/test-id.ts';
 import { describeChange } from '../../render/plain-text.ts';
 import { Interruption } from '../../runner/interruption.ts';
@@ -16,9 +16,10 @@ import { isEmbedded, sourceOfUpstream } from '../../session/upstream.ts';
 import { closeMode, openMode, withCassette } from '../../session/with-cassette.ts';
 import { Janitor } from '../../terraform/janitor.ts';
 import { unlessEmpty } from '../../text/list.ts';
+import { verdict } from '../../verdict/verdict.ts';
 import type { Caller } from '../caller.ts';
 import { removeOutputs } from '../output-file.ts';
-import { type ResultFiles, writeResultFiles } from '../result-output.ts';
+import { type ResultFiles, writePage, writeResultFiles } from '../result-output.ts';
 import { settingsOf, type TrafficOptions } from '../settings.ts';
 import { CommandBody, say } from './body.ts';
 import { programVariables, terraformForCommand } from './environment.ts';
@@ -51,7 +52,7 @@ function resultOf(id: TestId, outcome: Outcome, durationMs: number): TestResult 
 }
 
 export async function exec(words: string[], options: ExecOptions, caller: Caller): Promise<ExecResult> {
-  removeOutputs(options.json, options.junit);
+  removeOutputs(options.json, options.junit, options.html);
   const settings = await settingsOf(options, caller);
   const { config, env, store } = settings;
   const { all, named, guessed } = providersForCommand(words, settings);
@@ -80,7 +81,9 @@ export async function exec(words: string[], options: ExecOptions, caller: Caller
     for (const change of ignored) say(`ignored, as "traffic" in the config says: ${describeChange(change)}`);
     if (failure && !command.failedByItself) say(`${failure.kind}: ${failure.message}`);
     const test = resultOf(options.cassette, outcome, performance.now() - startedAt);
-    writeResultFiles(options, { version: 1, mode: settings.mode, tests: [test] });
+    const results: RunResult = { version: 1, mode: settings.mode, tests: [test] };
+    writeResultFiles(options, results);
+    await writePage(options.html, { verdict: verdict(results), results });
     return { exitCode: command.ending?.ranOutOfTime ? 1 : command.ending?.exitCode, hasFailed: failure !== undefined };
   } finally {
     await worker.close();

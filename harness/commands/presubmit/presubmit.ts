@@ -18,7 +18,7 @@ import { annotate, judge } from '../judge.ts';
 import { requireGeneratedCode, withoutTemplates } from '../magic-modules.ts';
 import { reviewWithModules } from '../modules/review.ts';
 import { removeOutputs, writeOutput } from '../output-file.ts';
-import { createReporter, type ResultOptions, writeResultFiles } from '../result-output.ts';
+import { createReporter, type ResultOptions, writePage, writeResultFiles } from '../result-output.ts';
 import { type ReviewOptions, readChanges } from '../review.ts';
 import { selectionOf } from '../select-tests.ts';
 import { type RunOptions, settingsOf } from '../settings.ts';
@@ -41,7 +41,7 @@ const describeSelection = (files: readonly string[], grep: RegExp | undefined): 
   shellCommand([...files, ...(grep ? ['--grep', grep.source] : [])]) || undefined;
 
 export async function presubmit(files: string[], options: PresubmitOptions, caller: Caller): Promise<Verdict> {
-  const outputs = [options.output, options.json, options.junit];
+  const outputs = [options.output, options.json, options.junit, options.html];
   removeOutputs(...outputs.filter((file) => file && !options.results?.includes(file)));
   if (options.mode && options.mode !== 'replay') {
     throw new UsageError('presubmit always replays first. To let it record, give --upstream.');
@@ -94,6 +94,7 @@ export async function presubmit(files: string[], options: PresubmitOptions, call
   });
   writeResultFiles(options, { ...results, ...judged.findings });
   if (options.output) writeOutput('--output', options.output, report);
+  await writePage(options.html, { verdict: outcome, findings: judged.findings, results, commit });
   writeStepSummary(readStamp(report).markdown, caller.env);
   const isStdoutFree = options.output && options.reporter !== 'tap';
   await annotate(judged, changes, caller, isStdoutFree ? process.stdout : process.stderr);

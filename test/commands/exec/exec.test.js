@@ -68,12 +68,13 @@ t.test('stdio, the exit code and signals pass through, and credentials do not', 
 });
 
 t.test('a command past its time limit fails, and the result files say so', async (t) => {
-  const [json, junit] = ['run.json', 'run.xml'].map((name) => join(makeFolder(t), name));
-  const files = ['--json', json, '--junit', junit];
+  const [json, junit, html] = ['run.json', 'run.xml', 'run.html'].map((name) => join(makeFolder(t), name));
+  const files = ['--json', json, '--junit', junit, '--html', html];
   const stubborn = ['sh', '-c', 'trap "" INT; sleep 600'];
   t.match(await exec('slow', [...RECORD, ...files, '--timeout', '1'], stubborn), { failed: true, stderr: /timeout: / });
   t.match(JSON.parse(readFileSync(json, 'utf8')).tests, [{ name: 'slow', failure: { kind: 'timeout' } }]);
   t.match(readFileSync(junit, 'utf8'), /time limit of 1 s/);
+  t.match(readFileSync(html, 'utf8'), /data-status="failed" open>.*time limit of 1 s/s);
   t.notOk(existsSync(join(cwd, 'cassettes/exec/slow.har')));
 
   await exec('slow', [...RECORD, ...files, '--timeout', '600'], ['true']);
