@@ -9,11 +9,17 @@ export function registerComment(program: Command): void {
     .argument('<file>', 'the Markdown that presubmit or report wrote')
     .option('--pr <number>', 'the pull request (in GitHub Actions: the one of the event)', parsePullNumber)
     .option('--login <name>', "who an app's token comments as", 'github-actions[bot]')
+    .option('--page-url <url>', 'where the page of --html is, for the comment to link to', parsePageUrl)
     .addHelpText('after', '\nReads GITHUB_TOKEN, GITHUB_REPOSITORY and GITHUB_API_URL.')
     .action(async (file: string, flags: CommentOptions) => {
       const { comment } = await import('../commands/comment.ts');
       await comment(file, flags, process.env);
     });
+}
+
+function parsePageUrl(text: string): string {
+  if (!/^https?:\/\/\S{1,2000}$/.test(text)) throw new InvalidArgumentError('It must be an http(s) address.');
+  return text;
 }
 
 function parsePullNumber(text: string): number {

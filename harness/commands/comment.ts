@@ -10,6 +10,7 @@ import { readText } from '../text/file.ts';
 export interface CommentOptions {
   pr?: number;
   login: string;
+  pageUrl?: string;
 }
 
 export async function comment(file: string, options: CommentOptions, env: Environment): Promise<void> {
@@ -24,7 +25,8 @@ export async function comment(file: string, options: CommentOptions, env: Enviro
     if (pr === undefined) return console.log(`Posted nothing: no open pull request is at ${run?.head} any more.`);
     // A fork writes its own report, and must not be able to name another commit in it.
     const commit = run?.head ?? stamp?.commit ?? pull?.head;
-    const done = await publish(github, { markdown, stamp: { ...stamp, commit }, pr, login: options.login, logUrl });
+    const { login, pageUrl } = options;
+    const done = await publish(github, { markdown, stamp: { ...stamp, commit }, pr, login, logUrl, pageUrl });
     console.log(done.join('\n'));
   } catch (error) {
     throw explainFailure(error);

@@ -13,6 +13,8 @@ export interface Publication {
   /** The login that the token comments as. Used only where GitHub does not tell it. */
   login: string;
   logUrl?: string;
+  /** Where the page that `--html` wrote can be opened. */
+  pageUrl?: string;
 }
 
 const COMMENT_SIZE = 65_536;
@@ -68,7 +70,15 @@ async function loginOfToken({ api }: GitHub): Promise<string | undefined> {
   }
 }
 
-function commentBody({ markdown, stamp, logUrl }: Publication): string {
+/** The link follows the report's opening lines, since fitting a long report never cuts its first blocks. */
+function withPageLink(markdown: string, pageUrl: string | undefined): string {
+  if (!pageUrl) return markdown;
+  const [opening, ...rest] = markdown.split('\n\n');
+  return [opening, link('Open the report as a page, with a timeline of each test', pageUrl), ...rest].join('\n\n');
+}
+
+function commentBody({ markdown: report, stamp, logUrl, pageUrl }: Publication): string {
+  const markdown = withPageLink(report, pageUrl);
   const whole = stamped(markdown, stamp);
   if (Buffer.byteLength(whole) <= COMMENT_SIZE) return whole;
   const note = `_Shortened to fit a comment. The whole report is in ${link("the run's summary", logUrl)}._\n\n`;

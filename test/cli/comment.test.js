@@ -58,6 +58,7 @@ t.test('wrong usage exits 2 and asks GitHub nothing', async (t) => {
     [['empty.md', '--pr', '7'], {}, 'empty.md is empty'],
     [['absent.md', '--pr', '7'], {}, 'Could not read absent.md'],
     [['report.md', '--pr', 'seven'], {}, 'must be a number'],
+    [['report.md', '--pr', '7', '--page-url', 'page.html'], {}, 'must be an http(s) address'],
     [['report.md'], {}, '--pr N'],
     [['report.md', '--pr', '7'], { GITHUB_TOKEN: '' }, 'GITHUB_TOKEN is not set'],
   ]) {

@@ -10,11 +10,15 @@ const [OLD, NEW] = ['a'.repeat(40), 'b'.repeat(40)];
 const UNSPACED = { key: () => ({ schedule: async () => {} }) };
 const NO_WAITING = { write: UNSPACED, notifications: UNSPACED, retryAfterBaseValue: 0 };
 
-async function post(github, markdown, { commit = github.head, state = 'success', token, login = BOT, pr = 7 } = {}) {
+async function post(
+  github,
+  markdown,
+  { commit = github.head, state = 'success', token, login = BOT, pr = 7, pageUrl } = {},
+) {
   const said = [];
   const env = { ...github.env, ...(token && { GITHUB_TOKEN: token }) };
   const client = connectToGitHub(env, (line) => said.push(line), NO_WAITING);
-  const done = await publish(client, { markdown, stamp: { commit, state }, pr, login }).catch((error) => {
+  const done = await publish(client, { markdown, stamp: { commit, state }, pr, login, pageUrl }).catch((error) => {
     throw explainFailure(error);
   });
   return [...said, ...done].join('\n');
@@ -79,6 +83,14 @@ t.test('a long report is shortened, and says so', async (t) => {
   const github = await startGitHub(t, NEW);
   await post(github, `${'- a test with a näme\n'.repeat(4000)}\nThe end.`);
   t.match(textsOf(github)[0], /^_Shortened.*\n\n(- a test with a näme\n)+- … and \d+ more\n\nThe end\.$/);
+});
+
+t.test('the link to the page follows the opening lines, also where the last sections are cut', async (t) => {
+  const github = await startGitHub(t, NEW);
+  const sections = `## Section\n\n${'word '.repeat(400)}\n\n`.repeat(100);
+  await post(github, `One  \nTwo  \nThree\n\n${sections}`, { pageUrl: 'https://github.test/page' });
+  t.match(textsOf(github)[0], /\nOne {2}\nTwo {2}\nThree\n\n\[Open .*\]\(https:\/\/github.test\/page\)\n\n## Section/);
+  t.match(textsOf(github)[0], /and \d+ more parts/);
 });
 
 const secondaryLimit = (status, seconds) => [

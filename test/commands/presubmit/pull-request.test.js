@@ -1,6 +1,6 @@
 // A pull request from its first push to its second, with the real terraform and provider and the action's own scripts.
-import { readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
 import { parse } from 'tap-yaml';
@@ -35,14 +35,20 @@ const env = { ...PROGRAMS_ENV, ...github.env, GITHUB_TOKEN: '' };
 const { steps } = parse(readFileSync(join(ROOT, 'action.yml'), 'utf8')).runs;
 
 function actionStep(id, folder, temp, variables) {
-  const script = steps.find((step) => step.id === id).run;
+  const script = stepOf(id).run;
   const runner = { GITHUB_ACTION_PATH: ROOT, RUNNER_TEMP: temp, GITHUB_OUTPUT: join(temp, 'output'), ARGS: '' };
   return execa('bash', ['-eo', 'pipefail', '-c', script], {
     cwd: folder,
     reject: false,
-    env: { ...env, ...runner, ...variables },
+    env: { ...env, ...SERVER, ...runner, ...variables },
   });
 }
+
+const SERVER = { GITHUB_SERVER_URL: 'https://github.test' };
+const PAGE_URL = 'https://github.test/acme/provider/actions/runs/41/artifacts/5';
+const stepOf = (id) => steps.find((step) => step.id === id);
+const filledIn = (text, temp) =>
+  text.replace('${{ inputs.artifact }}', 'tfvcr-report').replace('${{ runner.temp }}', temp);
 
 /** What the two workflows do for the newest commit. */
 async function push(t, args) {
@@ -57,19 +63,23 @@ async function push(t, args) {
   const temp = makeFolder(t, {
     'pull.json': JSON.stringify({ pull_request: pull }),
     'run.json': JSON.stringify({ workflow_run: run }),
+    'tfvcr/page-url.txt': 'stale',
   });
   const presubmit = await actionStep('run', cwd, temp, {
     COMMAND: 'presubmit',
     ARGS: `--base 'main'\n${args}`,
     GITHUB_EVENT_PATH: join(temp, 'pull.json'),
     GITHUB_STEP_SUMMARY: join(temp, 'summary.md'),
-    GITHUB_SERVER_URL: 'https://github.test',
     GITHUB_RUN_ID: '41',
+    PAGE: filledIn(stepOf('run').env.PAGE),
   });
+  t.notOk(existsSync(join(temp, 'tfvcr/page-url.txt')), "an earlier page's address is removed");
+  const page = readFileSync(filledIn(stepOf('page').with.path, temp), 'utf8');
+  await actionStep('address', cwd, temp, { PAGE_URL });
   const variables = { COMMAND: 'comment', GITHUB_TOKEN: 'workflow-token', GITHUB_EVENT_PATH: join(temp, 'run.json') };
   const post = () => actionStep('post', temp, temp, variables);
   t.match(await post(), { exitCode: 0, stderr: /^$/ }, 'the report is posted', { presubmit: presubmit.stderr });
-  return { ...presubmit, post, summary: readFileSync(join(temp, 'summary.md'), 'utf8') };
+  return { ...presubmit, post, page, summary: readFileSync(join(temp, 'summary.md'), 'utf8') };
 }
 
 t.test('the base has a cassette, and the change adds a manual-only test and alters a request', async (t) => {
@@ -94,6 +104,8 @@ t.test('the first push blocks, with the changed path and the command that record
   t.match(body, CHANGE);
   t.match(body, /\[!CAUTION].*\(https:\/\/github.test\/acme\/provider\/actions\/runs\/41\) · @author @reviewer$/s);
   t.match(first.summary, CHANGE);
+  t.match(first.page, /may not merge yet.*Manual Verification Required.*<mark>100<\/mark>.*<mark>50<\/mark>/s);
+  t.match(body, /^<!-- tfvcr .*\n🔴 .*\n\*\*Tests:.*\n\*\*Next:.*\n\n\[Open the report as a page.*artifacts\/5\)\n\n/);
   t.match(github.statuses, [{ sha: github.head, state: 'failure' }]);
 });
 
@@ -107,7 +119,10 @@ t.test('the second push is recorded in shards, and its merged report replaces th
     });
     t.match({ exitCode, stdout }, { exitCode: 0, stdout: '"state":"pending"' });
   }
-  t.equal((await push(t, '--results shards')).exitCode, 0);
+  t.match(await push(t, '--results shards'), {
+    exitCode: 0,
+    page: /This change may merge.*Replay of the new cassette/s,
+  });
   t.equal(github.comments.length, 1);
   const [{ body }] = github.comments;
   t.match(body, '| `container/Cluster_disk` | 🟢 from the emulator | 🟢 passed |');
@@ -121,10 +136,39 @@ t.test('the second push is recorded in shards, and its merged report replaces th
 
 t.test('results of another commit are refused, and leave no earlier report behind', async (t) => {
   commit(cwd);
-  writeFiles(cwd, { 'report.md': github.comments[0].body });
-  const merge = await tfvcr(['presubmit', '--results', 'shards', '--output', 'report.md'], { cwd, env });
+  writeFiles(cwd, { 'report.md': github.comments[0].body, 'page.html': first.page });
+  const outputs = ['--output', 'report.md', '--html', 'page.html'];
+  const merge = await tfvcr(['presubmit', '--results', 'shards', ...outputs], { cwd, env });
   t.match(merge, { exitCode: 2, stderr: 'they are of commit' });
   t.throws(() => readFileSync(join(cwd, 'report.md')), { code: 'ENOENT' });
+  t.notOk(existsSync(join(cwd, 'page.html')));
+});
+
+t.test("the page is uploaded under its file's name, before the report that carries its address", async (t) => {
+  const { name, path, archive } = stepOf('page').with;
+  t.same([name, archive], [basename(path), false]);
+  const order = steps.filter(({ id, uses }) => id === 'address' || uses?.startsWith('actions/upload-artifact'));
+  t.same(
+    order.map(({ id = 'report' }) => id),
+    ['page', 'address', 'report'],
+  );
+});
+
+t.test("posting from the same job links to the page, and only to an artifact of the repository's", async (t) => {
+  async function post(url) {
+    const files = { 'tfvcr/report.md': 'With a page.', 'pull.json': '{"pull_request": {"number": 7}}' };
+    const temp = makeFolder(t, { ...files, 'tfvcr/page-url.txt': `${url}\n` });
+    const event = join(temp, 'pull.json');
+    await actionStep('post', temp, temp, {
+      COMMAND: 'presubmit',
+      GITHUB_TOKEN: 'workflow-token',
+      GITHUB_EVENT_PATH: event,
+    });
+    return github.comments[0].body;
+  }
+  t.match(await post(PAGE_URL), `(${PAGE_URL})`);
+  t.match(await post(PAGE_URL.replace('acme', 'other')), /With a page\.$/);
+  t.match(await post(`${PAGE_URL} --pr 8`), /With a page\.$/);
 });
 
 t.test('the action posts where xargs runs nothing for empty input, as on macOS', async (t) => {
