@@ -12,7 +12,7 @@ import { withDebugged } from './attach.ts';
 import type { Caller } from './caller.ts';
 import { rememberFailed, selectLastFailed } from './last-run.ts';
 import { removeOutputs, writeOutput } from './output-file.ts';
-import { createReporter, type ResultOptions, writeResultFiles } from './result-output.ts';
+import { createReporter, type ResultOptions, writePage, writeResultFiles } from './result-output.ts';
 import { selectionOf, selectTests, takeShard, warnOfNeedlessAllowances } from './select-tests.ts';
 import { type RunOptions, settingsOf } from './settings.ts';
 
@@ -25,7 +25,7 @@ export interface RunCommandOptions extends RunOptions, ResultOptions {
 }
 
 export async function run(files: string[], options: RunCommandOptions, caller: Caller): Promise<Verdict> {
-  removeOutputs(options.json, options.junit, options.markdown);
+  removeOutputs(options.json, options.junit, options.markdown, options.html);
   const settings = await settingsOf(options, caller);
   if (options.onlyFailing && settings.mode !== 'record')
     throw new UsageError('--only-failing goes with --mode record.');
@@ -65,6 +65,7 @@ async function runSelected(
   const outcome = verdict(results, NO_FINDINGS, options.failOn);
 
   writeResultFiles(options, results);
+  await writePage(options.html, { verdict: outcome, results });
   if (options.markdown) {
     writeOutput('--markdown', options.markdown, renderReport({ verdict: outcome, results }));
     console.error(`The report is in ${options.markdown}`);
