@@ -82,8 +82,10 @@ mkdirSync(output, { recursive: true });
 writeFileSync(credentialsFile, JSON.stringify(CREDENTIALS));
 writeFileSync(join(output, 'tfvcr.config.ts'), config);
 
-const recorded = await runTests(output, [...RECORD_FROM_EMULATOR, ...flags]);
-const replayed = await runTests(output, flags);
+// The emulator has GPUs to spare.
+const allowing = ['--allow', 'gpu', ...flags];
+const recorded = await runTests(output, [...RECORD_FROM_EMULATOR, ...allowing]);
+const replayed = await runTests(output, allowing);
 const results = recorded.map(
   (test) => (test.status === 'passed' && replayed.find(({ name }) => name === test.name)) || test,
 );

@@ -8,7 +8,7 @@ import { isManual } from '../verdict/can-run.ts';
 import type { InspectedTest } from './inspect.ts';
 import type { RunSettings } from './settings.ts';
 import { commandFor, needsCloudToRecord, sharedRecordFlags } from './test-command.ts';
-import type { Traced } from './trace/trace.ts';
+import type { TracedOutcome } from './trace/trace.ts';
 
 export const describeNote = ({ file, line, message }: SourceNote, root: string): string =>
   `${pathFrom(root, file)}:${line}: ${message}`;
@@ -32,7 +32,7 @@ const NOT_RUN_BY_GO =
 
 export function finishedResult(
   inspected: InspectedTest,
-  outcome: Outcome & Partial<Traced>,
+  outcome: Partial<TracedOutcome>,
   settings: RunSettings,
 ): TestResult {
   const { failure, notes: given = [], unproven = [], cassette, upstream, canResume, skipped, ran } = outcome;
@@ -59,12 +59,8 @@ export function finishedResult(
     replacements: unlessEmpty(outcome.replacements),
     ignored: unlessEmpty(outcome.ignored),
     notes: unlessEmpty(notes),
-    durationMs: outcome.durationMs ?? 0,
-    steps: outcome.steps,
-    requests: outcome.requests,
-    requestsLeftOut: outcome.requestsLeftOut,
-    whySlow: outcome.whySlow,
-    folder: outcome.folder,
+    durationMs: 0,
+    ...outcome.traced,
   };
   if (failure === undefined)
     return wasForGo ? { ...result, goCommand: commandFor(inspected, 'record', settings) } : result;

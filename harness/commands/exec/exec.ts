@@ -8,6 +8,7 @@ import { describeChange } from '../../render/plain-text.ts';
 import { Interruption } from '../../runner/interruption.ts';
 import { cloudsOf, programFor } from '../../runner/providers.ts';
 import type { RunSettings } from '../../runner/settings.ts';
+import { Trace, type TracedOutcome } from '../../runner/trace/trace.ts';
 import { startWorker } from '../../runner/worker.ts';
 import { isAllowed } from '../../session/accounts.ts';
 import type { Body } from '../../session/body.ts';
@@ -44,11 +45,11 @@ function isAtHand(cloud: Cloud, { mode, upstream, config, env }: RunSettings): b
   return place !== undefined && isAllowed(place.project, config);
 }
 
-function resultOf(id: TestId, outcome: Outcome, durationMs: number): TestResult {
+function resultOf(id: TestId, outcome: TracedOutcome): TestResult {
   const { failure, cassette, upstream, changes, ignored, notes } = outcome;
   const lists = { changes: unlessEmpty(changes), ignored: unlessEmpty(ignored), notes: unlessEmpty(notes) };
   const status = failure ? 'failed' : 'passed';
-  return { ...id, status, manual: false, failure, cassette, upstream, ...lists, durationMs: Math.round(durationMs) };
+  return { ...id, status, manual: false, failure, cassette, upstream, ...lists, ...outcome.traced };
 }
 
 export async function exec(words: string[], options: ExecOptions, caller: Caller): Promise<ExecResult> {
@@ -68,19 +69,20 @@ export async function exec(words: string[], options: ExecOptions, caller: Caller
     const variables = await programVariables(terraform, providers, worker.folder, env);
     const command = new CommandBody({ words, terraform, providers, variables }, settings, worker, caller.onSignal);
     const path = store.pathOf(options.cassette);
+    const trace = new Trace(options.cassette, settings, worker.folder, say);
     const run: Body['run'] = (session, purpose) => {
       if (purpose === 'replay') say(`replaying ${path} (source: ${session.recorded?.source})`);
-      return command.attempt(session, purpose);
+      return trace.follow(session, purpose, () => command.attempt(session, purpose));
     };
-    const startedAt = performance.now();
-    const outcome = await withCassette(mode, store, { id: options.cassette, clouds, config, env, run });
+    const outcome = trace.finish(await withCassette(mode, store, { id: options.cassette, clouds, config, env, run }));
     const { failure, cassette, upstream, notes = [], ignored = [] } = outcome;
     if (command.ending?.startError) throw new UsageError(`cannot run ${words[0]}: ${command.ending.startError}`);
     if (cassette && upstream) say(`recorded ${cassette.path} (source: ${upstream})`);
     for (const note of notes) say(note);
     for (const change of ignored) say(`ignored, as "traffic" in the config says: ${describeChange(change)}`);
     if (failure && !command.failedByItself) say(`${failure.kind}: ${failure.message}`);
-    const test = resultOf(options.cassette, outcome, performance.now() - startedAt);
+    if (outcome.traced.folder) say(`its requests are in ${outcome.traced.folder}/`);
+    const test = resultOf(options.cassette, outcome);
     const results: RunResult = { version: 1, mode: settings.mode, tests: [test] };
     writeResultFiles(options, results);
     await writePage(options.html, { verdict: verdict(results), results });

@@ -1,10 +1,10 @@
-// Follows one test through its sessions, and gives what helps to debug it. All that leaves here is scrubbed.
+// Follows one test or `exec` through its sessions, and gives what helps to debug it. All that leaves here is scrubbed.
 import { appendFileSync } from 'node:fs';
 import { isBug, messageOf } from '../../model/errors.ts';
 import { describeRequest } from '../../model/exchange.ts';
 import type { Failure, TestResult, TimedStep } from '../../model/result.ts';
 import type { TestCase } from '../../model/test.ts';
-import { idOf } from '../../model/test-id.ts';
+import { idOf, type TestId } from '../../model/test-id.ts';
 import type { Purpose } from '../../session/body.ts';
 import type { Outcome } from '../../session/outcome.ts';
 import type { Session } from '../../session/session.ts';
@@ -16,10 +16,12 @@ import { filesOf, folderOf, removeFolders, writeFolder } from './folder.ts';
 import { located } from './locate.ts';
 import { causesOfSlowness, lastMomentOf, requestsOf, stepsOf, type TimedSession } from './timeline.ts';
 
-export type Traced = Pick<TestResult, 'steps' | 'requests' | 'requestsLeftOut' | 'whySlow' | 'folder' | 'durationMs'>;
+export interface TracedOutcome extends Outcome {
+  traced: Pick<TestResult, 'steps' | 'requests' | 'requestsLeftOut' | 'whySlow' | 'folder' | 'durationMs'>;
+}
 
 export class Trace {
-  readonly #test: TestCase;
+  readonly #test: TestCase | TestId;
   readonly #settings: RunSettings;
   readonly #workerFolder: string;
   readonly #say: (line: string) => void;
@@ -33,7 +35,7 @@ export class Trace {
   #notes = new Set<string>();
 
   /** `say` gets a line for each command and request, with --verbose. */
-  constructor(test: TestCase, settings: RunSettings, workerFolder: string, say: (line: string) => void) {
+  constructor(test: TestCase | TestId, settings: RunSettings, workerFolder: string, say: (line: string) => void) {
     this.#test = test;
     this.#settings = settings;
     this.#workerFolder = workerFolder;
@@ -59,7 +61,7 @@ export class Trace {
   }
 
   /** Leaves the test's folder, where there is to be one. */
-  finish(given: Outcome): Outcome & Traced {
+  finish(given: Outcome): TracedOutcome {
     const durationMs = Date.now() - this.#startedAt;
     const [main, last] = [this.#main, this.#last];
     const { root, keepsFilesOf } = this.#settings;
@@ -69,17 +71,17 @@ export class Trace {
       if (keepsFilesOf === 'none') return;
       removeFolders(this.#test, root);
       if (last === undefined || failure?.kind === 'missing-cassette' || given.wasInterrupted) return;
-      failure &&= located(failure, this.#test, last.session.journal.snapshot, root, this.#redact);
+      const { snapshot } = last.session.journal;
+      if (failure && 'file' in this.#test) failure = located(failure, this.#test, snapshot, root, this.#redact);
       folder = this.#leaveFolder(failure ? last : (main ?? last), failure);
     });
-    const outcome = { ...given, failure, notes: [...(given.notes ?? []), ...this.#notes], folder, durationMs };
-    if (main === undefined) return outcome;
-    return {
-      ...outcome,
+    const timeline = main && {
       steps: [...stepsOf(main, this.#startedAt), ...this.#verifyingAfter(main)],
       ...requestsOf(main, this.#startedAt, this.#redact),
       whySlow: unlessEmpty(causesOfSlowness(main).map(this.#redact)),
     };
+    const notes = [...(given.notes ?? []), ...this.#notes];
+    return { ...given, failure, notes, traced: { durationMs, ...timeline, folder } };
   }
 
   /** A verifying replay may know a secret that the recording did not have, and the other way round. */
