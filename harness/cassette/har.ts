@@ -1,9 +1,11 @@
 // A cassette as HAR 1.2, and back. tfvcr's own fields begin with an underscore, as HAR allows.
+import { randomUUID } from 'node:crypto';
 import type { Har, HarEntry } from '@pollyjs/persister';
 import { z } from 'zod';
 import type { Headers } from '../model/exchange.ts';
 import { CASSETTE_SOURCES } from '../model/result.ts';
 import { type Json, jsonAt, parseJson } from '../text/json.ts';
+import { isLarge } from '../text/large.ts';
 import { readPackageVersion } from '../text/package-version.ts';
 import { type Cassette, type Recorded, rankOf } from './cassette.ts';
 import { restoreBody, storeBody, storedBodyShape } from './stored-body.ts';
@@ -107,7 +109,7 @@ export async function harOf({ facts, entries }: Cassette): Promise<Har> {
   const { source, recordedAt, seed, writtenWithSeed = seed, ...others } = facts;
   const _tfvcr = { format: FORMAT_VERSION, source, recordedAt, seed, writtenWithSeed, ...others };
   const creator = { name: 'Polly.JS', version: '6.0.6', comment: `tfvcr ${readPackageVersion()}` };
-  return JSON.parse(JSON.stringify({ log: { version: '1.2', creator, _tfvcr, entries: stored } })) as Har;
+  return { log: { version: '1.2', creator, _tfvcr, entries: stored } } as unknown as Har;
 }
 
 /** What every recording changes stands on one line, as does each header, query parameter and set of timings. */
@@ -115,7 +117,17 @@ export function formatHar(har: Har): string {
   const changing = /"recordedAt": .*\n\s+"seed": .*\n\s+"writtenWithSeed"/;
   const smallObject = /\{\n\s+"(?:name": .*,\n\s+"value": [^{[].*|send": 0,\n.*\n.*)\n\s+\}/g;
   const inOneLine = (text: string): string => text.replace(/\n\s+/g, ' ');
-  return `${JSON.stringify(har, null, 2).replace(changing, inOneLine).replace(smallObject, inOneLine)}\n`;
+  // Each edit copies the text, so large bodies are put in last.
+  const marker = randomUUID();
+  const large: string[] = [];
+  function setAside(_key: string, value: unknown): unknown {
+    if (typeof value !== 'string' || !isLarge(value)) return value;
+    large.push(value);
+    return marker;
+  }
+  const text = JSON.stringify(har, setAside, 2).replace(changing, inOneLine).replace(smallObject, inOneLine);
+  const [first = '', ...rest] = `${text}\n`.split(`"${marker}"`);
+  return rest.reduce((whole, piece, index) => whole + JSON.stringify(large[index]) + piece, first);
 }
 
 function whyNotJson(content: string): string {

@@ -1,4 +1,5 @@
 // Edits the values in JSON text and leaves every other byte as it is.
+import { makeRoomFor } from '../text/large.ts';
 
 /** A string, with the colon that makes it a key; a number; or a brace. */
 const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|-?\d[\d.eE+-]*|[{}]/g;
@@ -19,6 +20,7 @@ function editQuoted(quoted: string, edit: (value: string) => string | undefined)
 
 /** The text must be JSON. */
 export function editJsonText(text: string, edits: JsonEdits): string {
+  makeRoomFor(text);
   const path: string[] = [];
   const editKey = (key: string): string | undefined => {
     path[path.length - 1] = key;

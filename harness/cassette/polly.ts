@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import type { Request as PollyRequest } from '@pollyjs/core';
 import type { Har, HarEntry } from '@pollyjs/persister';
 import type { Handler, HttpRequest, HttpResponse } from '../model/exchange.ts';
+import { isLarge } from '../text/large.ts';
 import type { Recorded } from './cassette.ts';
 
 // Polly is CommonJS, and its declarations describe the exports as `require` gives them.
@@ -16,14 +17,20 @@ const Persister = require('@pollyjs/persister') as typeof import('@pollyjs/persi
 /** Travels with Polly's copy of a request. Polly rewrites query strings, drops binary bodies, and swallows errors. */
 interface Passenger {
   sent: HttpRequest;
+  /** Polly keeps a copy of every body until it stops, so a large one travels only here. */
+  largeAnswer?: Buffer;
   error?: unknown;
 }
 
 const passengerOf = (request: PollyRequest): Passenger =>
   (request.requestArguments as { passenger: Passenger }).passenger;
 
-const asText = (body: Buffer): { body: string; encoding: 'base64' | undefined } =>
-  isUtf8(body) ? { body: body.toString(), encoding: undefined } : { body: body.toString('base64'), encoding: 'base64' };
+function asText(body: Buffer): { body: string; encoding: 'base64' | undefined } {
+  if (isLarge(body)) return { body: '', encoding: undefined };
+  return isUtf8(body)
+    ? { body: body.toString(), encoding: undefined }
+    : { body: body.toString('base64'), encoding: 'base64' };
+}
 
 function entryFor({ status, headers, body }: HttpResponse): HarEntry {
   const { body: text, encoding } = asText(body);
@@ -33,6 +40,12 @@ function entryFor({ status, headers, body }: HttpResponse): HarEntry {
 
 /** `answer` stands for the server in record and passthrough mode, and for the search of a recording in replay. */
 function startPolly(mode: 'record' | 'replay' | 'passthrough', answer: Handler, save?: (har: Har) => void) {
+  async function answerTo(request: PollyRequest): Promise<HttpResponse> {
+    const passenger = passengerOf(request);
+    const response = await answer(passenger.sent);
+    if (isLarge(response.body)) passenger.largeAnswer = response.body;
+    return response;
+  }
   /** The stock adapter patches Node's http module and allows one instance. Here requests arrive from the proxy. */
   class ProxyAdapter extends NodeHttpAdapter {
     override onConnect(): void {}
@@ -45,7 +58,7 @@ function startPolly(mode: 'record' | 'replay' | 'passthrough', answer: Handler, 
       await this.onRequestFinished(request);
     }
     override async onFetchResponse(request: PollyRequest) {
-      const { status, headers, body } = await answer(passengerOf(request).sent);
+      const { status, headers, body } = await answerTo(request);
       return { statusCode: status, headers, ...asText(body) };
     }
   }
@@ -58,7 +71,7 @@ function startPolly(mode: 'record' | 'replay' | 'passthrough', answer: Handler, 
       save?.(har);
     }
     override async findEntry(request: PollyRequest): Promise<HarEntry> {
-      return entryFor(await answer(passengerOf(request).sent));
+      return entryFor(await answerTo(request));
     }
   }
   let requestCount = 0;
@@ -94,7 +107,8 @@ function startPolly(mode: 'record' | 'replay' | 'passthrough', answer: Handler, 
     return {
       status: response.statusCode,
       headers: { ...response.headers } as HttpResponse['headers'],
-      body: Buffer.from(response.body ?? '', response.encoding === 'base64' ? 'base64' : 'utf8'),
+      body:
+        passenger.largeAnswer ?? Buffer.from(response.body ?? '', response.encoding === 'base64' ? 'base64' : 'utf8'),
     };
   };
   return { polly, send };

@@ -3,11 +3,10 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { parseJson } from '../text/json.ts';
+import { isLarge, makeRoomFor, sharedBytes } from '../text/large.ts';
 
 /** A shorter text stays in HAR's own field. */
 const LONGEST_IN_ONE_LINE = 100;
-/** Nobody reads the diff of a larger one. */
-const LARGEST_SPREAD_BYTES = 2 ** 20;
 /** Indenting deeper JSON would take more room than it has content. */
 const DEEPEST_SPREAD_JSON = 50;
 const INDENTS = [0, 2, 4];
@@ -41,9 +40,11 @@ function asJson(text: string): StoredBody | undefined {
 }
 
 export function storeBody(body: Buffer): StoredBody {
+  makeRoomFor(body);
   if (!isUtf8(body)) return { text: body.toString('base64'), encoding: 'base64' };
   const text = body.toString();
-  if (text.length <= LONGEST_IN_ONE_LINE || body.length > LARGEST_SPREAD_BYTES) return { text };
+  // Nobody reads the diff of a large one.
+  if (text.length <= LONGEST_IN_ONE_LINE || isLarge(body)) return { text };
   return asJson(text) ?? { _lines: text.split(BREAK) };
 }
 
@@ -51,4 +52,5 @@ export function textOfStored({ text = '', _json, _indent, _end = '', _lines }: S
   return _json === undefined ? (_lines?.join('') ?? text) : JSON.stringify(_json, null, _indent) + _end;
 }
 
-export const restoreBody = (stored: StoredBody): Buffer => Buffer.from(textOfStored(stored), stored.encoding);
+export const restoreBody = (stored: StoredBody): Buffer =>
+  sharedBytes(stored.encoding ? Buffer.from(textOfStored(stored), stored.encoding) : textOfStored(stored));

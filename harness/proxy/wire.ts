@@ -3,6 +3,7 @@ import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import type { Readable } from 'node:stream';
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import type { Headers, HttpResponse } from '../model/exchange.ts';
+import { sharedBytes } from '../text/large.ts';
 
 export const MAX_BODY_BYTES = 32 * 2 ** 20;
 
@@ -39,7 +40,7 @@ export async function readMessage(
   if (decompress === undefined || body.length === 0) return { headers, body };
   delete headers['content-encoding'];
   try {
-    return { headers, body: decompress(body, { maxOutputLength: MAX_BODY_BYTES }) };
+    return { headers, body: sharedBytes(decompress(body, { maxOutputLength: MAX_BODY_BYTES })) };
   } catch (error) {
     throw error instanceof RangeError ? new BodyTooLargeError() : error;
   }
@@ -53,7 +54,7 @@ async function readBody(stream: Readable): Promise<Buffer> {
     if (size > MAX_BODY_BYTES) throw new BodyTooLargeError();
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  return sharedBytes(Buffer.concat(chunks));
 }
 
 export function sendResponse(out: ServerResponse, { status, headers, body }: HttpResponse): void {

@@ -3,7 +3,7 @@
 //   the config  gives what is spelt out, and so also what a data source sends during the plan
 //   the plan    gives what Terraform works out; it is made only where the config has such a thing
 //   the state   gives what the cloud has made
-import { decodingsOf, valuesAmong } from '../cassette/scrub/decodings.ts';
+import { decodingsOfAll, valuesAmong } from '../cassette/scrub/decodings.ts';
 import { type Marked, stringsIn } from '../hcl/marked.ts';
 import type { MarkedValue, Place } from '../model/cloud.ts';
 import type { SensitivePaths } from '../model/schema.ts';
@@ -83,7 +83,7 @@ export class Marks {
       return [url, body, response ? scrubber.scrubResponse(response).body : ''];
     });
     const values = marked.map(({ value }) => value);
-    const left = valuesAmong(texts.flatMap(decodingsOf), values);
+    const left = valuesAmong(decodingsOfAll(texts), values);
     return marked.filter(({ value }) => left.includes(value));
   }
 

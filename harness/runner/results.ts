@@ -1,7 +1,6 @@
 // From what became of a test to its result.
 import { needsRecording, type TestResult } from '../model/result.ts';
 import type { SourceNote } from '../model/test.ts';
-import type { Outcome } from '../session/outcome.ts';
 import { unlessEmpty } from '../text/list.ts';
 import { pathFrom } from '../text/paths.ts';
 import { isManual } from '../verdict/can-run.ts';

@@ -5,6 +5,7 @@ import { cloudOfRequest, clusterIn, trafficRulesOf } from '../clouds/clouds.ts';
 import type { KubernetesCluster } from '../model/cloud.ts';
 import { TestFailure } from '../model/errors.ts';
 import { asOwnError, errorResponse, type Handler, type HttpRequest, type HttpResponse } from '../model/exchange.ts';
+import { sharedBytes } from '../text/large.ts';
 import type { ProjectGuard } from './guard.ts';
 import type { Responder } from './responder.ts';
 import { type Line, type Upstream, UpstreamError } from './upstream.ts';
@@ -46,7 +47,7 @@ async function sendNotingClusters(request: HttpRequest, line: Line, clusters: Cl
   const response = await line(trafficRulesOf(request).translation.forUpstream(request), authority);
   const described = clusterIn({ request, response });
   if (described) for (const it of described.hosts) clusters.set(it, described);
-  return response;
+  return { ...response, body: sharedBytes(response.body) };
 }
 
 /** Turns the errors of the network into a 503 where asking again may help, and otherwise into an UnansweredFailure. */

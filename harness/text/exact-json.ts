@@ -1,11 +1,13 @@
 // JSON whose numbers keep every digit. JavaScript's own would make 9007199254740993 equal to 9007199254740992.
-import { parse, stringify } from 'lossless-json';
-import { isJsonObject, type Json } from './json.ts';
+// The parsers that can do this build a string letter by letter, which takes 30 times its size.
+import { isJsonObject, type Json, parseJson } from './json.ts';
 
 /** A number that JavaScript would write in another way is held as `{ $number: 'its digits' }`. */
 const KEY = '$number';
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+const HELD_NUMBER = /\{"\$number":"([-+.\deE]+)"\}/g;
 
-const readNumber = (digits: string): Json => (String(Number(digits)) === digits ? Number(digits) : { [KEY]: digits });
+const isKeptByJavaScript = (token: string): boolean => token.startsWith('"') || String(Number(token)) === token;
 
 /** Undefined for anything but such a number. */
 export function digitsOf(value: unknown): string | undefined {
@@ -14,17 +16,11 @@ export function digitsOf(value: unknown): string | undefined {
 }
 
 /** Undefined where the text is not JSON. */
-export function parseExactJson(text: string): Json | undefined {
-  try {
-    return parse(text, null, readNumber) as Json;
-  } catch {
-    return undefined;
-  }
-}
+export const parseExactJson = (text: string): Json | undefined =>
+  parseJson(text.replace(STRING_OR_NUMBER, (token) => (isKeptByJavaScript(token) ? token : `{"${KEY}":"${token}"}`)));
 
-const NUMBER_WRITER = {
-  test: (value: unknown): boolean => digitsOf(value) !== undefined,
-  stringify: (value: unknown): string => String(digitsOf(value)),
-};
+const holdBigInt = (_key: string, value: unknown): unknown =>
+  typeof value === 'bigint' ? { [KEY]: String(value) } : value;
 
-export const stringifyExactJson = (value: unknown): string => stringify(value, null, undefined, [NUMBER_WRITER]) ?? '';
+export const stringifyExactJson = (value: unknown): string =>
+  (JSON.stringify(value, holdBigInt) ?? '').replace(HELD_NUMBER, '$1');

@@ -1,4 +1,5 @@
 // JSON values, and reading them without trusting their shape.
+import { makeRoomFor } from './large.ts';
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export interface JsonObject {
   [key: string]: Json;
@@ -8,9 +9,10 @@ export const isJsonObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Undefined where the text is not JSON. */
-export function parseJson(text: string | Uint8Array): Json | undefined {
+export function parseJson(text: string | Buffer): Json | undefined {
+  makeRoomFor(text);
   try {
-    return JSON.parse(typeof text === 'string' ? text : Buffer.from(text).toString()) as Json;
+    return JSON.parse(typeof text === 'string' ? text : text.toString()) as Json;
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
 // Stand-ins for secrets. Each has the form of what it replaces, so that a provider still parses it.
 import { isUtf8 } from 'node:buffer';
+import { isLarge } from './large.ts';
 
 export const REDACTED = 'tfvcr-redacted';
 export const CALLER_EMAIL = 'tfvcr-caller@example.com';
@@ -57,6 +58,7 @@ function labelAnywhereIn(text: string, layers: number): string | undefined {
 
 /** The label of a text that is a stand-in and nothing else; '' for one without a label. Undefined for any other text. */
 export function labelOfStandIn(text: string): string | undefined {
+  if (isLarge(text)) return undefined;
   if (text === standInFor(text) || text === REDACTED_ADDRESS) return '';
   const label = labelAnywhereIn(text, MOST_BASE64_LAYERS);
   return label && text === standInFor(text, label) ? label : undefined;

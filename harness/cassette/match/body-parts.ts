@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import type { PartPattern } from '../../model/config.ts';
 import { formIn } from '../../text/form.ts';
 import { isJsonObject, type Json, parseJson } from '../../text/json.ts';
+import { makeRoomFor } from '../../text/large.ts';
 import { fitsWildcard } from '../../text/wildcard.ts';
 import { editJsonText } from '../json-text.ts';
 import { fieldOf, type Message, readParts } from '../multipart.ts';
@@ -19,7 +20,10 @@ const MOST_LINES = 10_000;
 
 export type Part = [name: string, value: string];
 
-export const digestOf = (data: Buffer | string): string => createHash('sha256').update(data).digest('hex');
+export function digestOf(data: Buffer | string): string {
+  makeRoomFor(data);
+  return createHash('sha256').update(data).digest('hex');
+}
 
 export const withoutIndexes = (name: string): string => name.replace(/\[\d+\]/g, '');
 

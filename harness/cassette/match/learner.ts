@@ -67,7 +67,7 @@ export class Learner {
   hasLearned = false;
   #cassette: Cassette;
   readonly #rulesOf: RulesOf;
-  readonly #recordedText: string;
+  readonly #recorded: readonly Recorded[];
   readonly #varying = new Map<string, Varying>();
   readonly #unordered = new Set<PartPattern>();
   /** For each varying value, what the recording and each earlier replay sent in its place. */
@@ -80,9 +80,7 @@ export class Learner {
   constructor(cassette: Cassette, rulesOf: RulesOf) {
     this.#cassette = cassette;
     this.#rulesOf = rulesOf;
-    this.#recordedText = cassette.entries
-      .flatMap(({ request, response }) => [request, response].map(textOf))
-      .join('\n');
+    this.#recorded = cassette.entries;
   }
 
   /** Whether a pattern rests on so few runs that it may hold what they shared by luck. */
@@ -190,7 +188,7 @@ export class Learner {
         const shape = shapeOf([...this.#samplesOf(value), { text: found, at: Date.now() }]);
         if (shape === undefined || bindings.isBound(value)) return undefined;
         // What the recording has elsewhere is another resource's name, or an element that moved.
-        const isNew = !occursIn(this.#recordedText, found) && (sent.get(value) ?? found) === found;
+        const isNew = !this.#isRecorded(found) && (sent.get(value) ?? found) === found;
         if (!isNew && !shape.clock?.isCoarse) return undefined;
         sent.set(value, found);
         lesson.varying.push(varyingOf(this.#nameOf(value, name), value, shape));
@@ -211,6 +209,11 @@ export class Learner {
       name !== ADDRESS_PARTS.path && plainValue(name, text).includes(value);
     const writer = this.#writesWith(value)[0]?.request;
     return (writer && [...partsOf(writer, this.#rulesOf(writer))].find(holdsValue)?.[0]) ?? seenIn;
+  }
+
+  #isRecorded(value: string): boolean {
+    const messages = this.#recorded.flatMap(({ request, response }) => [request, response]);
+    return occursIn(messages.map(textOf).join('\n'), value);
   }
 
   #writesWith(value: string): Recorded[] {

@@ -31,9 +31,10 @@ const fullNameOf = (resource: string): string => resource.split('/').slice(-2).j
 /** A number, or the write's own name, names another resource only after its collection. */
 function mentionsIn(text: string, ownName: string): Set<string> {
   const plain = decodePercent(text);
-  const words = (plain.match(/[\w@.-]+/g) ?? []).filter((word) => word !== ownName && /\D/.test(word));
-  const fullNames = [...plain.matchAll(/(?<![\w@.-])(?=([\w@.-]+\/[\w@.-]+))/g)].map(([, name]) => name as string);
-  return new Set([...words, ...fullNames]);
+  const mentions = new Set<string>();
+  for (const [word] of plain.matchAll(/[\w@.-]+/g)) if (word !== ownName && /\D/.test(word)) mentions.add(word);
+  for (const [, fullName = ''] of plain.matchAll(/(?<![\w@.-])(?=([\w@.-]+\/[\w@.-]+))/g)) mentions.add(fullName);
+  return mentions;
 }
 
 /** The resource of an id, such as `networks/a` of `PATCH networks/a (2)`. */

@@ -1,4 +1,6 @@
 // The ways in which a value may be written inside other text: escaped for JSON or a URL, or in base64.
+import { isLarge, makeRoomFor } from '../../text/large.ts';
+import { latin1Of } from './decodings.ts';
 
 /** encodeURIComponent throws on half of a surrogate pair. */
 const urlEncoded = (value: string): string => encodeURIComponent(Buffer.from(value).toString());
@@ -31,16 +33,13 @@ const NESTING = [SPELLINGS.json, SPELLINGS.goJson, SPELLINGS.goQuery];
 /** Such as `urlencode(jsonencode(…))`. */
 const NESTED = NESTING.flatMap((outer) => NESTING.map((inner) => (value: string) => outer(inner(value))));
 
-/** Binary data and decoded base64 are searched as Latin-1, in which each byte of UTF-8 is a character. */
-const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
-
 /** What to search for to find a value, each with the same spelling of its replacement. The plain one is first. */
 export function spellingsOf(value: string, replacement: string): [value: string, replacement: string][] {
-  const inText = [...Object.values(SPELLINGS), ...NESTED].map((spell): [string, string] => [
-    spell(value),
-    spell(replacement),
-  ]);
-  return [...inText, ...inText.map(([from, to]): [string, string] => [asBytes(from), asBytes(to)])];
+  // Each spelling is a copy. Any other of a large value is found by decoding.
+  const spellings = isLarge(value) ? [SPELLINGS.plain] : [...Object.values(SPELLINGS), ...NESTED];
+  const inText = spellings.map((spell): [string, string] => [spell(value), spell(replacement)]);
+  // Binary data and decoded base64 are searched as Latin-1, in which each byte of UTF-8 is a character.
+  return [...inText, ...inText.map(([from, to]): [string, string] => [latin1Of(from), latin1Of(to)])];
 }
 
 /** Base64 in either alphabet, perhaps URL-encoded, perhaps wrapped into lines. */
@@ -52,9 +51,10 @@ const DIGITS_PER_GROUP = 4;
 function editRun(run: string, edit: (decoded: string) => string): string {
   if (run.length < SHORTEST_RUN) return run;
   const isUrlEncoded = run.includes('%');
-  const digits = decodeURIComponent(run).replace(/\s/g, '');
+  const digits = (isUrlEncoded ? decodeURIComponent(run) : run).replace(/\s/g, '');
   // Text before the encoded part may have joined the run, so try each alignment.
   for (let skipped = 0; skipped < DIGITS_PER_GROUP; skipped++) {
+    makeRoomFor(digits);
     const decoded = Buffer.from(digits.slice(skipped), 'base64').toString('latin1');
     const edited = edit(decoded);
     if (edited === decoded) continue;
@@ -66,5 +66,15 @@ function editRun(run: string, edit: (decoded: string) => string): string {
 }
 
 /** Edits the contents of whatever looks like base64. `edit` gets the bytes as Latin-1 text. */
-export const editInsideBase64 = (text: string, edit: (decoded: string) => string): string =>
-  text.replace(BASE64_RUN, (run) => editRun(run, edit));
+export function editInsideBase64(text: string, edit: (decoded: string) => string): string {
+  // `replace` would first make a list of all runs, and each word is one.
+  let result = '';
+  let copiedUpTo = 0;
+  for (const { 0: run, index } of text.matchAll(BASE64_RUN)) {
+    const edited = editRun(run, edit);
+    if (edited === run) continue;
+    result += text.slice(copiedUpTo, index) + edited;
+    copiedUpTo = index + run.length;
+  }
+  return result + text.slice(copiedUpTo);
+}

@@ -22,13 +22,20 @@ function withoutHiding(text: string, known: KnownSecrets, standIn: (piece: strin
 const isPlainText = (bytes: string): boolean =>
   isUtf8(Buffer.from(bytes, 'latin1')) && !/[^\t\r\n -~\x80-\xff]/.test(bytes);
 
+/** What the first decoding that shows a secret has beside it. */
+function restOf(piece: string | Buffer, known: KnownSecrets): string | undefined {
+  for (const decoding of decodingsOf(piece)) {
+    for (const run of decoding.split(RUN_SEPARATOR).filter(isPlainText)) {
+      const rest = known.besideSecrets(run);
+      if (rest !== undefined) return rest;
+    }
+  }
+  return undefined;
+}
+
 /** Its label has a digest of what the piece holds beside its secrets, so that a replay notices a change to that. */
 export function standInOfHiding(piece: string | Buffer, known: KnownSecrets): string {
-  const rest = decodingsOf(piece)
-    .flatMap((decoded) => decoded.split(RUN_SEPARATOR))
-    .filter(isPlainText)
-    .map((decoded) => known.besideSecrets(decoded))
-    .find((it) => it !== undefined);
+  const rest = restOf(piece, known);
   const digest = rest ? createHash('sha256').update(rest).digest('hex').slice(0, DIGEST_LENGTH) : undefined;
   return standInFor(typeof piece === 'string' ? piece : '', digest ? `encoded-${digest}` : 'encoded');
 }

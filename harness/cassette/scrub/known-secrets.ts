@@ -1,7 +1,8 @@
 // The secret values of one test with their stand-ins, and how one text is rid of them.
 import type { Secret } from '../../model/cloud.ts';
+import { isLarge } from '../../text/large.ts';
 import { labelOfStandIn, REDACTED, standInFor } from '../../text/redacted.ts';
-import { besideValues, decodingsOf, valuesAmong } from './decodings.ts';
+import { besideValues, decodingsOf, decodingsOfLatin1, latin1Of, valuesAmong } from './decodings.ts';
 import { type PatternRule, Replacer } from './replacer.ts';
 
 /** A shorter value is replaced only in the field that gave it away: everywhere, it would mangle ordinary words. */
@@ -117,10 +118,10 @@ export class KnownSecrets {
 
   /** Whether decoding shows a secret. A stand-in that is hidden so counts too: a replay has it in the secret's place. */
   hides(data: string | Buffer): boolean {
-    const bytes = Buffer.from(data).toString('latin1');
+    const bytes = latin1Of(data);
     if (bytes.length < SHORTEST_SECRET || labelOfStandIn(bytes) !== undefined) return false;
     const isHiding = this.#isHiding.get(bytes) ?? this.#decodesToSecret(bytes);
-    this.#isHiding.set(bytes, isHiding);
+    if (!isLarge(bytes)) this.#isHiding.set(bytes, isHiding);
     return isHiding;
   }
 
@@ -130,10 +131,12 @@ export class KnownSecrets {
   }
 
   #decodesToSecret(bytes: string): boolean {
-    const masked = Buffer.from(STAND_INS.replace(bytes), 'latin1');
-    if (valuesAmong(decodingsOf(masked), [...this.#values, REDACTED]).length > 0) return true;
-    const [, ...decoded] = decodingsOf(Buffer.from(bytes, 'latin1'));
-    return decoded.some((text) => this.#patterns.some((rule) => findsSecret(rule, text)));
+    const masked = STAND_INS.replace(bytes);
+    if (valuesAmong(decodingsOfLatin1(masked), [...this.#values, REDACTED]).length > 0) return true;
+    for (const text of decodingsOfLatin1(bytes)) {
+      if (text !== bytes && this.#patterns.some((rule) => findsSecret(rule, text))) return true;
+    }
+    return false;
   }
 
   #addLinesOf(value: string): void {

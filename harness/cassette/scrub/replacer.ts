@@ -46,6 +46,10 @@ export class Replacer {
     return this.#replacements.size === 0;
   }
 
+  get size(): number {
+    return this.#replacements.size;
+  }
+
   has(value: string): boolean {
     return this.#replacements.has(value);
   }

@@ -5,6 +5,7 @@ import type { ScrubRule } from '../../model/config.ts';
 import type { Exchange, Headers, HttpRequest, HttpResponse } from '../../model/exchange.ts';
 import { formIn } from '../../text/form.ts';
 import { parseJson } from '../../text/json.ts';
+import { isLarge, sharedBytes } from '../../text/large.ts';
 import { labelOfStandIn, MAY_HOLD_A_SECRET, standInFor } from '../../text/redacted.ts';
 import type { Fingerprints } from '../cassette.ts';
 import { editJsonText } from '../json-text.ts';
@@ -43,6 +44,8 @@ export class Scrubber {
   readonly #lastSent = new Map<string, string>();
   /** How many ids each of the rules' patterns has found, so that each id gets a placeholder of its own. */
   readonly #idCounts = new Map<RegExp, number>();
+  /** Large bodies, each with how many values were known when it was scrubbed. */
+  readonly #scrubbedBodies = new WeakMap<Buffer, { knowledge: number; scrubbed: Buffer }>();
   /** The configs of the test. */
   #testText = '';
 
@@ -131,9 +134,12 @@ export class Scrubber {
   }
 
   scrubBody(body: Buffer): Buffer {
-    if (!isUtf8(body)) return this.#scrubBinary(body);
-    const text = this.#known.withoutMarkedJson(body.toString());
-    return Buffer.from(parseJson(text) === undefined ? this.#clean(text) : this.#scrubJson(text));
+    const knowledge = this.#forCassettes.size;
+    const earlier = this.#scrubbedBodies.get(body);
+    if (earlier?.knowledge === knowledge) return earlier.scrubbed;
+    const scrubbed = sharedBytes(isUtf8(body) ? this.#scrubText(body.toString()) : this.#scrubBinary(body));
+    if (isLarge(body)) this.#scrubbedBodies.set(body, { knowledge, scrubbed });
+    return scrubbed;
   }
 
   /** Notes the secrets that a config sends, since the provider expects to read the same ones back. */
@@ -160,7 +166,7 @@ export class Scrubber {
       this.#lastSent.get(placeOf(value, resource, path)) ?? this.#lastSent.get(value) ?? restorer.replace(value);
     const isOneValue = parseJson(text) === undefined || labelOfStandIn(text) !== undefined;
     const restored = isOneValue ? restorer.replace(text) : editJsonText(text, { string: restore, key: restore });
-    return { ...response, body: Buffer.from(restored) };
+    return { ...response, body: sharedBytes(restored) };
   }
 
   /** For logs, results and reports. Project ids stay, because the user needs them to find a resource. */
@@ -174,6 +180,11 @@ export class Scrubber {
 
   #clean(text: string): string {
     return cleanForCassette(text, this.#known);
+  }
+
+  #scrubText(given: string): string {
+    const text = this.#known.withoutMarkedJson(given);
+    return parseJson(text) === undefined ? this.#clean(text) : this.#scrubJson(text);
   }
 
   #scrubBinary(body: Buffer): Buffer {

@@ -1,7 +1,7 @@
 // The secrets that a test itself sends, as against credentials: which of them the requests held, and whether they changed.
 import type { HttpRequest } from '../../model/exchange.ts';
 import type { Fingerprints } from '../cassette.ts';
-import { decodingsOf, valuesAmong } from './decodings.ts';
+import { decodingsOfAll, valuesAmong } from './decodings.ts';
 import { fingerprintOf } from './fingerprints.ts';
 
 export class SentSecrets {
@@ -22,7 +22,7 @@ export class SentSecrets {
   fingerprintsIn(requests: readonly HttpRequest[]): Fingerprints | undefined {
     if (this.#labels.size === 0) return undefined;
     const texts = requests.flatMap(({ url, headers, body }) => [url, Object.values(headers).join('\n'), body]);
-    const held = valuesAmong([...new Set(texts)].flatMap(decodingsOf), this.#labels.keys());
+    const held = valuesAmong(decodingsOfAll(texts), this.#labels.keys());
     const byLabel = new Map<string, Set<string>>();
     for (const secret of held) {
       const label = this.#labels.get(secret) ?? '';

@@ -12,7 +12,6 @@ import { Trace, type TracedOutcome } from '../../runner/trace/trace.ts';
 import { startWorker } from '../../runner/worker.ts';
 import { isAllowed } from '../../session/accounts.ts';
 import type { Body } from '../../session/body.ts';
-import type { Outcome } from '../../session/outcome.ts';
 import { isEmbedded, sourceOfUpstream } from '../../session/upstream.ts';
 import { closeMode, openMode, withCassette } from '../../session/with-cassette.ts';
 import { Janitor } from '../../terraform/janitor.ts';

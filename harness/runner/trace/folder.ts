@@ -11,6 +11,7 @@ import type { Call } from '../../session/recorder.ts';
 import type { Session } from '../../session/session.ts';
 import { STATE_FILE } from '../../terraform/state.ts';
 import { parseJson } from '../../text/json.ts';
+import { isLarge } from '../../text/large.ts';
 import { makeWorkFolder, WORK_FOLDER } from '../../text/paths.ts';
 import { shellCommand } from '../../text/shell.ts';
 import { shownConfig } from './shown-config.ts';
@@ -35,6 +36,7 @@ export function removeFolders(test: TestId, root: string): void {
 }
 
 function bodyOf({ body }: HttpRequest | HttpResponse): string[] {
+  if (isLarge(body)) return [`(${body.length} bytes, left out)`];
   const text = body.toString().trimEnd();
   if (text === '') return [];
   return [parseJson(text) === undefined ? text : indentJsonText(text)];
