@@ -3,32 +3,18 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { execa } from 'execa';
 import type { Findings } from '../harness/model/findings.ts';
 import { countFindings, FINDING_KINDS } from '../harness/verdict/fail-on.ts';
+import { median } from './bench/scaling.ts';
+import { usageOf } from './tfvcr.ts';
 
-const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
-const PRINT_USAGE = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
+type Measure = Awaited<ReturnType<typeof usageOf>>;
 
-interface Measure {
-  wall: number;
-  cpu: number;
-  megabytes: number;
-}
-
-async function measure(cwd: string, args: readonly string[]): Promise<Measure> {
-  const run = await execa(process.execPath, ['--import', PRINT_USAGE, CLI, 'report', '--fail-on', 'none', ...args], {
-    cwd,
-  });
-  const usage = JSON.parse(run.stderr.split('\n').at(-1) ?? '') as NodeJS.ResourceUsage;
-  const cpu = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
-  return { wall: run.durationMs / 1000, cpu, megabytes: usage.maxRSS / 1024 };
-}
+const measure = (cwd: string, args: readonly string[]): Promise<Measure> =>
+  usageOf(['report', '--fail-on', 'none', ...args], cwd);
 
 const located = (provider: string): string => (existsSync(provider) ? resolve(provider) : provider);
-const median = (values: number[]): number => values.sort((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;
 
 async function benchmark([checkout = '', base = '', before = '', after = '']: string[], runs: number): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'tfvcr-benchmark-'));

@@ -20,6 +20,19 @@ export const tfvcr = (args: readonly string[], cwd: string, env: Record<string, 
     forceKillAfterDelay: false,
   }) as Running;
 
+const PRINT_USAGE = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
+
+/** What tfvcr's own process took for a command, which must succeed. */
+export async function usageOf(
+  args: readonly string[],
+  cwd: string,
+): Promise<{ wall: number; cpu: number; megabytes: number }> {
+  const run = await execa(process.execPath, ['--import', PRINT_USAGE, CLI, ...args], { cwd });
+  const usage = JSON.parse(run.stderr.split('\n').at(-1) ?? '') as NodeJS.ResourceUsage;
+  const cpu = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
+  return { wall: run.durationMs / 1000, cpu, megabytes: usage.maxRSS / 1024 };
+}
+
 export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'scratch-'));
   try {

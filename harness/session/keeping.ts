@@ -34,13 +34,15 @@ export function scrubbedAgain(recording: Cassette, config: Config, env: Environm
   return scrubbed(recording, scrubber);
 }
 
+const asReadBack = async (cassette: Cassette): Promise<Cassette> => parseCassette(await formatCassette(cassette));
+
 async function verified(recording: Cassette, old: Cassette | undefined, body: Body): Promise<[Cassette, Outcome]> {
   const rulesOf = configuredRules(body.config);
   let { secrets } = recording.facts;
   let lastReplay: Outcome = {};
   let replacements: Replacement[] | undefined;
   async function replay(cassette: Cassette, verifying: Verifying): Promise<Outcome> {
-    const session = replaySession(parseCassette(await formatCassette(cassette)), body, verifying);
+    const session = replaySession(await asReadBack(cassette), body, verifying);
     lastReplay = await attemptIn(session, body, 'verify');
     const redact = (text: string): string => session.recorder.scrubber.redact(text);
     replacements = unlessEmpty(session.replacements?.found.map((it) => ({ ...it, address: redact(it.address) })));

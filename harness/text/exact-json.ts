@@ -16,8 +16,11 @@ export function digitsOf(value: unknown): string | undefined {
 }
 
 /** Undefined where the text is not JSON. */
-export const parseExactJson = (text: string): Json | undefined =>
-  parseJson(text.replace(STRING_OR_NUMBER, (token) => (isKeptByJavaScript(token) ? token : `{"${KEY}":"${token}"}`)));
+export function parseExactJson(text: string): Json | undefined {
+  const isKept = (text.match(STRING_OR_NUMBER) ?? []).every(isKeptByJavaScript);
+  const hold = (token: string): string => (isKeptByJavaScript(token) ? token : `{"${KEY}":"${token}"}`);
+  return parseJson(isKept ? text : text.replace(STRING_OR_NUMBER, hold));
+}
 
 const holdBigInt = (_key: string, value: unknown): unknown =>
   typeof value === 'bigint' ? { [KEY]: String(value) } : value;

@@ -1,9 +1,10 @@
-// The benchmark of docs/figures.md. Usage: npm run bench [-- [compare] [start] [scale] [--rounds=N]]
+// The benchmark of docs/figures.md. Usage: npm run bench [-- [compare] [start] [scale] [aliases] [pauses] [memory] [--rounds=N]]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { loadTests } from '../../harness/commands/load-tests.ts';
 import { isImportStep, SAMPLE_CONTEXT, type Step } from '../../harness/model/test.ts';
 import { ROOT, tfvcr } from '../tfvcr.ts';
+import { recordLargeValue, replayPauses, replayTwoConfigurations } from './hard-cases.ts';
 import { runPlainly } from './plain-terraform.ts';
 import { median, replayCopies, replayRequests, secondsFor } from './scaling.ts';
 
@@ -64,7 +65,26 @@ async function scale(): Promise<void> {
   row('peak memory in each quarter of the 200 tests', `${many.peaks.join(', ')} MB`);
 }
 
+async function aliases(): Promise<void> {
+  for (const { name, cold, warm } of await replayTwoConfigurations(Number(values.rounds))) {
+    row(name, `${cold.toFixed(1)} s cold, ${warm.toFixed(1)} s warm: ${(cold / warm).toFixed(1)}x`);
+  }
+}
+
+async function pauses(): Promise<void> {
+  for (const { flags, seconds, megabytes } of await replayPauses()) {
+    row(
+      `8 tests with a pause, ${flags.join(' ') || 'by default'}`,
+      `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB in all`,
+    );
+  }
+}
+
+async function memory(): Promise<void> {
+  row("tfvcr's peak memory, recording a 25 MB value", `${(await recordLargeValue()).toFixed(0)} MB`);
+}
+
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-for (const [name, part] of Object.entries({ start, compare, scale })) {
+for (const [name, part] of Object.entries({ start, compare, aliases, pauses, memory, scale })) {
   if (positionals.length === 0 || positionals.includes(name)) await part();
 }

@@ -22,6 +22,21 @@ async function megabytesOf(pid: number | undefined): Promise<number> {
   return rows.reduce((sum, [own, parent, rss = 0]) => sum + (own === pid || parent === pid ? rss / 1024 : 0), 0);
 }
 
+/** `tfvcr run`, which must pass. `samples` are its memory in MB, every half second. */
+export async function measureRun(
+  args: readonly string[],
+  cwd: string,
+): Promise<{ seconds: number; samples: number[] }> {
+  const samples: number[] = [];
+  const seconds = await secondsFor(async () => {
+    const running = tfvcr(['run', ...args], cwd);
+    while (!(await Promise.race([running, sleep(500)]))) samples.push(await megabytesOf(running.pid));
+    const { failed, all } = await running;
+    if (failed) throw new Error(all);
+  });
+  return { seconds, samples };
+}
+
 /** Replays copies of the starter test on one worker. Gives the peak memory in each quarter of the run. */
 export const replayCopies = (count: number): Promise<{ seconds: number; peaks: number[] }> =>
   inScratchFolder(async (cwd) => {
@@ -37,13 +52,7 @@ export const replayCopies = (count: number): Promise<{ seconds: number; peaks: n
     const source = `import suite from ${JSON.stringify(join(starter, 'suites/node-pool.suite.ts'))};
       export default { ...suite, tests: ${JSON.stringify(names)}.map((name) => ({ ...suite.tests[0], name })) };`;
     writeFileSync(join(cwd, 'copies.suite.ts'), source);
-    const samples: number[] = [];
-    const seconds = await secondsFor(async () => {
-      const running = tfvcr(['run', 'copies.suite.ts', '--concurrency', '1'], cwd);
-      while (!(await Promise.race([running, sleep(500)]))) samples.push(await megabytesOf(running.pid));
-      const { failed, all } = await running;
-      if (failed) throw new Error(all);
-    });
+    const { seconds, samples } = await measureRun(['copies.suite.ts', '--concurrency', '1'], cwd);
     const quarter = Math.ceil(samples.length / 4);
     const peaks = [0, 1, 2, 3].map((index) => Math.max(...samples.slice(index * quarter, (index + 1) * quarter)));
     return { seconds, peaks: peaks.map(Math.round) };

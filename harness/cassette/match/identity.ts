@@ -3,6 +3,7 @@
 import type { IgnoredPart } from '../../model/config.ts';
 import type { HttpRequest } from '../../model/exchange.ts';
 import type { TrafficRules } from '../../model/traffic.ts';
+import { isLarge } from '../../text/large.ts';
 import { fitsWildcard } from '../../text/wildcard.ts';
 import { countedHeaders } from '../headers.ts';
 import { bodyParts, digestOf, type Part, withoutIndexes } from './body-parts.ts';
@@ -61,8 +62,10 @@ export function partsOf(request: HttpRequest, rules: TrafficRules): Parts {
 }
 
 /** Two requests match if they have the same key. */
-export const keyOf = (request: HttpRequest, rules: TrafficRules): string =>
-  digestOf(JSON.stringify([...partsOf(request, rules)]));
+export function keyOf(request: HttpRequest, rules: TrafficRules): string {
+  const parts = [...partsOf(request, rules)].map(([name, value]) => [name, isLarge(value) ? digestOf(value) : value]);
+  return digestOf(JSON.stringify(parts));
+}
 
 /** The names of the parts that one request lacks, or that have different values. */
 export const differingParts = (a: Parts, b: Parts): string[] =>
