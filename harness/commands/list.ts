@@ -1,5 +1,6 @@
 // `tfvcr list`: shows the tests that presubmit would choose, and what a run would do with each.
 
+import { readChange } from '../analysis/git/change.ts';
 import { openRepository } from '../analysis/git/repository.ts';
 import type { Environment } from '../model/environment.ts';
 import { idOf } from '../model/test-id.ts';
@@ -10,7 +11,6 @@ import type { RunSettings } from '../runner/settings.ts';
 import { whyNotRun } from '../verdict/can-run.ts';
 import type { Caller } from './caller.ts';
 import { chooseTests } from './presubmit/scope.ts';
-import { readChanges } from './review.ts';
 import { takeShard, warnOfNeedlessAllowances } from './select-tests.ts';
 import { type RunOptions, settingsOf } from './settings.ts';
 
@@ -38,7 +38,7 @@ function widthOf({ COLUMNS }: Environment): number | undefined {
 
 export async function list(files: string[], options: ListOptions, caller: Caller): Promise<void> {
   const given = await settingsOf(options, caller);
-  const changes = options.base ? await readChanges({ base: [options.base] }) : undefined;
+  const changes = options.base ? [await readChange(await openRepository('.', options.base))] : undefined;
   const repository = changes?.[0]?.repository ?? (await openRepository('.').catch(() => undefined));
   const { tests: selected, scope } = await chooseTests({ files, grep: options.grep, repository, changes }, given);
   await warnOfNeedlessAllowances(selected, given.allow);

@@ -34,9 +34,7 @@ export interface ReviewOptions {
 }
 
 /** One change for each `--repo`, in their order. None without `--repo` and `--base`. */
-export async function readChanges(
-  options: Pick<ReviewOptions, 'base' | 'repo' | 'oldProvider'>,
-): Promise<RepositoryChange[]> {
+export async function readChanges(options: ReviewOptions): Promise<RepositoryChange[]> {
   const { base = [], oldProvider } = options;
   const repo = options.repo ?? (base.length > 0 ? ['.'] : []);
   if (repo.length > 0 && base.length === 0 && oldProvider) {

@@ -131,10 +131,11 @@ export class Debugged {
     if (earlier) return earlier;
     const { pid, protocolVersion } = debugged;
     const socket = join(socketFolder, `debug-${pid}.sock`);
-    const relay = await startRelay(socket, debugged.socket);
+    const relay = await startRelay(socket, debugged.socket, { passesAllCalls: true });
     const provider: WarmProvider = {
       attachment: attachmentOf(protocolVersion, pid, socket),
       showOnly: relay.showOnly,
+      forgetChecks: relay.forgetChecks,
       // It is no child of tfvcr's, so its end shows only as Terraform's error.
       ended: new Promise(() => {}),
       hasEnded: () => false,

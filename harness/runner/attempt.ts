@@ -74,7 +74,7 @@ export async function attemptTest(
   if (failure) await main.keepFiles();
 
   worker.route.proxy.attach(undefined);
-  await Promise.all([generators?.stop(), worker.pool.stopInside(folder)]);
+  await Promise.all([generators?.stop(), worker.pool.stopInside(folder), worker.standby.dismiss()]);
   rmSync(folder, { recursive: true, force: true });
   const generated = Object.keys(main.generated).length > 0 ? main.generated : undefined;
   return {
@@ -122,7 +122,7 @@ async function takeSteps(
     for (const [index, step] of steps.entries()) {
       at = { label: `step ${index + 1} of ${steps.length}`, step: index + 1 };
       showActivity(at.label);
-      await main.takeStep(step, index + 1, signal);
+      await main.takeStep(step, index + 1, signal, steps[index + 1]);
     }
     at = { label: 'after the last step' };
     await main.checkWholeTest(signal);

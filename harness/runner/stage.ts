@@ -13,6 +13,7 @@ import { replacementNoter } from './checks/plan.ts';
 import { generatedBetween, secretsAmong, withGenerated } from './generated.ts';
 import type { LeakAdvice } from './leak-advice.ts';
 import { Marks } from './marks.ts';
+import { expectedCommands } from './steps/expected-commands.ts';
 import { interceptsOf } from './steps/intercepts.ts';
 import type { Judge } from './steps/judge.ts';
 import { withReplacement } from './steps/miss.ts';
@@ -62,8 +63,10 @@ export class Stage {
     this.#advice = advice;
   }
 
-  async takeStep(step: TestStep, number: number, signal: AbortSignal): Promise<void> {
+  /** `next` is the step after it, if there is one. */
+  async takeStep(step: TestStep, number: number, signal: AbortSignal, next?: TestStep): Promise<void> {
     const { workspace } = this;
+    workspace.expected = [...expectedCommands(step, this.#judge), ...expectedCommands(next, this.#judge).slice(0, 1)];
     if (number === 1) workspace.attachRecorder();
     this.stepsTaken.push(step);
     const intercepts = interceptsOf(step.intercept);
@@ -124,6 +127,7 @@ export class Stage {
     const seconds = workspace.isDebugged ? DEBUGGING_LIMIT_SECONDS : usual;
     workspace.attachRecorder();
     recorder.enter('destroy');
+    workspace.expected = [];
     return withinLimit(seconds, 'the destroy', recorder, undefined, (signal) => {
       const applied = this.#applied;
       const load = applied && (() => workspace.load(applied, signal));

@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { openRoute, type Route } from '../session/route.ts';
 import type { Janitor } from '../terraform/janitor.ts';
+import { Standby } from '../terraform/standby.ts';
 import { ProviderPool } from '../terraform/warm/pool.ts';
 import { SetUpTurns } from './compiled/set-up.ts';
 import type { Interruption } from './interruption.ts';
@@ -12,6 +13,7 @@ export interface Worker {
   folder: string;
   route: Route;
   pool: ProviderPool;
+  standby: Standby;
   /** These three are shared by all workers of a run. */
   janitor: Janitor;
   interruption: Interruption;
@@ -34,6 +36,7 @@ export async function startWorker(
     folder,
     route,
     pool,
+    standby: new Standby(folder, janitor),
     janitor,
     interruption,
     setUpTurns,

@@ -1,5 +1,6 @@
 // One state's folder: its files, and the providers that serve it, warm or cold.
 import { dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { cloudOfProvider } from '../clouds/clouds.ts';
 import type { Marked } from '../hcl/marked.ts';
 import { filesOfStep, folderOfStep } from '../hcl/step-files.ts';
@@ -66,6 +67,8 @@ export class Workspace {
   readonly home: string;
   /** The step whose files are in place. */
   loaded: LoadedStep | undefined;
+  /** The commands that will likely come next, in order. */
+  expected: (readonly string[])[] = [];
   /** What the user should know of the providers that were chosen. */
   readonly notes = new Set<string>();
   /** The host in the provider addresses of the Terraform that runs. */
@@ -86,6 +89,8 @@ export class Workspace {
   #programs: ChosenProgram[] = [];
   #programsAreFor: LoadedStep | undefined;
   #isWarm = false;
+  /** Whether no command has run with the loaded step yet. */
+  #isNewStep = true;
   /** Of the last step that was placed. */
   #placed: PlacedModules | undefined;
   /** All that the last `init` depended on. */
@@ -188,6 +193,7 @@ export class Workspace {
   async load(step: LoadedStep, signal: AbortSignal): Promise<void> {
     if (step === this.loaded) return;
     this.loaded = undefined;
+    this.#isNewStep = true;
     const placed = await this.#placeModules(step, signal);
     const modules = placed.outlines;
     const isParsed = modules.every(({ isWhole }) => isWhole);
@@ -308,8 +314,10 @@ export class Workspace {
       const provider = providers[index];
       if (provider === undefined) throw new TestFailure('crash', `the provider ${sourceAddress} did not start again`);
       provider.showOnly(this.#words);
+      if (this.#isNewStep) provider.forgetChecks();
       attached.set(sourceAddress, provider);
     }
+    this.#isNewStep = false;
     return attached;
   }
 
@@ -336,7 +344,30 @@ export class Workspace {
       if (!PRINTS_DATA.includes(args[0] ?? '')) run.printed = () => printedBy(output);
       onOutput?.(output);
     }
-    const command = { binary: path, args, cwd: this.cwd, env, signal, onOutput: noteOutput };
-    return supervise(command, attached, this.#recorder, this.#worker);
+    const launch = { binary: path, args, cwd: this.cwd, env };
+    // In a real cloud the start of a command counts for nothing.
+    const startsEarly = this.#isWarm && attached.length > 0 && !this.#session.isReal;
+    if (!startsEarly)
+      return supervise({ ...launch, signal, onOutput: noteOutput }, attached, this.#recorder, this.#worker);
+
+    const { standby } = this.#worker;
+    this.expected.splice(0, this.expected.findIndex((it) => it.join() === args.join()) + 1);
+    const [next] = this.expected;
+    let preparing: Promise<void> | undefined;
+    async function started(): ReturnType<typeof standby.take> {
+      const taken = await standby.take(launch);
+      preparing = next && setImmediate().then(() => standby.prepare({ ...launch, args: next }));
+      return taken;
+    }
+    try {
+      return await supervise(
+        { ...launch, signal, onOutput: noteOutput, started },
+        attached,
+        this.#recorder,
+        this.#worker,
+      );
+    } finally {
+      await preparing;
+    }
   }
 }

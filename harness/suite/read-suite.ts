@@ -8,6 +8,8 @@ import { suiteShape, testShape } from './shapes.ts';
 import { configStepShape, importStepShape, stepListShape } from './step-shapes.ts';
 import { lineOf, quoted, validate } from './user-file.ts';
 
+const importAsFirstStep = importStepShape.refine(() => false, 'an import needs a step with a config before it');
+
 /** What a user's own function throws is a mistake in that file, and no bug in tfvcr. */
 function callUserCode<T>(file: string, call: () => T): T {
   try {
@@ -22,15 +24,16 @@ function stepsOf(test: SuiteTest, context: StepContext, file: string): Step[] {
   const origin = { file, test: test.name };
   return validate(stepListShape, given, { ...origin, path: ['steps'] }).map((step, index): Step => {
     const at = { ...origin, path: ['steps', index] };
-    if ('import' in step) {
-      const afterConfig = importStepShape.refine(() => index > 0, 'an import needs a step with a config before it');
-      return validate(afterConfig, step, at);
-    }
-    const withModule = configStepShape.refine(
-      ({ directory }) => directory === undefined || existsSync(resolve(dirname(file), directory)),
-      { path: ['directory'], error: `there is no folder ${step.directory} beside the suite file` },
+    if ('import' in step) return validate(index > 0 ? importStepShape : importAsFirstStep, step, at);
+    const checked = validate(configStepShape, step, at);
+    const { directory } = checked;
+    if (directory === undefined || existsSync(resolve(dirname(file), directory))) return checked;
+    const error = `there is no folder ${directory} beside the suite file`;
+    return validate(
+      configStepShape.refine(() => false, { path: ['directory'], error }),
+      step,
+      at,
     );
-    return validate(withModule, step, at);
   });
 }
 

@@ -10,8 +10,10 @@ import { parseResourceTypes, type TypeOfResource } from './types.ts';
 const PLAN_FILE = '.terraform.tfvcr-plan';
 const IMPORT_STATE_FILE = '.terraform.tfvcr-import';
 /** Nothing else uses the folder, so a lock and a backup would only cost time. */
-const PLAN = ['plan', '-json', '-lock=false'];
+const PLAN = ['plan', '-json', '-lock=false'] as const;
 const APPLY = ['-json', '-lock=false', '-backup=-'];
+
+type Args = [command: string, ...flags: string[]];
 
 /** Where and how the commands run. */
 export interface Launcher {
@@ -29,6 +31,14 @@ const flagsOf = ({ destroy = false, refresh = true }: PlanOptions): string[] => 
   ...(destroy ? ['-destroy'] : []),
   ...(refresh ? [] : ['-refresh=false']),
 ];
+
+/** Of the commands that steps are made of. */
+export const ARGS = {
+  plan: (options: PlanOptions): Args => [...PLAN, '-detailed-exitcode', `-out=${PLAN_FILE}`, ...flagsOf(options)],
+  apply: (options: PlanOptions): Args => ['apply', ...APPLY, '-auto-approve', ...flagsOf(options)],
+  applyPlan: ['apply', ...APPLY, PLAN_FILE] as Args,
+  destroy: (options: PlanOptions): Args => ['destroy', ...APPLY, '-auto-approve', ...flagsOf(options)],
+};
 
 export class Terraform {
   readonly #launcher: Launcher;
@@ -57,12 +67,7 @@ export class Terraform {
 
   /** The plan is saved, for `showPlan` and `applyPlan`. */
   async plan(options: PlanOptions = {}): Promise<PlanSummary> {
-    const output = await this.#launcher.spawn([
-      ...PLAN,
-      '-detailed-exitcode',
-      `-out=${PLAN_FILE}`,
-      ...flagsOf(options),
-    ]);
+    const output = await this.#launcher.spawn(ARGS.plan(options));
     // A panic ends with the exit code of a plan with changes.
     const hasChanges = output.exitCode === EXIT_CODE_OF_CHANGES && output.stderr === '';
     if (output.exitCode !== 0 && !hasChanges) throw new TerraformRejection('plan', errorsIn(output));
@@ -85,12 +90,12 @@ export class Terraform {
   }
 
   async applyPlan(): Promise<void> {
-    await this.#succeed(['apply', ...APPLY, PLAN_FILE]);
+    await this.#succeed(ARGS.applyPlan);
   }
 
   /** Plans and applies in one command. */
   async apply(options: PlanOptions = {}): Promise<void> {
-    await this.#succeed(['apply', ...APPLY, '-auto-approve', ...flagsOf(options)]);
+    await this.#succeed(ARGS.apply(options));
   }
 
   /** Brings the state up to date with the cloud, and changes nothing there. */
@@ -108,7 +113,7 @@ export class Terraform {
   }
 
   async destroy(options: Pick<PlanOptions, 'refresh'> = {}): Promise<void> {
-    await this.#succeed(['destroy', ...APPLY, '-auto-approve', ...flagsOf(options)]);
+    await this.#succeed(ARGS.destroy(options));
   }
 
   /** The attributes that the providers' resources and data sources can have. */
@@ -121,7 +126,7 @@ export class Terraform {
     return join(this.#launcher.folder(), file);
   }
 
-  async #succeed(args: [command: string, ...flags: string[]]): Promise<Output> {
+  async #succeed(args: Args): Promise<Output> {
     const output = await this.#launcher.spawn(args);
     if (output.exitCode !== 0) throw new TerraformRejection(args[0], errorsIn(output));
     return output;

@@ -53,15 +53,20 @@ export function answer(stream, message, status = { 'grpc-status': '0' }) {
   stream.end(framed(message));
 }
 
-/** Calls `serve(stream, call)` when a request is whole. `calls` has the headers and the bytes of each. */
+/**
+ * Calls `serve(stream, call)` when a request is whole. `calls` has the headers and the bytes of each.
+ * `printing` gives the stream for what a plugin prints, which is no call.
+ */
 export async function startServer(t, socket, serve) {
   const calls = [];
   const sessions = [];
   const server = createServer();
+  const printing = once(server, 'printing').then(([stream]) => stream);
   server.on('session', (session) => sessions.push(session));
   server.on('stream', (stream, headers) => {
     const chunks = [];
     stream.on('error', () => {});
+    if (headers[':path'].endsWith('/StreamStdio')) return server.emit('printing', stream);
     stream.on('data', (chunk) => chunks.push(chunk));
     stream.on('end', () => {
       calls.push({ headers, body: Buffer.concat(chunks) });
@@ -74,5 +79,5 @@ export async function startServer(t, socket, serve) {
   };
   t.teardown(stop);
   await once(server.listen(socket), 'listening');
-  return { calls, sessions, stop };
+  return { calls, sessions, printing, stop };
 }

@@ -1,5 +1,5 @@
 // Just enough of gRPC over HTTP/2 to make a call, answer one, or pass one on. A message is protobuf.
-import type { ClientHttp2Session, IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
+import type { ClientHttp2Session, ClientHttp2Stream, IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
 import { finished } from 'node:stream/promises';
 
 /** A frame starts with a byte that says whether it is compressed, and four that give the message's length. */
@@ -30,19 +30,22 @@ function frame(message: Buffer): Buffer {
 
 const unframe = (chunks: readonly Buffer[]): Buffer => Buffer.concat(chunks).subarray(FRAME_HEADER_BYTES);
 
+export function startCall(server: ClientHttp2Session, path: string, request: Buffer): ClientHttp2Stream {
+  return server.request({ ':method': 'POST', ':path': path, te: 'trailers', ...CONTENT_TYPE }).end(frame(request));
+}
+
 export async function call(
   server: ClientHttp2Session,
   path: string,
   request: Buffer,
 ): Promise<{ status: Status; message: Buffer }> {
-  const stream = server.request({ ':method': 'POST', ':path': path, te: 'trailers', ...CONTENT_TYPE });
+  const stream = startCall(server, path, request);
   let status = UNAVAILABLE;
   const noteStatus = (headers: IncomingHttpHeaders): void => {
     status = statusIn(headers) ?? status;
   };
   stream.on('response', noteStatus);
   stream.on('trailers', noteStatus);
-  stream.end(frame(request));
   const message = unframe(await stream.toArray());
   return { status, message };
 }

@@ -29,6 +29,7 @@ export interface WarmProvider {
   /** This provider's value in TF_REATTACH_PROVIDERS. */
   attachment: object;
   showOnly: Relay['showOnly'];
+  forgetChecks: Relay['forgetChecks'];
   /** Settles when the process has ended, with its panic, or else with its signal or exit code. */
   ended: Promise<string>;
   hasEnded(): boolean;
@@ -114,6 +115,7 @@ export async function startWarmProvider(
   return {
     attachment: attachmentOf(handshake.protocolVersion, child.pid, socket),
     showOnly: relay.showOnly,
+    forgetChecks: relay.forgetChecks,
     ended,
     hasEnded: () => child.exitCode !== null || child.signalCode !== null,
     stop() {

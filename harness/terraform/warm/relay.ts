@@ -1,4 +1,5 @@
 // Passes Terraform's gRPC calls on to a running provider, but answers for its schema with only the types in use.
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import {
   type ClientHttp2Session,
@@ -9,8 +10,9 @@ import {
   type ServerHttp2Stream,
 } from 'node:http2';
 import { connect as connectSocket } from 'node:net';
+import { isLarge } from '../../text/large.ts';
 import { fieldsOf, joinFields, keyOfMapEntry, type ProtobufField } from '../../text/protobuf.ts';
-import { call, isOk, OK, passOn, readRequest, reply, type Status } from './grpc.ts';
+import { call, isOk, OK, passOn, readRequest, reply, type Status, startCall } from './grpc.ts';
 import { ConfigurationTurns } from './turns.ts';
 
 /** The numbers of the fields of an answer that are maps by type name, under their names in Terraform's plugin protocol. */
@@ -34,6 +36,11 @@ const REMEMBERED_CALLS: Record<string, TypeMaps> = {
   ValidateProviderConfig: {},
 };
 
+/** Each command of a step repeats these, with the same config and state. They are remembered until `forgetChecks`. */
+const CHECKS = /^(Validate(ResourceType|Resource|DataSource|DataResource)Config|UpgradeResourceState)$/;
+/** Terraform opens these on each connection: one to log what a plugin prints, and one that no provider uses. */
+const IDLE_STREAMS = /^\/plugin\.(GRPCStdio|GRPCBroker)\//;
+const PRINTED_OUTPUT = '/plugin.GRPCStdio/StreamStdio';
 const CONFIGURE = /\.Provider\/Configure(Provider)?$/;
 /** A stop is for the calls that are running, so it cannot wait for them. */
 const NEEDS_CONFIGURATION = /\.Provider\/(?!Stop)/;
@@ -57,6 +64,8 @@ export interface RelayOptions {
   onApply?: ApplyHook;
   /** Those of an earlier instance of the same provider. */
   answers?: Answers;
+  /** For a provider under a debugger, in which a breakpoint should see every check. */
+  passesAllCalls?: boolean;
 }
 
 const SCHEMA_CALLS = { 5: '/tfplugin5.Provider/GetSchema', 6: '/tfplugin6.Provider/GetProviderSchema' };
@@ -66,6 +75,8 @@ export interface Relay {
   schema(protocolVersion: keyof typeof SCHEMA_CALLS): Promise<ProtobufField[]>;
   /** Hides every type whose name is not among these words. Until this is called, Terraform sees every type. */
   showOnly(words: ReadonlySet<string>): void;
+  /** Call it when the config or its files may have changed. */
+  forgetChecks(): void;
   close(): void;
 }
 
@@ -104,7 +115,7 @@ async function serveApply(
 export async function startRelay(
   socketPath: string,
   providerSocket: string,
-  { onApply, answers = new Map() }: RelayOptions = {},
+  { onApply, answers = new Map(), passesAllCalls = false }: RelayOptions = {},
 ): Promise<Relay> {
   const settings = { initialWindowSize: WINDOW_BYTES };
   const provider = connect('http://localhost', { createConnection: () => connectSocket(providerSocket), settings });
@@ -113,10 +124,13 @@ export async function startRelay(
     // Node emits this event also where the relay was closed while it was connecting.
     if (!provider.destroyed) provider.setLocalWindowSize(WINDOW_BYTES);
   });
+  // A provider that prints would stop once its pipe was full.
+  startCall(provider, PRINTED_OUTPUT, Buffer.alloc(0)).on('error', ignoreError).resume();
   const sessions = new Set<ServerHttp2Session>();
   const turns = new ConfigurationTurns();
   /** The call by which each of Terraform's connections has configured the provider. */
   const configurations = new WeakMap<object, { path: string; request: Buffer }>();
+  const checks = new Map<string, Awaited<ReturnType<typeof call>>>();
   let shownWords: ReadonlySet<string> | undefined;
 
   const isShown = (typeName: string | undefined): boolean =>
@@ -133,6 +147,18 @@ export async function startRelay(
   async function serveRemembered(stream: ServerHttp2Stream, path: string, typeMaps: TypeMaps): Promise<void> {
     const { status, fields } = await shownAnswer(path, await readRequest(stream), typeMaps);
     reply(stream, status, joinFields(fields));
+  }
+
+  async function serveCheck(stream: ServerHttp2Stream, path: string, configuration: Buffer | undefined): Promise<void> {
+    const request = await readRequest(stream);
+    const key = createHash('sha256')
+      .update(path)
+      .update(configuration ?? '')
+      .update(request)
+      .digest('hex');
+    const answer = checks.get(key) ?? (await call(provider, path, request));
+    if (isOk(answer.status) && !isLarge(answer.message)) checks.set(key, answer);
+    reply(stream, answer.status, answer.message);
   }
 
   async function serveConfigure(stream: ServerHttp2Stream, path: string): Promise<void> {
@@ -155,10 +181,16 @@ export async function startRelay(
     }
     if (typeMaps) return serveRemembered(stream, path, typeMaps);
     if (CONFIGURE.test(path)) return serveConfigure(stream, path);
-    const hook = method === 'ApplyResourceChange' ? onApply : undefined;
-    const work = (): Promise<void> =>
-      hook ? serveApply(provider, stream, path, hook) : passOn(provider, stream, headers);
+    if (IDLE_STREAMS.test(path)) {
+      stream.resume();
+      return;
+    }
     const own = configurations.get(stream.session ?? stream);
+    function work(): Promise<void> {
+      if (onApply && method === 'ApplyResourceChange') return serveApply(provider, stream, path, onApply);
+      if (CHECKS.test(method) && !passesAllCalls) return serveCheck(stream, path, own?.request);
+      return passOn(provider, stream, headers);
+    }
     if (!own || !NEEDS_CONFIGURATION.test(path)) return work();
     return turns.during(own.request, work, () => call(provider, own.path, own.request));
   }
@@ -178,6 +210,7 @@ export async function startRelay(
     showOnly(words) {
       shownWords = words;
     },
+    forgetChecks: () => checks.clear(),
     close() {
       for (const session of [provider, ...sessions]) session.destroy();
       server.close();

@@ -213,3 +213,26 @@ t.test('closing the relay ends its connections to both sides, and frees its sock
   await Promise.all(closed);
   t.notOk(await isListening(socket));
 });
+
+t.test('what a provider prints is read, so that it never waits for a reader', async (t) => {
+  const { provider } = await relayTo(t, echo);
+  const stream = await provider.printing;
+  stream.respond({ ':status': 200 });
+  const error = await new Promise((written) => stream.write(Buffer.alloc(40 * 2 ** 20), written));
+  t.error(error);
+});
+
+t.test('a check is made once for a config, a request and a configuration', async (t) => {
+  const { provider, relay, socket, call } = await relayTo(t, echo);
+  const check = pathOf('ValidateResourceTypeConfig');
+  const checks = () => provider.calls.filter(({ headers }) => headers[':path'] === check).length;
+  for (const message of ['a', 'a', 'b']) t.same((await call(check, message)).body, framed(message));
+  t.equal(checks(), 2);
+  const other = connectTo(t, socket);
+  await callWith(other, pathOf('Configure'), 'other');
+  await callWith(other, check, 'a');
+  t.equal(checks(), 3);
+  relay.forgetChecks();
+  await call(check, 'a');
+  t.equal(checks(), 4);
+});
