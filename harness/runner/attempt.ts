@@ -74,7 +74,7 @@ export async function attemptTest(
   if (failure) await main.keepFiles();
 
   worker.route.proxy.attach(undefined);
-  await Promise.all([generators?.stop(), worker.pool.stopInside(folder), worker.standby.dismiss()]);
+  await Promise.all([generators?.stop(), worker.pool.stopInside(folder), worker.standby.dismissAll()]);
   rmSync(folder, { recursive: true, force: true });
   const generated = Object.keys(main.generated).length > 0 ? main.generated : undefined;
   return {

@@ -22,6 +22,8 @@ import { destroyInReplay, destroyUpstream } from './teardown.ts';
 import { DEBUGGING_LIMIT_SECONDS, DESTROY_LIMIT_SECONDS, withinLimit } from './time-limit.ts';
 import type { Workspace } from './workspace.ts';
 
+const READING_BLOCKS = ['data', 'ephemeral', 'import'];
+
 /** For what is done once a step has failed. Its own failure is the one to show, such as an interrupt. */
 const unlessFailing = <T>(work: Promise<T>): Promise<T | undefined> =>
   work.catch((error: unknown) => {
@@ -66,7 +68,7 @@ export class Stage {
   /** `next` is the step after it, if there is one. */
   async takeStep(step: TestStep, number: number, signal: AbortSignal, next?: TestStep): Promise<void> {
     const { workspace } = this;
-    workspace.expected = [...expectedCommands(step, this.#judge), ...expectedCommands(next, this.#judge).slice(0, 1)];
+    workspace.expect([...expectedCommands(step, this.#judge), ...expectedCommands(next, this.#judge)]);
     if (number === 1) workspace.attachRecorder();
     this.stepsTaken.push(step);
     const intercepts = interceptsOf(step.intercept);
@@ -74,7 +76,6 @@ export class Stage {
     if (!isImportStep(step)) this.#lastConfig = step;
     const terraform = workspace.terraform(signal);
     const before = terraform.state();
-    terraform.forgetPlan();
     const generated = this.#recorded?.generated?.[number];
     try {
       await runStep(step, {
@@ -84,6 +85,7 @@ export class Stage {
         marks: this.#marks,
         load: () => this.#load(step, signal),
         restoreGenerated: generated && ((state) => withGenerated(state, generated, workspace.registryHost)),
+        planAhead: () => this.#planAhead(step, number, terraform),
         onPlan: replacementNoter(this.#replacements, number),
       });
       this.#recorder.checkPhase();
@@ -127,7 +129,7 @@ export class Stage {
     const seconds = workspace.isDebugged ? DEBUGGING_LIMIT_SECONDS : usual;
     workspace.attachRecorder();
     recorder.enter('destroy');
-    workspace.expected = [];
+    workspace.expect([]);
     return withinLimit(seconds, 'the destroy', recorder, undefined, (signal) => {
       const applied = this.#applied;
       const load = applied && (() => workspace.load(applied, signal));
@@ -162,6 +164,15 @@ export class Stage {
     if (unused && !this.#judge.allowsUnusedProviders) {
       throw new TestFailure('check', `providers has "${unused}", but the config uses no such provider`);
     }
+  }
+
+  /** Only in a replay, and where a plan without a refresh has no cause to send a request, so that order cannot matter. */
+  async #planAhead(step: TestStep, number: number, terraform: Terraform): Promise<void> {
+    const { workspace } = this;
+    const mayRead = step.intercept !== undefined || READING_BLOCKS.some((word) => workspace.mentions(word));
+    if (!this.#recorded || !workspace.isWarm || workspace.isDebugged || mayRead || isImportStep(step)) return;
+    // A fault is thrown with the plan that it belongs to.
+    if (!(await terraform.planBoth(step))) this.#recorder.enter(number);
   }
 
   /** A plan may show what is sensitive in the failure's message, too. */

@@ -1,6 +1,5 @@
 // One state's folder: its files, and the providers that serve it, warm or cold.
 import { dirname } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { cloudOfProvider } from '../clouds/clouds.ts';
 import type { Marked } from '../hcl/marked.ts';
 import { filesOfStep, folderOfStep } from '../hcl/step-files.ts';
@@ -17,7 +16,7 @@ import { printedBy } from '../terraform/errors.ts';
 import type { ProviderProgram } from '../terraform/install/programs.ts';
 import { asksForLog, logVariables } from '../terraform/log.ts';
 import { writeCliConfig } from '../terraform/mirror.ts';
-import type { Output } from '../terraform/process.ts';
+import type { Invocation, Output } from '../terraform/process.ts';
 import { stateFileIn } from '../terraform/state.ts';
 import { Terraform } from '../terraform/terraform.ts';
 import { reattachment, type WarmProvider } from '../terraform/warm/provider.ts';
@@ -67,8 +66,6 @@ export class Workspace {
   readonly home: string;
   /** The step whose files are in place. */
   loaded: LoadedStep | undefined;
-  /** The commands that will likely come next, in order. */
-  expected: (readonly string[])[] = [];
   /** What the user should know of the providers that were chosen. */
   readonly notes = new Set<string>();
   /** The host in the provider addresses of the Terraform that runs. */
@@ -118,6 +115,15 @@ export class Workspace {
   /** Where Terraform runs. */
   get cwd(): string {
     return this.#layout.cwd;
+  }
+
+  get isWarm(): boolean {
+    return this.#isWarm;
+  }
+
+  /** The commands that will likely come next, in order. */
+  expect(commands: (readonly string[])[]): void {
+    this.#worker.standby.expected = commands;
   }
 
   get isLogged(): boolean {
@@ -338,36 +344,18 @@ export class Workspace {
     const { path } = await toolchain.programs.terraform(toolchain.terraform);
     const { folder } = this.#worker;
     const env = childEnvironment(toolchain.env, folder, { ...variables, ...logVariables(toolchain.env, folder) });
-    const run = this.#session.journal.startCommand(args);
+    const noted = this.#session.journal.startCommand(args);
     function noteOutput(output: Output): void {
-      run.endedAt = Date.now();
-      if (!PRINTS_DATA.includes(args[0] ?? '')) run.printed = () => printedBy(output);
+      noted.endedAt = Date.now();
+      if (!PRINTS_DATA.includes(args[0] ?? '')) noted.printed = () => printedBy(output);
       onOutput?.(output);
     }
     const launch = { binary: path, args, cwd: this.cwd, env };
+    const command = { ...launch, signal, onOutput: noteOutput };
+    const run = (started?: Invocation['started']): Promise<Output> =>
+      supervise({ ...command, started }, attached, this.#recorder, this.#worker);
     // In a real cloud the start of a command counts for nothing.
     const startsEarly = this.#isWarm && attached.length > 0 && !this.#session.isReal;
-    if (!startsEarly)
-      return supervise({ ...launch, signal, onOutput: noteOutput }, attached, this.#recorder, this.#worker);
-
-    const { standby } = this.#worker;
-    this.expected.splice(0, this.expected.findIndex((it) => it.join() === args.join()) + 1);
-    const [next] = this.expected;
-    let preparing: Promise<void> | undefined;
-    async function started(): ReturnType<typeof standby.take> {
-      const taken = await standby.take(launch);
-      preparing = next && setImmediate().then(() => standby.prepare({ ...launch, args: next }));
-      return taken;
-    }
-    try {
-      return await supervise(
-        { ...launch, signal, onOutput: noteOutput, started },
-        attached,
-        this.#recorder,
-        this.#worker,
-      );
-    } finally {
-      await preparing;
-    }
+    return startsEarly ? this.#worker.standby.around(launch, run) : run();
   }
 }

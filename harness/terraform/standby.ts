@@ -4,15 +4,18 @@
 // waits there until tfvcr opens the pipe's other end. A process that turns out not to be needed is killed as it waits.
 import { closeSync, constants, linkSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { type Janitor, killGroup } from './janitor.ts';
-import { type Launch, startTerraform, type TerraformProcess } from './process.ts';
+import { type Invocation, type Launch, startTerraform, type TerraformProcess } from './process.ts';
 
 const LOOK_EVERY_MS = 2;
+/** The two plans after an apply run at the same time. */
+const MOST_WAITING = 2;
+/** For those that wait, those that run, and those that have just been killed. */
+const PIPE_COUNT = 3 * MOST_WAITING;
 
 interface Waiting {
-  key: string;
   child: TerraformProcess;
   /** The name under which this process has the pipe. */
   gate: string;
@@ -51,56 +54,83 @@ async function letThrough({ child, gate }: Waiting): Promise<boolean> {
 
 /** One for each worker, which uses one Terraform. */
 export class Standby {
-  readonly #pipe: string;
+  /** The commands that will likely come next, in order. */
+  expected: (readonly string[])[] = [];
+  /** Opening a pipe lets all its readers through, so each serves one process until that has ended. */
+  readonly #freePipes: string[];
   readonly #janitor: Janitor;
   #probe: Promise<void> | undefined;
   #isWorking = false;
-  #waiting: Waiting | undefined;
-  #gateCount = 0;
+  readonly #waiting = new Map<string, Waiting>();
 
   constructor(folder: string, janitor: Janitor) {
-    this.#pipe = join(folder, 'gate');
+    this.#freePipes = Array.from({ length: PIPE_COUNT }, (_, index) => join(folder, `pipe-${index}`));
     this.#janitor = janitor;
   }
 
+  /** Runs a command, with the process that waits for it if there is one, and meanwhile starts those that are expected next. */
+  async around<T>(launch: Launch, run: (started: Invocation['started']) => Promise<T>): Promise<T> {
+    this.expected.splice(0, this.expected.findIndex((args) => args.join() === launch.args.join()) + 1);
+    const next = (): Launch[] => this.expected.slice(0, MOST_WAITING).map((args) => ({ ...launch, args }));
+    let preparing: Promise<void> | undefined;
+    try {
+      return await run(async () => {
+        const taken = await this.#take(launch);
+        preparing = setImmediate().then(() => this.#prepare(next()));
+        return taken;
+      });
+    } finally {
+      await preparing;
+    }
+  }
+
+  async dismissAll(): Promise<void> {
+    this.expected = [];
+    await this.#prepare([]);
+  }
+
   /** The process that waits for just this command, now on its way. Undefined where there is none. */
-  async take(launch: Launch): Promise<{ child: TerraformProcess } | undefined> {
-    const waiting = this.#waiting;
-    if (waiting?.key !== keyOf(launch)) return undefined;
-    this.#waiting = undefined;
-    return (await letThrough(waiting)) ? waiting : undefined;
+  async #take(launch: Launch): Promise<{ child: TerraformProcess } | undefined> {
+    const waiting = this.#waiting.get(keyOf(launch));
+    this.#waiting.delete(keyOf(launch));
+    return waiting && (await letThrough(waiting)) ? waiting : undefined;
   }
 
-  async prepare(launch: Launch): Promise<void> {
-    this.#probe ??= this.#tryOut(launch);
+  /** Any process that waits for another command is dismissed. */
+  async #prepare(launches: readonly Launch[]): Promise<void> {
+    if (launches[0]) this.#probe ??= this.#tryOut(launches[0]);
     await this.#probe;
-    if (!this.#isWorking || this.#waiting?.key === keyOf(launch)) return;
-    await this.dismiss();
-    this.#waiting = this.#start(launch);
-  }
-
-  async dismiss(): Promise<void> {
-    const child = this.#waiting?.child;
-    this.#waiting = undefined;
-    if (child && !hasEnded(child)) killGroup(child.pid);
-    await child;
+    const wanted = new Map(this.#isWorking ? launches.map((launch) => [keyOf(launch), launch]) : []);
+    const needless = [...this.#waiting].filter(([key]) => !wanted.has(key));
+    for (const [key, { child }] of needless) {
+      this.#waiting.delete(key);
+      if (!hasEnded(child)) killGroup(child.pid);
+    }
+    for (const [key, launch] of wanted) {
+      const waiting = this.#waiting.get(key) ?? this.#start(launch);
+      if (waiting) this.#waiting.set(key, waiting);
+    }
+    await Promise.all(needless.map(([, { child }]) => child));
   }
 
   /** A wrapper around Terraform may not wait, and would then apply too early. Windows has no such pipes. */
   async #tryOut(launch: Launch): Promise<void> {
-    const { failed } = await execa('mkfifo', [this.#pipe], { reject: false });
+    const { failed } = await execa('mkfifo', this.#freePipes, { reject: false });
     if (failed) return;
     const probe = this.#start({ ...launch, args: ['version'] });
-    const hasWaited = await letThrough(probe);
-    this.#isWorking = hasWaited && (await probe.child).exitCode === 0;
+    this.#isWorking = probe !== undefined && (await letThrough(probe)) && (await probe.child).exitCode === 0;
   }
 
-  #start(launch: Launch): Waiting {
-    this.#gateCount += 1;
-    const gate = `${this.#pipe}-${this.#gateCount}`;
-    linkSync(this.#pipe, gate);
+  #start(launch: Launch): Waiting | undefined {
+    const pipe = this.#freePipes.pop();
+    if (pipe === undefined) return undefined;
+    const gate = `${pipe}.tfrc`;
+    linkSync(pipe, gate);
     const child = startTerraform({ ...launch, env: { ...launch.env, TF_CLI_CONFIG_FILE: gate } }, this.#janitor);
-    child.once('exit', () => rmSync(gate, { force: true }));
-    return { key: keyOf(launch), child, gate };
+    child.once('exit', () => {
+      rmSync(gate, { force: true });
+      this.#freePipes.push(pipe);
+    });
+    return { child, gate };
   }
 }

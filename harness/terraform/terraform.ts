@@ -8,6 +8,7 @@ import { readState, STATE_FILE, type State, writeState } from './state.ts';
 import { parseResourceTypes, type TypeOfResource } from './types.ts';
 
 const PLAN_FILE = '.terraform.tfvcr-plan';
+const UNREFRESHED_PLAN_FILE = '.terraform.tfvcr-plan-unrefreshed';
 const IMPORT_STATE_FILE = '.terraform.tfvcr-import';
 /** Nothing else uses the folder, so a lock and a backup would only cost time. */
 const PLAN = ['plan', '-json', '-lock=false'] as const;
@@ -32,9 +33,16 @@ const flagsOf = ({ destroy = false, refresh = true }: PlanOptions): string[] => 
   ...(refresh ? [] : ['-refresh=false']),
 ];
 
+const planFileOf = ({ refresh = true }: PlanOptions): string => (refresh ? PLAN_FILE : UNREFRESHED_PLAN_FILE);
+
 /** Of the commands that steps are made of. */
 export const ARGS = {
-  plan: (options: PlanOptions): Args => [...PLAN, '-detailed-exitcode', `-out=${PLAN_FILE}`, ...flagsOf(options)],
+  plan: (options: PlanOptions): Args => [
+    ...PLAN,
+    '-detailed-exitcode',
+    `-out=${planFileOf(options)}`,
+    ...flagsOf(options),
+  ],
   apply: (options: PlanOptions): Args => ['apply', ...APPLY, '-auto-approve', ...flagsOf(options)],
   applyPlan: ['apply', ...APPLY, PLAN_FILE] as Args,
   destroy: (options: PlanOptions): Args => ['destroy', ...APPLY, '-auto-approve', ...flagsOf(options)],
@@ -42,6 +50,10 @@ export const ARGS = {
 
 export class Terraform {
   readonly #launcher: Launcher;
+  /** By file, the plans that `planBoth` has made and that nobody has asked for yet. */
+  readonly #madeAhead = new Map<string, Promise<PlanSummary>>();
+  /** Of the last plan. */
+  #planFile: string | undefined;
 
   constructor(launcher: Launcher) {
     this.#launcher = launcher;
@@ -65,28 +77,36 @@ export class Terraform {
     await this.#succeed(['get', '-no-color', ...flags]);
   }
 
-  /** The plan is saved, for `showPlan` and `applyPlan`. */
-  async plan(options: PlanOptions = {}): Promise<PlanSummary> {
-    const output = await this.#launcher.spawn(ARGS.plan(options));
-    // A panic ends with the exit code of a plan with changes.
-    const hasChanges = output.exitCode === EXIT_CODE_OF_CHANGES && output.stderr === '';
-    if (output.exitCode !== 0 && !hasChanges) throw new TerraformRejection('plan', errorsIn(output));
-    return summarizePlan(output);
+  /** The plan is saved, for `showPlan`, and with a refresh also for `applyPlan`. */
+  plan(options: PlanOptions = {}): Promise<PlanSummary> {
+    this.#planFile = planFileOf(options);
+    const madeAhead = this.#madeAhead.get(this.#planFile);
+    this.#madeAhead.delete(this.#planFile);
+    return madeAhead ?? this.#makePlan(options);
   }
 
-  async showPlan(file = PLAN_FILE): Promise<WholePlan> {
+  /**
+   * Makes the plans without and with a refresh at the same time, for the next two calls of `plan`. False where one failed.
+   * The first is then made again when it is asked for, since a request of the second may have failed it.
+   */
+  async planBoth({ destroy }: Pick<PlanOptions, 'destroy'>): Promise<boolean> {
+    const [unrefreshed, refreshed] = [this.#makePlan({ destroy, refresh: false }), this.#makePlan({ destroy })];
+    const endings = await Promise.allSettled([unrefreshed, refreshed]);
+    const haveSucceeded = endings.every(({ status }) => status === 'fulfilled');
+    if (haveSucceeded) this.#madeAhead.set(UNREFRESHED_PLAN_FILE, unrefreshed);
+    this.#madeAhead.set(PLAN_FILE, refreshed);
+    return haveSucceeded;
+  }
+
+  async showPlan(file = this.#planFile ?? PLAN_FILE): Promise<WholePlan> {
     const { stdout } = await this.#succeed(['show', '-json', file]);
     return parsePlan(stdout);
   }
 
-  forgetPlan(): void {
-    rmSync(this.#path(PLAN_FILE), { force: true });
-  }
-
-  /** The saved plan as Terraform prints it, without its sensitive values. Where none is saved, one is made. */
+  /** The last plan as Terraform prints it, without its sensitive values. Where there is none, one is made. */
   async describePlan(): Promise<string> {
-    if (!existsSync(this.#path(PLAN_FILE))) await this.plan({ refresh: false });
-    return (await this.#succeed(['show', '-no-color', PLAN_FILE])).stdout;
+    if (!this.#planFile || !existsSync(this.#path(this.#planFile))) await this.plan({ refresh: false });
+    return (await this.#succeed(['show', '-no-color', this.#planFile ?? PLAN_FILE])).stdout;
   }
 
   async applyPlan(): Promise<void> {
@@ -120,6 +140,16 @@ export class Terraform {
   async resourceTypes(): Promise<TypeOfResource> {
     const { stdout } = await this.#succeed(['providers', 'schema', '-json']);
     return parseResourceTypes(stdout);
+  }
+
+  async #makePlan(options: PlanOptions): Promise<PlanSummary> {
+    // A plan that fails may save nothing, and an earlier one would be taken for it.
+    rmSync(this.#path(planFileOf(options)), { force: true });
+    const output = await this.#launcher.spawn(ARGS.plan(options));
+    // A panic ends with the exit code of a plan with changes.
+    const hasChanges = output.exitCode === EXIT_CODE_OF_CHANGES && output.stderr === '';
+    if (output.exitCode !== 0 && !hasChanges) throw new TerraformRejection('plan', errorsIn(output));
+    return summarizePlan(output);
   }
 
   #path(file: string): string {

@@ -26,7 +26,7 @@ export async function planAndCheck(
   return plan;
 }
 
-function expectsChanges({ expectNonEmptyPlan, planOnly, expectActions = {} }: Step): boolean {
+export function expectsChanges({ expectNonEmptyPlan, planOnly, expectActions = {} }: Step): boolean {
   const namesAChange = Object.values(expectActions).some((action) => action !== 'no-op');
   return expectNonEmptyPlan ?? (planOnly === true && namesAChange);
 }

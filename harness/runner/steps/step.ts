@@ -17,7 +17,13 @@ import { checkRequests } from '../checks/requests.ts';
 import { describeAbsent, withBrackets } from '../checks/values.ts';
 import type { Marks } from '../marks.ts';
 import { failOn, type Judge } from './judge.ts';
-import { planAndCheck, reportLosses, requireEmptyPlanWithoutRefresh, requireFinalPlan } from './plans.ts';
+import {
+  expectsChanges,
+  planAndCheck,
+  reportLosses,
+  requireEmptyPlanWithoutRefresh,
+  requireFinalPlan,
+} from './plans.ts';
 
 export interface StepTools {
   terraform: Terraform;
@@ -28,6 +34,8 @@ export interface StepTools {
   load(): Promise<void>;
   /** In a replay of a step that made `random`, `time` or `tls` resources: adds their recorded values to a state. */
   restoreGenerated?(state: State): State;
+  /** Makes the two plans that follow an apply at the same time, where that changes nothing. */
+  planAhead(): Promise<void>;
   /** Is shown the plan that the step applies. */
   onPlan?(entries: readonly PlanEntry[]): void;
 }
@@ -75,6 +83,7 @@ async function applyAndCheck(step: LoadedStep & GoStepKeys, tools: StepTools, pr
   recorder.checkPhase();
   failOn(failedCheckBlocks(terraform.state()), 'a check block does not hold:');
   await checkOutcome(step, tools);
+  if (!step.refreshOnly && !expectsChanges(step)) await tools.planAhead();
   if (!step.refreshOnly) await requireEmptyPlanWithoutRefresh(step, terraform, judge);
   await requireFinalPlan(step, terraform, judge);
 }
