@@ -134,8 +134,7 @@ export class Debugged {
     const relay = await startRelay(socket, debugged.socket, { passesAllCalls: true });
     const provider: WarmProvider = {
       attachment: attachmentOf(protocolVersion, pid, socket),
-      showOnly: relay.showOnly,
-      forgetChecks: relay.forgetChecks,
+      relay,
       // It is no child of tfvcr's, so its end shows only as Terraform's error.
       ended: new Promise(() => {}),
       hasEnded: () => false,

@@ -50,16 +50,17 @@ const mayWriteFiles = ({ name }: ProviderProgram): boolean =>
 
 type Modules = PlacedModules['outlines'];
 
-const hasTwoConfigurations = ([root, ...children]: Modules): boolean =>
-  root.configurations.some(({ isAlias }) => isAlias) ||
-  children.some(({ configurations }) => configurations.length > 0);
+/** The default one, and one for each alias and each block in a child module. */
+function configurationCount([root, ...children]: Modules, sourceAddress: string): number {
+  const further = [
+    ...root.configurations.filter(({ isAlias }) => isAlias),
+    ...children.flatMap((it) => it.configurations),
+  ];
+  return 1 + further.filter(({ provider }) => sourceAddress.endsWith(`/${provider}`)).length;
+}
 
 const testFlagsOf = ({ testFile = '' }: LoadedStep): string[] =>
   dirname(testFile) === '.' ? [] : [`-test-directory=${dirname(testFile)}`];
-
-/** Runs that Terraform takes at the same time each configure the provider. */
-const runsInParallel = ({ step, texts }: PlacedModules): boolean =>
-  step.testFile !== undefined && texts.some((text) => /^\s*parallel\s*=\s*true/m.test(text));
 
 export class Workspace {
   /** An empty folder that only this workspace uses. */
@@ -218,9 +219,6 @@ export class Workspace {
   async #whyCold(placed: PlacedModules): Promise<string | undefined> {
     if (this.#toolchain.cold) return this.isLogged ? 'TF_LOG is set' : '--cold was given';
     if (!placed.outlines.every(({ isWhole }) => isWhole)) return 'tfvcr could not parse the config';
-    if (runsInParallel(placed)) return 'its runs are parallel';
-    // The configurations of a warm provider take turns, so two clusters would be made one after the other.
-    if (this.#session.isReal && hasTwoConfigurations(placed.outlines)) return 'a provider has two configurations';
     return (await this.#warmProviders()).includes(undefined) ? 'a provider could not be attached to' : undefined;
   }
 
@@ -319,8 +317,9 @@ export class Workspace {
     for (const [index, { sourceAddress }] of this.#programs.entries()) {
       const provider = providers[index];
       if (provider === undefined) throw new TestFailure('crash', `the provider ${sourceAddress} did not start again`);
-      provider.showOnly(this.#words);
-      if (this.#isNewStep) provider.forgetChecks();
+      provider.relay.showOnly(this.#words);
+      if (this.#isNewStep) provider.relay.forgetChecks();
+      if (this.#placed) provider.relay.reserve(configurationCount(this.#placed.outlines, sourceAddress));
       attached.set(sourceAddress, provider);
     }
     this.#isNewStep = false;

@@ -7,6 +7,13 @@ const FRAME_HEADER_BYTES = 5;
 const FRAME_LENGTH_OFFSET = 1;
 const CONTENT_TYPE = { 'content-type': 'application/grpc' };
 
+/** A large provider's schema fits in one window of this size, so it is sent without a pause. */
+export const WINDOW_BYTES = 16 * 2 ** 20;
+export const SETTINGS = { initialWindowSize: WINDOW_BYTES };
+
+/** A broken connection also breaks its calls, and Terraform reports those. */
+export function ignoreError(): void {}
+
 /** How a call ended: `grpc-status`, and for a failure `grpc-message`. */
 export type Status = IncomingHttpHeaders;
 

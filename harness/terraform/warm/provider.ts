@@ -5,7 +5,7 @@ import type { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { type Janitor, killGroup, OWN_GROUP } from '../janitor.ts';
 import { REGISTRY_HOSTS } from '../mirror.ts';
-import { type ApplyHook, type Relay, startRelay } from './relay.ts';
+import { type ApplyHook, type ProviderAddress, type Relay, startRelay } from './relay.ts';
 
 const PLUGIN_VARIABLES = {
   // A provider refuses to start without the two that Terraform would set.
@@ -28,9 +28,8 @@ const PANIC_CHARACTERS = 4000;
 export interface WarmProvider {
   /** This provider's value in TF_REATTACH_PROVIDERS. */
   attachment: object;
-  showOnly: Relay['showOnly'];
-  forgetChecks: Relay['forgetChecks'];
-  /** Settles when the process has ended, with its panic, or else with its signal or exit code. */
+  relay: Relay;
+  /** Settles when one of its processes has ended, with its panic, or else with its signal or exit code. */
   ended: Promise<string>;
   hasEnded(): boolean;
   stop(): Promise<void>;
@@ -74,21 +73,22 @@ function watchForPanic(log: Readable): () => string {
 }
 
 /** Undefined where the provider ends first, stays silent, or offers something that the relay does not speak. */
-async function readHandshake(
-  output: Readable,
-  ended: Promise<unknown>,
-): Promise<{ protocolVersion: number; socket: string } | undefined> {
+async function readHandshake(output: Readable, ended: Promise<unknown>): Promise<ProviderAddress | undefined> {
   const lines = createInterface({ input: output });
   const firstLine = once(lines, 'line', { signal: AbortSignal.timeout(HANDSHAKE_TIMEOUT_MS) }).catch(() => undefined);
   const [, version, socket] = HANDSHAKE.exec(String(await Promise.race([firstLine, ended]))) ?? [];
-  return socket === undefined ? undefined : { protocolVersion: Number(version), socket };
+  return socket === undefined ? undefined : { protocolVersion: version === '5' ? 5 : 6, socket };
 }
 
-/** Undefined where the provider cannot be attached to, so that Terraform has to start it. */
-export async function startWarmProvider(
-  binary: string,
-  { env, cwd, socket, janitor, onApply }: WarmOptions,
-): Promise<WarmProvider | undefined> {
+interface ProviderProcess {
+  pid: number | undefined;
+  /** Undefined where the provider cannot be attached to. */
+  address: Promise<ProviderAddress | undefined>;
+  ended: Promise<string>;
+  hasEnded(): boolean;
+}
+
+function startProcess(binary: string, { env, cwd, janitor }: WarmOptions): ProviderProcess {
   const child = execa(binary, {
     ...OWN_GROUP,
     cwd,
@@ -101,23 +101,46 @@ export async function startWarmProvider(
   janitor.watch(child);
   const panic = watchForPanic(child.stderr);
   const ended = child.then(({ exitCode, signal }) => panic() || `It ended with ${signal ?? `exit code ${exitCode}`}.`);
-  const kill = async (): Promise<void> => {
-    killGroup(child.pid);
-    await ended;
-  };
+  const hasEnded = (): boolean => child.exitCode !== null || child.signalCode !== null;
+  return { pid: child.pid, address: readHandshake(child.stdout, ended), ended, hasEnded };
+}
 
-  const handshake = await readHandshake(child.stdout, ended);
-  const relay = handshake && (await startRelay(socket, handshake.socket, { onApply }).catch(() => undefined));
+/** Undefined where the provider cannot be attached to, so that Terraform has to start it. */
+export async function startWarmProvider(binary: string, options: WarmOptions): Promise<WarmProvider | undefined> {
+  const { socket, onApply } = options;
+  const processes: ProviderProcess[] = [];
+  let noteEnd: (lastWords: string) => void;
+  const ended = new Promise<string>((resolve) => {
+    noteEnd = resolve;
+  });
+  function start(): ProviderProcess {
+    const started = startProcess(binary, options);
+    processes.push(started);
+    started.ended.then(noteEnd);
+    return started;
+  }
+  async function startAnother(): Promise<ProviderAddress> {
+    const address = await start().address;
+    if (address === undefined) throw new Error('the provider did not start again');
+    return address;
+  }
+  async function kill(): Promise<void> {
+    for (const { pid } of processes) killGroup(pid);
+    await Promise.all(processes.map((it) => it.ended));
+  }
+
+  const first = start();
+  const address = await first.address;
+  const relay = address && (await startRelay(socket, address.socket, { onApply, startAnother }).catch(() => undefined));
   if (!relay) {
     await kill();
     return undefined;
   }
   return {
-    attachment: attachmentOf(handshake.protocolVersion, child.pid, socket),
-    showOnly: relay.showOnly,
-    forgetChecks: relay.forgetChecks,
+    attachment: attachmentOf(address.protocolVersion, first.pid, socket),
+    relay,
     ended,
-    hasEnded: () => child.exitCode !== null || child.signalCode !== null,
+    hasEnded: () => processes.some((it) => it.hasEnded()),
     stop() {
       relay.close();
       return kill();

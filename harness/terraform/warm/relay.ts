@@ -3,17 +3,16 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import {
   type ClientHttp2Session,
-  connect,
   createServer,
   type IncomingHttpHeaders,
   type ServerHttp2Session,
   type ServerHttp2Stream,
 } from 'node:http2';
-import { connect as connectSocket } from 'node:net';
 import { isLarge } from '../../text/large.ts';
 import { fieldsOf, joinFields, keyOfMapEntry, type ProtobufField } from '../../text/protobuf.ts';
-import { call, isOk, OK, passOn, readRequest, reply, type Status, startCall } from './grpc.ts';
-import { ConfigurationTurns } from './turns.ts';
+import { type Backend, Backends, connectToProvider } from './backends.ts';
+import { call, ignoreError, isOk, OK, passOn, readRequest, reply, SETTINGS, type Status } from './grpc.ts';
+import { type ProtocolVersion, worksUnasked } from './schema.ts';
 
 /** The numbers of the fields of an answer that are maps by type name, under their names in Terraform's plugin protocol. */
 type TypeMaps = Record<string, number>;
@@ -40,13 +39,9 @@ const REMEMBERED_CALLS: Record<string, TypeMaps> = {
 const CHECKS = /^(Validate(ResourceType|Resource|DataSource|DataResource)Config|UpgradeResourceState)$/;
 /** Terraform opens these on each connection: one to log what a plugin prints, and one that no provider uses. */
 const IDLE_STREAMS = /^\/plugin\.(GRPCStdio|GRPCBroker)\//;
-const PRINTED_OUTPUT = '/plugin.GRPCStdio/StreamStdio';
 const CONFIGURE = /\.Provider\/Configure(Provider)?$/;
 /** A stop is for the calls that are running, so it cannot wait for them. */
 const NEEDS_CONFIGURATION = /\.Provider\/(?!Stop)/;
-
-/** A large provider's schema fits in one window of this size, so it is sent without a pause. */
-const WINDOW_BYTES = 16 * 2 ** 20;
 
 interface RememberedAnswer {
   status: Status;
@@ -60,28 +55,40 @@ export type ApplyHook = (request: Buffer, ask: () => Promise<Buffer>) => Promise
 /** What a provider has answered to the calls that are made only once. */
 export type Answers = Map<string, Promise<RememberedAnswer>>;
 
+export interface ProviderAddress {
+  socket: string;
+  protocolVersion: ProtocolVersion;
+}
+
+interface Configuration {
+  path: string;
+  request: Buffer;
+  backend: Backend;
+}
+
 export interface RelayOptions {
   onApply?: ApplyHook;
   /** Those of an earlier instance of the same provider. */
   answers?: Answers;
   /** For a provider under a debugger, in which a breakpoint should see every check. */
   passesAllCalls?: boolean;
+  /** Starts a further process of the provider, for a further configuration. */
+  startAnother?(): Promise<ProviderAddress>;
 }
 
 const SCHEMA_CALLS = { 5: '/tfplugin5.Provider/GetSchema', 6: '/tfplugin6.Provider/GetProviderSchema' };
 
 export interface Relay {
   /** The provider's answer about its schema, as Terraform will get it. */
-  schema(protocolVersion: keyof typeof SCHEMA_CALLS): Promise<ProtobufField[]>;
+  schema(protocolVersion: ProtocolVersion): Promise<ProtobufField[]>;
   /** Hides every type whose name is not among these words. Until this is called, Terraform sees every type. */
   showOnly(words: ReadonlySet<string>): void;
+  /** Starts processes for this many configurations, where it can. */
+  reserve(count: number): void;
   /** Call it when the config or its files may have changed. */
   forgetChecks(): void;
   close(): void;
 }
-
-/** A broken connection also breaks its calls, and Terraform reports those. */
-function ignoreError(): void {}
 
 async function askForAnswer(
   provider: ClientHttp2Session,
@@ -115,21 +122,13 @@ async function serveApply(
 export async function startRelay(
   socketPath: string,
   providerSocket: string,
-  { onApply, answers = new Map(), passesAllCalls = false }: RelayOptions = {},
+  { onApply, answers = new Map(), passesAllCalls = false, startAnother }: RelayOptions = {},
 ): Promise<Relay> {
-  const settings = { initialWindowSize: WINDOW_BYTES };
-  const provider = connect('http://localhost', { createConnection: () => connectSocket(providerSocket), settings });
-  provider.on('error', ignoreError);
-  provider.once('connect', () => {
-    // Node emits this event also where the relay was closed while it was connecting.
-    if (!provider.destroyed) provider.setLocalWindowSize(WINDOW_BYTES);
-  });
-  // A provider that prints would stop once its pipe was full.
-  startCall(provider, PRINTED_OUTPUT, Buffer.alloc(0)).on('error', ignoreError).resume();
+  const provider = connectToProvider(providerSocket);
+  const backends = new Backends(provider, startAnother && (async () => introduce(await startAnother())));
   const sessions = new Set<ServerHttp2Session>();
-  const turns = new ConfigurationTurns();
   /** The call by which each of Terraform's connections has configured the provider. */
-  const configurations = new WeakMap<object, { path: string; request: Buffer }>();
+  const configurations = new WeakMap<object, Configuration>();
   const checks = new Map<string, Awaited<ReturnType<typeof call>>>();
   let shownWords: ReadonlySet<string> | undefined;
 
@@ -149,23 +148,41 @@ export async function startRelay(
     reply(stream, status, joinFields(fields));
   }
 
-  async function serveCheck(stream: ServerHttp2Stream, path: string, configuration: Buffer | undefined): Promise<void> {
+  /** Some providers work only once they have been asked for their schema. */
+  async function introduce({ socket, protocolVersion }: ProviderAddress): Promise<ClientHttp2Session> {
+    const session = connectToProvider(socket);
+    if (!worksUnasked(await schema(protocolVersion)))
+      await call(session, SCHEMA_CALLS[protocolVersion], Buffer.alloc(0));
+    return session;
+  }
+
+  async function schema(version: ProtocolVersion): Promise<ProtobufField[]> {
+    return (await shownAnswer(SCHEMA_CALLS[version], Buffer.alloc(0), SCHEMA_MAPS)).fields;
+  }
+
+  async function serveCheck(
+    session: ClientHttp2Session,
+    stream: ServerHttp2Stream,
+    path: string,
+    own?: Configuration,
+  ): Promise<void> {
     const request = await readRequest(stream);
     const key = createHash('sha256')
       .update(path)
-      .update(configuration ?? '')
+      .update(own?.request ?? '')
       .update(request)
       .digest('hex');
-    const answer = checks.get(key) ?? (await call(provider, path, request));
+    const answer = checks.get(key) ?? (await call(session, path, request));
     if (isOk(answer.status) && !isLarge(answer.message)) checks.set(key, answer);
     reply(stream, answer.status, answer.message);
   }
 
-  async function serveConfigure(stream: ServerHttp2Stream, path: string): Promise<void> {
+  async function serveConfigure(stream: ServerHttp2Stream, path: string, connection: object): Promise<void> {
     const request = await readRequest(stream);
-    configurations.set(stream.session ?? stream, { path, request });
-    await turns.during(request, async () => {
-      const { status, message } = await call(provider, path, request);
+    const backend = backends.choose(request, connection);
+    configurations.set(connection, { path, request, backend });
+    await backend.turns.during(request, async () => {
+      const { status, message } = await call(await backend.session, path, request);
       reply(stream, status, message);
     });
   }
@@ -173,32 +190,38 @@ export async function startRelay(
   async function serve(stream: ServerHttp2Stream, headers: IncomingHttpHeaders): Promise<void> {
     const path = String(headers[':path']);
     const method = path.slice(path.lastIndexOf('/') + 1);
+    const connection = stream.session ?? stream;
     const typeMaps = REMEMBERED_CALLS[method];
     if (path === '/plugin.GRPCController/Shutdown') {
       // Terraform sends this after each command, but the provider has to stay for the next one.
       stream.resume();
       return reply(stream, OK);
     }
-    if (typeMaps) return serveRemembered(stream, path, typeMaps);
-    if (CONFIGURE.test(path)) return serveConfigure(stream, path);
     if (IDLE_STREAMS.test(path)) {
       stream.resume();
       return;
     }
-    const own = configurations.get(stream.session ?? stream);
+    if (typeMaps) return serveRemembered(stream, path, typeMaps);
+    if (CONFIGURE.test(path)) return serveConfigure(stream, path, connection);
+
+    const own = configurations.get(connection);
+    const session = await (own?.backend ?? backends.first).session;
     function work(): Promise<void> {
-      if (onApply && method === 'ApplyResourceChange') return serveApply(provider, stream, path, onApply);
-      if (CHECKS.test(method) && !passesAllCalls) return serveCheck(stream, path, own?.request);
-      return passOn(provider, stream, headers);
+      if (onApply && method === 'ApplyResourceChange') return serveApply(session, stream, path, onApply);
+      if (CHECKS.test(method) && !passesAllCalls) return serveCheck(session, stream, path, own);
+      return passOn(session, stream, headers);
     }
     if (!own || !NEEDS_CONFIGURATION.test(path)) return work();
-    return turns.during(own.request, work, () => call(provider, own.path, own.request));
+    return own.backend.turns.during(own.request, work, () => call(session, own.path, own.request));
   }
 
-  const server = createServer({ settings });
+  const server = createServer({ settings: SETTINGS });
   server.on('session', (session) => {
     sessions.add(session);
-    session.on('close', () => sessions.delete(session));
+    session.on('close', () => {
+      sessions.delete(session);
+      backends.release(session);
+    });
   });
   server.on('stream', (stream, headers) => {
     stream.on('error', ignoreError);
@@ -206,12 +229,14 @@ export async function startRelay(
   });
   await once(server.listen(socketPath), 'listening');
   return {
-    schema: async (version) => (await shownAnswer(SCHEMA_CALLS[version], Buffer.alloc(0), SCHEMA_MAPS)).fields,
+    schema,
+    reserve: (count) => backends.reserve(count),
     showOnly(words) {
       shownWords = words;
     },
     forgetChecks: () => checks.clear(),
     close() {
+      backends.close();
       for (const session of [provider, ...sessions]) session.destroy();
       server.close();
     },

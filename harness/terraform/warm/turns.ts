@@ -1,8 +1,4 @@
-// Lets several configurations of a provider share one process.
-//
-// Terraform opens a connection for each `provider` block, and expects a process behind each. One that it is attached
-// to holds only the configuration that came last. So calls take turns by configuration, and a turn starts by
-// configuring the provider again.
+// Lets several configurations of a provider share one process. A turn starts by configuring the provider again.
 
 export class ConfigurationTurns {
   #current: Buffer | undefined;

@@ -40,7 +40,7 @@ t.test('one process serves every command of a test, and is started again after a
   await first.ended;
   const [second, alsoSecond] = await Promise.all([get(), get()]);
   t.ok(second !== first && second === alsoSecond && runs(second));
-  second.showOnly(new Set(['random_pet']));
+  second.relay.showOnly(new Set(['random_pet']));
   t.strictSame(await typesShownBy(t, second), ['random_pet']);
   t.ok(runs(other), 'the crash of one provider does not stop another');
 });
