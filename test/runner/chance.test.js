@@ -10,6 +10,8 @@ const network = (body = '') => `resource "google_compute_network" "n" {\nname = 
 const either = (before, after) => `(changed ? ${JSON.stringify(after)} : ${JSON.stringify(before)})`;
 const firewall = (of) =>
   `resource "google_compute_firewall" "f" {\nname = "tf-test-f"\nnetwork = ${of}\nsource_tags = ["a"]\nallow { protocol = "icmp" }\n}`;
+const aliased = (of) =>
+  `provider "google" {\nalias = "b"\nzone = "us-east1-b"\n}\n${firewall(`${of}\nprovider = google.b`)}`;
 const cassetteIn = (folder, name) => join(folder, 'cassettes/container', `${name}.har`);
 
 t.test("a provider's random name, a suite's own and a tls key replay, and no private key is kept", async (t) => {
@@ -62,6 +64,7 @@ t.test(
     const folder = makeFolder(t, {
       'suites/a.suite.ts': suiteOf({
         dependency: `[{ config: ${either(network() + firewall('google_compute_network.n.name'), network() + firewall('"tf-test-n"'))} }]`,
+        acrossAliases: `[{ config: ${either(network() + aliased('google_compute_network.n.name'), network() + aliased('"tf-test-n"'))} }]`,
         replaced: `[{ config: ${JSON.stringify(network())} }, { config: ${either(network('routing_mode = "GLOBAL"'), network('description = "new"'))} }]`,
         added: `[{ config: ${either(network(), `${network()}resource "google_service_account" "a" { account_id = "tf-test-a" }`)} }]`,
         harmless: `[{ config: ${either(network(), network('description = "new"\nlifecycle { ignore_changes = [description] }'))} }]`,
@@ -72,12 +75,9 @@ t.test(
       'tfvcr.config.ts': "export default { traffic: [{ ignore: [{ path: 'description', value: 'new' }] }] };",
     });
     const { tests } = await runTests(folder, ['--markdown', 'report.md'], { CHANGED: '1' });
-    failsWith(
-      t,
-      tests.dependency,
-      'mismatch',
-      /out of order: POST firewalls\/tf-test-f came before POST networks\/tf-test-n/,
-    );
+    for (const lost of [tests.dependency, tests.acrossAliases]) {
+      failsWith(t, lost, 'mismatch', /out of order: POST firewalls\/tf-test-f came before POST networks\/tf-test-n/);
+    }
     failsWith(
       t,
       tests.replaced,

@@ -6,29 +6,26 @@ import { providerOfModule } from '../../analysis/go-module.ts';
 import { MODULE_FILE, withModuleChange } from '../../analysis/modules/change.ts';
 import { reviewModules } from '../../analysis/modules/review.ts';
 import { NO_SCHEMAS, NO_SITE } from '../../analysis/review.ts';
-import { isForShowOrTest, terraformFoldersUnder } from '../../hcl/modules/folders.ts';
+import { isForShowOrTest } from '../../hcl/modules/folders.ts';
 import { isTestFile, moduleOfTestFile, readTestFile } from '../../hcl/modules/own-tests.ts';
 import { isTerraformFile } from '../../hcl/modules/tree.ts';
 import type { Findings } from '../../model/findings.ts';
 import { mergeFindings } from '../../model/provider-findings.ts';
 import type { TestCase } from '../../model/test.ts';
 import type { RunSettings } from '../../runner/settings.ts';
-import { isInside, pathFrom } from '../../text/paths.ts';
+import { isInside } from '../../text/paths.ts';
 import type { Caller } from '../caller.ts';
 import { findTests } from '../find-tests.ts';
 import { loadTests } from '../load-tests.ts';
 import { findingsOf, projectOf, type ReviewOptions } from '../review.ts';
 import { type RunOptions, settingsOf } from '../settings.ts';
+import { hasModules } from './has-modules.ts';
 import { testUpgrade } from './upgrade.ts';
 
 type Options = ReviewOptions & Pick<RunOptions, 'terraform' | 'provider'>;
 
 const namesProvider = ({ oldProvider, newProvider, gaProvider }: ReviewOptions): boolean =>
   [oldProvider, newProvider, gaProvider].some(Boolean);
-
-/** The `.tf` files of a provider's repository are its examples and its test data. */
-export const hasModules = (folder: string): boolean =>
-  !providerOfModule(folder) && terraformFoldersUnder(folder).some((it) => !isForShowOrTest(pathFrom(folder, it)));
 
 /** `--coverage` of a module needs no change, but it needs the repository. */
 export function withDefaultRepo<Given extends ReviewOptions>(options: Given, root: string): Given {

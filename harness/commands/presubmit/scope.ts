@@ -8,7 +8,7 @@ import { isGoTest, type TestCase } from '../../model/test.ts';
 import type { RunSettings } from '../../runner/settings.ts';
 import { unlessEmpty } from '../../text/list.ts';
 import { loadTests } from '../load-tests.ts';
-import { hasModules } from '../modules/review.ts';
+import { hasModules } from '../modules/has-modules.ts';
 import { selectTests } from '../select-tests.ts';
 import { type ChangedFiles, findAffected, servicesOf } from './affected.ts';
 import { recordingsAsChanges } from './bucket-changes.ts';

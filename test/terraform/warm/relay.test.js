@@ -5,7 +5,7 @@ import { constants } from 'node:http2';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { startRelay } from '../../../dist/terraform/warm/relay.js';
 import { answer, callWith, connectTo, field, framed, openCall, outcomeOf, startServer } from '../../support/grpc.js';
@@ -235,4 +235,37 @@ t.test('a check is made once for a config, a request and a configuration', async
   relay.forgetChecks();
   await call(check, 'a');
   t.equal(checks(), 4);
+});
+
+t.test('configurations that are in use together get a process each, and work at the same time', async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), 'relay-'));
+  t.teardown(() => rmSync(folder, { recursive: true }));
+  const applying = [];
+  const servers = [];
+  async function startAnother() {
+    const socket = join(folder, `provider-${servers.length}`);
+    let configuration;
+    const server = await startServer(t, socket, (stream, { headers, body }) => {
+      if (headers[':path'] === pathOf('Configure')) configuration = body.subarray(5);
+      if (headers[':path'] !== APPLY) return answer(stream, '');
+      applying.push(() => answer(stream, configuration));
+      if (applying.length === 2) for (const finish of applying.splice(0)) finish();
+    });
+    servers.push(server);
+    return { socket, protocolVersion: 5 };
+  }
+  const relay = await startRelay(join(folder, 'relay'), (await startAnother()).socket, { startAnother });
+  t.teardown(() => relay.close());
+  async function applyWith(name) {
+    const terraform = connectTo(t, join(folder, 'relay'));
+    await callWith(terraform, pathOf('Configure'), name);
+    const { body } = await callWith(terraform, APPLY);
+    await new Promise((closed) => terraform.close(closed));
+    return body.subarray(5).toString();
+  }
+  t.same(await Promise.all(['a', 'b'].map(applyWith)), ['a', 'b']);
+  t.equal(servers[1].calls[0].headers[':path'], SCHEMA, 'a provider may need this first');
+  await sleep(100);
+  t.same(await Promise.all(['c', 'a'].map(applyWith)), ['c', 'a']);
+  t.equal(servers.length, 2, 'a process that nobody uses gets the next configuration');
 });
