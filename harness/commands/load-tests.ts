@@ -25,8 +25,12 @@ function refuseTwins(tests: readonly TestCase[]): void {
   }
 }
 
-/** With no paths, the project's own tests. There may be none. */
-export async function loadTests(paths: readonly string[], root: string): Promise<TestCase[]> {
+/** With no paths, the project's own tests. There may be none. Of Go's test functions only the `wanted` ones are read. */
+export async function loadTests(
+  paths: readonly string[],
+  root: string,
+  wanted?: (name: string) => boolean,
+): Promise<TestCase[]> {
   const config = await loadConfig(root);
   const { files, examples } = findTests(paths, root, examplesOf(config, root));
   const tests: TestCase[] = [];
@@ -34,7 +38,7 @@ export async function loadTests(paths: readonly string[], root: string): Promise
   for (const file of files) {
     if (file.endsWith('.go')) {
       go ??= await (await import('../go/read-tests.ts')).openGoReader();
-      tests.push(...go.tests(file));
+      tests.push(...go.tests(file, wanted));
     } else if (isTestFile(file)) tests.push(await readTestFile(file, root));
     else tests.push(...(await readSuite(file)));
   }

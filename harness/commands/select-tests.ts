@@ -11,6 +11,9 @@ import { allowancesFor } from '../verdict/can-run.ts';
 import { loadTests } from './load-tests.ts';
 import { adviceOnTemplates, isTemplate } from './magic-modules.ts';
 
+/** Such as `^TestAcc(One|Two)$`. It cannot match a subtest, so a Go function of another name need not be read. */
+const WHOLE_NAMES = /^\^(\w|\([\w|]*\))+\$$/;
+
 /** A selection that matches nothing is a mistake, never a pass. */
 export async function selectTests(
   files: readonly string[],
@@ -19,10 +22,11 @@ export async function selectTests(
 ): Promise<TestCase[]> {
   const templates = adviceOnTemplates(files, root);
   if (templates && files.some(isTemplate)) throw new UsageError(templates);
-  const all = await loadTests(files, root);
+  const wanted = grep && WHOLE_NAMES.test(grep.source) ? (name: string): boolean => grep.test(name) : undefined;
+  const all = await loadTests(files, root, wanted);
   if (templates && all.length === 0) throw new UsageError(templates);
   if (templates) console.error(`Warning: ${templates}`);
-  if (all.length === 0) {
+  if (all.length === 0 && !(wanted && files.length > 0)) {
     const where =
       files.length > 0
         ? files.join(', ')

@@ -1,7 +1,7 @@
 // How many tests run at a time. A test that waits out a pause needs no core, so another may start beside it.
 import { cpus } from 'node:os';
 
-/** A test that has sent nothing and started nothing for this long is waiting. */
+/** Most commands take a fraction of this. A test that has started none for so long is waiting. */
 const QUIET_MS = 2000;
 const LOOK_EVERY_MS = 500;
 /** A lane takes about 300 MB, so the extra ones together stay near 2 GB. */
@@ -11,7 +11,7 @@ const LEAST_IDLE_CORES = 0.5;
 
 export interface Lane {
   readonly number: number;
-  /** The lane's work sets this for each test: how long that has been silent. */
+  /** The lane's work sets this for each test: how long that has started no command. */
   quietMs(): number;
   /** Whether the lane may take another test. */
   mayGoOn(): boolean;
@@ -63,7 +63,7 @@ export async function inLanes(
 
   const idleCores = idleMeter();
   function addIfIdle(): void {
-    // A test is silent on a machine that is overloaded, too.
+    // A command is slow on a machine that is overloaded, too.
     const hasCore = idleCores() >= LEAST_IDLE_CORES && busyBeside() < count;
     const hasMemory = open.size < count + MOST_EXTRA_LANES && process.availableMemory() >= LEAST_FREE_BYTES;
     if (waiting() > 0 && hasCore && hasMemory) openLane();

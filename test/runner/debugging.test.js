@@ -124,7 +124,7 @@ t.test('--bail starts no further test, and --last-failed has those too', async (
 t.test('a pause is named as the cause of a slow test', async (t) => {
   const pause = `resource "terraform_data" "d" {\\ninput = google_container_cluster.main.id\\nprovisioner "local-exec" { command = "sleep 6" }\\n}`;
   const folder = makeFolder(t, { 'suites/a.suite.ts': suiteOf({ a: `[{ config: cluster(c, 'a') + '${pause}' }]` }) });
-  t.match((await runTests(folder, LIVE)).tests.a.whySlow, [/Nothing was sent for \d+ s after GET /]);
+  t.match((await runTests(folder, LIVE)).tests.a.whySlow, [/paused for \d+ s in all.*after GET /]);
 });
 
 t.test("--watch follows a suite and a provider's binary", async (t) => {

@@ -1,4 +1,4 @@
-// How many tests run at a time. The lanes here only say how long they have been silent.
+// How many tests run at a time. The lanes here only say how long they have started no command.
 
 import { syncBuiltinESMExports } from 'node:module';
 import os from 'node:os';
@@ -23,7 +23,7 @@ async function mostAtOnce({ quietMs = 10_000, mayAdd = true, idleCores = 2, free
   return started;
 }
 
-t.test('a test starts beside silent ones, and only with an idle core and free memory', async (t) => {
+t.test('a test starts beside waiting ones, and only with an idle core and free memory', async (t) => {
   t.equal(await mostAtOnce({}), 3);
   for (const hindrance of [{ quietMs: 0 }, { mayAdd: false }, { idleCores: 0 }, { freeBytes: 2 ** 29 }]) {
     t.equal(await mostAtOnce(hindrance), 2, JSON.stringify(hindrance));

@@ -79,7 +79,7 @@ t.test('a pause is a silence after an answer, and no wait for one', async (t) =>
     ['a', 0, 10],
     ['b', 30_010, 30_020],
   ]);
-  t.match(causesOfSlowness(paused), [/30 s after GET \/a/]);
+  t.match(causesOfSlowness(paused), [/30 s, came after GET \/a/]);
   t.same(
     causesOfSlowness(
       sessionOf([
@@ -89,6 +89,8 @@ t.test('a pause is a silence after an answer, and no wait for one', async (t) =>
     ),
     [],
   );
+  const polling = sessionOf(Array.from({ length: 8 }, (_, at) => ['a', at * 1000, at * 1000 + 5]));
+  t.match(causesOfSlowness(polling), [/paused for 7 s in all/]);
   t.match(causesOfSlowness(sessionOf([], 'of this')), [/cold.*because of this/]);
   t.same(causesOfSlowness({ ...sessionOf([], 'of this'), endedAt: 100 }), []);
 });

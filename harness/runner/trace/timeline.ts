@@ -2,13 +2,15 @@
 import { describePhase } from '../../cassette/cassette.ts';
 import { describeRequest } from '../../model/exchange.ts';
 import type { Span, TestResult, TimedRequest, TimedStep } from '../../model/result.ts';
+import type { Journal } from '../../session/journal.ts';
 import type { Call } from '../../session/recorder.ts';
 import type { Session } from '../../session/session.ts';
 
 const MOST_REQUESTS = 1000;
-/** A test that takes this long is told why, and so is a pause. */
+/** A test that takes this long is told why. */
 const SLOW_MS = 5000;
-const MOST_PAUSES = 3;
+/** A provider that waits for the cloud to catch up may ask once a second. */
+const SHORTEST_PAUSE_MS = 900;
 
 /** One run of a test's body. The times are those of `Date.now()`. */
 export interface TimedSession {
@@ -65,15 +67,13 @@ function momentsOf(session: Session): number[] {
   return [...ofCalls, ...ofCommands].sort((a, b) => a - b);
 }
 
-export const lastMomentOf = ({ session, startedAt }: TimedSession): number => momentsOf(session).at(-1) ?? startedAt;
-
-/** The long silences that began with an answer, while no other request was under way. The longest is first. */
+/** The silences that began with an answer, while no other request was under way. The longest is first. */
 function pausesIn(session: Session): { after: Call; ms: number }[] {
   const calls = callsOf(session);
   const moments = momentsOf(session);
   const pauses = moments.flatMap((from, index) => {
     const ms = (moments[index + 1] ?? from) - from;
-    if (ms < SLOW_MS) return [];
+    if (ms < SHORTEST_PAUSE_MS) return [];
     const after = calls.findLast(({ answeredAt }) => answeredAt === from);
     const isWaiting = calls.some(
       ({ sentAt, answeredAt = Number.POSITIVE_INFINITY }) => sentAt <= from && answeredAt > from,
@@ -83,16 +83,25 @@ function pausesIn(session: Session): { after: Call; ms: number }[] {
   return pauses.sort((a, b) => b.ms - a.ms);
 }
 
+const inSeconds = (ms: number): string => `${Math.round(ms / 1000)} s`;
+
+function describePauses(session: Session): string | undefined {
+  const pauses = pausesIn(session);
+  const [longest] = pauses;
+  const total = pauses.reduce((sum, { ms }) => sum + ms, 0);
+  if (longest === undefined || total < SLOW_MS) return undefined;
+  const after = describeRequest(longest.after.request);
+  return `The provider or the test paused for ${inSeconds(total)} in all. The longest pause, ${inSeconds(longest.ms)}, came after ${after}.`;
+}
+
+function describeCold({ whyCold, commands }: Journal): string | undefined {
+  return (
+    whyCold &&
+    `Its providers were cold: Terraform started them anew for each of ${commands.length} commands, because ${whyCold}.`
+  );
+}
+
 export function causesOfSlowness({ session, startedAt, endedAt = Date.now() }: TimedSession): string[] {
   if (endedAt - startedAt < SLOW_MS) return [];
-  const { whyCold, commands } = session.journal;
-  const cold = `Its providers were cold: Terraform started them anew for each of ${commands.length} commands, because ${whyCold}.`;
-  const pauses = pausesIn(session).slice(0, MOST_PAUSES);
-  return [
-    ...(whyCold ? [cold] : []),
-    ...pauses.map(
-      ({ after, ms }) =>
-        `Nothing was sent for ${Math.round(ms / 1000)} s after ${describeRequest(after.request)}: a pause of the provider's or the test's own.`,
-    ),
-  ];
+  return [describeCold(session.journal), describePauses(session)].filter((cause) => cause !== undefined);
 }

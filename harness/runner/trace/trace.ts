@@ -14,7 +14,7 @@ import { shellCommand } from '../../text/shell.ts';
 import type { RunSettings } from '../settings.ts';
 import { filesOf, folderOf, removeFolders, writeFolder } from './folder.ts';
 import { located } from './locate.ts';
-import { causesOfSlowness, lastMomentOf, requestsOf, stepsOf, type TimedSession } from './timeline.ts';
+import { causesOfSlowness, requestsOf, stepsOf, type TimedSession } from './timeline.ts';
 
 export interface TracedOutcome extends Outcome {
   traced: Pick<TestResult, 'steps' | 'requests' | 'requestsLeftOut' | 'whySlow' | 'folder' | 'durationMs'>;
@@ -42,9 +42,11 @@ export class Trace {
     this.#say = say;
   }
 
-  /** For how long neither Terraform nor a provider has been heard of. */
+  /** For how long no Terraform command has started. */
   get quietMs(): number {
-    return this.#last && this.#last.endedAt === undefined ? Date.now() - lastMomentOf(this.#last) : 0;
+    const last = this.#last;
+    if (last === undefined || last.endedAt !== undefined) return 0;
+    return Date.now() - (last.session.journal.commands.at(-1) ?? last).startedAt;
   }
 
   async follow<T>(session: Session, purpose: Purpose, run: () => Promise<T>): Promise<T> {

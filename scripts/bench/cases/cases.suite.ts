@@ -27,10 +27,15 @@ const withChild = ({ uniqueName }: StepContext, label: string): string => `
     label  = "${label}"
   }`;
 
-/** After making a service account the provider sleeps, so that IAM can catch up. */
-const account = ({ uniqueName }: StepContext): string => `
+/** The provider sleeps after each of these, so that IAM can catch up. */
+const account = ({ uniqueName, project }: StepContext): string => `
   resource "google_service_account" "main" {
     account_id = "${uniqueName('sa')}"
+  }
+  resource "google_project_iam_member" "main" {
+    project = "${project}"
+    role    = "roles/logging.logWriter"
+    member  = google_service_account.main.member
   }`;
 
 const large = ({ uniqueName }: StepContext): string => `
