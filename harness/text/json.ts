@@ -9,10 +9,12 @@ export const isJsonObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Undefined where the text is not JSON. */
-export function parseJson(text: string | Buffer): Json | undefined {
+export function parseJson(text: string | Uint8Array): Json | undefined {
   makeRoomFor(text);
   try {
-    return JSON.parse(typeof text === 'string' ? text : text.toString()) as Json;
+    return JSON.parse(
+      typeof text === 'string' ? text : Buffer.from(text.buffer, text.byteOffset, text.length).toString(),
+    ) as Json;
   } catch {
     return undefined;
   }

@@ -11,7 +11,7 @@ export const isLarge = ({ length }: Buffer | string): boolean => length > LARGE_
 let collectGarbage: (() => void) | undefined;
 
 /** Call it before large data is copied. V8 would let a dozen dead copies pile up before it freed any. */
-export function makeRoomFor(data: Buffer | string): void {
+export function makeRoomFor(data: Uint8Array | string): void {
   if (data.length < WORTH_COLLECTING_BYTES) return;
   setFlagsFromString('--expose-gc');
   collectGarbage ??= runInNewContext('gc') as () => void;

@@ -15,11 +15,14 @@ export async function secondsFor(work: () => Promise<unknown>): Promise<number> 
   return (performance.now() - started) / 1000;
 }
 
-/** Resident memory of a process and its children, with shared pages counted for each. */
+/** Resident memory of a process and its children, with a page that they share counted once. It needs Linux. */
 async function megabytesOf(pid: number | undefined): Promise<number> {
-  const { stdout } = await execa('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
+  const { stdout } = await execa('ps', ['-A', '-o', 'pid=,ppid=,pss=']);
   const rows = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
-  return rows.reduce((sum, [own, parent, rss = 0]) => sum + (own === pid || parent === pid ? rss / 1024 : 0), 0);
+  return rows.reduce(
+    (sum, [own, parent, kilobytes = 0]) => sum + (own === pid || parent === pid ? kilobytes / 1024 : 0),
+    0,
+  );
 }
 
 /** `tfvcr run`, which must pass. `samples` are its memory in MB, every half second. */
