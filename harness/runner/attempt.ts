@@ -50,7 +50,13 @@ export async function attemptTest(
   const generators = isOfModule ? new Generators(folder, session, settings.env, worker.janitor) : undefined;
 
   function openStage(name: string, stageRecorder: Recorder, relayed?: Generators): Stage {
-    const workspace = new Workspace(join(folder, name), test, session, stageRecorder, settings, worker, relayed);
+    const workspace = new Workspace(join(folder, name), stageRecorder, {
+      test,
+      session,
+      toolchain: settings,
+      worker,
+      generators: relayed,
+    });
     const keptAs = `${fileNameOf(test)}-${session.seed}-${basename(workspace.home)}`;
     return new Stage(workspace, stageRecorder, judge, session, leakAdvice(workspace, keptAs, settings));
   }
@@ -80,13 +86,13 @@ export async function attemptTest(
   return {
     failure,
     wasInterrupted: worker.interruption.signal.aborted,
-    notes: [...main.workspace.notes, ...notes],
+    notes: [...main.workspace.lineup.notes, ...notes],
     unproven: [...judge.unproven],
     checkedValues: checkedValuesOf(main.stepsTaken),
     ran: whatRan(test, main),
     facts: {
       terraform: `${flavor} ${version}`,
-      providers: main.workspace.describePrograms(versionOf),
+      providers: main.workspace.lineup.describe(versionOf),
       generated,
       applies: sortedApplies(generators?.applies ?? {}),
     },
@@ -95,7 +101,7 @@ export async function attemptTest(
 
 /** A suite's own configs run what the user chose. A Go test or a module may choose for itself. */
 function whatRan(test: TestCase, { workspace, stepsTaken }: Stage): Attempt['ran'] {
-  const providers = workspace.describePrograms(buildOf);
+  const providers = workspace.lineup.describe(buildOf);
   if (isGoTest(test)) return { go: 'interpreted', providers };
   return stepsTaken.some((step) => 'directory' in step) ? { providers } : undefined;
 }

@@ -105,7 +105,7 @@ export class Stage {
   async checkWholeTest(signal: AbortSignal): Promise<void> {
     const terraform = this.workspace.terraform(signal);
     const state = terraform.state();
-    if (!this.#hasTestedSomething && !this.workspace.mentions('ephemeral')) {
+    if (!this.#hasTestedSomething && !this.workspace.lineup.mentions('ephemeral')) {
       this.#judge.provedNothing('no config has a resource, a data source, an output or a check, so nothing was tested');
     }
     this.#judge.requireReadable(state);
@@ -160,7 +160,7 @@ export class Stage {
     const needsMarks = this.#recorder.scrubber.scrubsMarked || workspace.isLogged;
     if (needsMarks) this.#marks.learnConfig(...(await workspace.readMarked()));
 
-    const unused = Object.keys(step.providers ?? {}).find((name) => !workspace.usesProvider(name));
+    const unused = Object.keys(step.providers ?? {}).find((name) => !workspace.lineup.uses(name));
     if (unused && !this.#judge.allowsUnusedProviders) {
       throw new TestFailure('check', `providers has "${unused}", but the config uses no such provider`);
     }
@@ -169,8 +169,8 @@ export class Stage {
   /** Only in a replay, and where a plan without a refresh has no cause to send a request, so that order cannot matter. */
   async #planAhead(step: TestStep, number: number, terraform: Terraform): Promise<void> {
     const { workspace } = this;
-    const mayRead = step.intercept !== undefined || READING_BLOCKS.some((word) => workspace.mentions(word));
-    if (!this.#recorded || !workspace.isWarm || workspace.isDebugged || mayRead || isImportStep(step)) return;
+    const mayRead = step.intercept !== undefined || READING_BLOCKS.some((word) => workspace.lineup.mentions(word));
+    if (!this.#recorded || !workspace.lineup.isWarm || workspace.isDebugged || mayRead || isImportStep(step)) return;
     // A fault is thrown with the plan that it belongs to.
     if (!(await terraform.planBoth(step))) this.#recorder.enter(number);
   }

@@ -75,3 +75,6 @@ export async function placeModules(step: LoadedStep, placing: Placing): Promise<
   const pins = await pinsOf(tree, step.config === undefined);
   return { step, outlines, texts: [ofRoot, ...children].flat(), pins, markedOutputs };
 }
+
+/** False where a file has a syntax error. */
+export const isParsed = ({ outlines }: PlacedModules): boolean => outlines.every(({ isWhole }) => isWhole);

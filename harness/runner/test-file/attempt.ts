@@ -77,7 +77,13 @@ export async function attemptTestFile(
   if (isForOpenTofu(test.file) && flavor !== 'opentofu') return { skipped: 'it needs --terraform opentofu', facts };
   const folder = mkdtempSync(join(worker.folder, 't'));
   const generators = new Generators(folder, session, settings.env, worker.janitor);
-  const workspace = new Workspace(join(folder, 'test'), test, session, recorder, settings, worker, generators);
+  const workspace = new Workspace(join(folder, 'test'), recorder, {
+    test,
+    session,
+    toolchain: settings,
+    worker,
+    generators,
+  });
   const remains = { recorder, goRequests: new Set<never>(), states: () => [], keptAs: '', settings };
   const advise = (): string[] => [`${test.name} was not destroyed.`, ...adviceIfAbandoned(remains)];
   const forget = session.isReal ? interruption.track(advise) : undefined;
@@ -92,12 +98,12 @@ export async function attemptTestFile(
     const unproven = recorder.calls.length === 0 && !failure ? [NO_REQUEST] : [];
     return {
       failure: leak ? withEarlier(leak, failure) : failure,
-      notes: [...workspace.notes, ...cleared.notes, ...undisclosed, ...unproven],
+      notes: [...workspace.lineup.notes, ...cleared.notes, ...undisclosed, ...unproven],
       wasInterrupted: interruption.signal.aborted,
-      ran: { providers: workspace.describePrograms(buildOf) },
+      ran: { providers: workspace.lineup.describe(buildOf) },
       facts: {
         ...facts,
-        providers: workspace.describePrograms(versionOf),
+        providers: workspace.lineup.describe(versionOf),
         applies: sortedApplies(generators.applies),
       },
     };
