@@ -37,7 +37,8 @@ function describeTotals(tests: readonly ListedTest[]): string {
   const running = tests.filter(({ isSkipped }) => !isSkipped);
   const lacking = running.filter(({ cassette }) => cassette === undefined).length;
   const cassettes = lacking > 0 ? ` (${lacking} with no cassette)` : '';
-  return `${counted(tests.length, 'test')}: ${running.length} would run${cassettes}, ${tests.length - running.length} skipped`;
+  const skipped = running.length < tests.length ? `, ${tests.length - running.length} skipped` : '';
+  return `${counted(tests.length, 'test')}: ${running.length} would run${cassettes}${skipped}`;
 }
 
 /** Without a `width`, as for a pipe, each test has one line. */

@@ -17,7 +17,7 @@ t.test('init leaves a project and overwrites nothing', async (t) => {
   t.equal(readFileSync(join(folder, '.gitignore'), 'utf8'), 'mine');
   t.match(
     (await tfvcr(['list'], { cwd: folder })).stdout,
-    /^container\/NodePool_example +emulator cassette\n\n1 test: 1 would run, 0 skipped$/,
+    /^container\/NodePool_example +emulator cassette\n\n1 test: 1 would run$/,
   );
 });
 
