@@ -40,6 +40,8 @@ const CHECKS = /^(Validate(ResourceType|Resource|DataSource|DataResource)Config|
 /** Terraform opens these on each connection: one to log what a plugin prints, and one that no provider uses. */
 const IDLE_STREAMS = /^\/plugin\.(GRPCStdio|GRPCBroker)\//;
 const CONFIGURE = /\.Provider\/Configure(Provider)?$/;
+/** The field of that call's request that holds the `provider` block. The others differ between a plan and an apply. */
+const CONFIG_FIELD = 2;
 /** A stop is for the calls that are running, so it cannot wait for them. */
 const NEEDS_CONFIGURATION = /\.Provider\/(?!Stop)/;
 
@@ -179,7 +181,8 @@ export async function startRelay(
 
   async function serveConfigure(stream: ServerHttp2Stream, path: string, connection: object): Promise<void> {
     const request = await readRequest(stream);
-    const backend = backends.choose(request, connection);
+    const block = joinFields(fieldsOf(request).filter(({ number }) => number === CONFIG_FIELD));
+    const backend = backends.choose(block, connection);
     configurations.set(connection, { path, request, backend });
     await backend.turns.during(request, async () => {
       const { status, message } = await call(await backend.session, path, request);

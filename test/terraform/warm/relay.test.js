@@ -15,6 +15,8 @@ const pathOf = (method) => `/tfplugin5.Provider/${method}`;
 const [PLAN, APPLY, SCHEMA] = ['PlanResourceChange', 'ApplyResourceChange', 'GetSchema'].map(pathOf);
 const REFUSED = { 'grpc-status': '3', 'grpc-message': 'refused' };
 
+const configOf = (name) => field(2, name);
+const nameIn = (body) => body.subarray(7).toString();
 const echo = (stream, { body }) => answer(stream, body.subarray(5));
 
 async function relayTo(t, serve, onApply) {
@@ -50,11 +52,11 @@ t.test('each connection finds the provider with its own configuration, however c
   });
   async function work(name) {
     const terraform = connectTo(t, socket);
-    await callWith(terraform, pathOf('Configure'), name);
+    await callWith(terraform, pathOf('Configure'), configOf(name));
     const seen = [];
     for (let round = 0; round < 10; round++) {
       const answers = await Promise.all([PLAN, APPLY].map((path) => callWith(terraform, path)));
-      seen.push(...answers.map(({ body }) => body.subarray(5).toString()));
+      seen.push(...answers.map(({ body }) => nameIn(body)));
     }
     return [...new Set(seen)];
   }
@@ -67,8 +69,8 @@ t.test('a stop reaches the provider while another configuration has its turn', a
     (stream, sent) => sent.headers[':path'] !== APPLY && echo(stream, sent),
   );
   const other = connectTo(t, socket);
-  await callWith(other, pathOf('Configure'), 'a');
-  await call(pathOf('Configure'), 'b');
+  await callWith(other, pathOf('Configure'), configOf('a'));
+  await call(pathOf('Configure'), configOf('b'));
   call(APPLY);
   while (provider.calls.length < 3) await setImmediate();
   t.equal((await callWith(other, pathOf('Stop'))).status, '0');
@@ -229,7 +231,7 @@ t.test('a check is made once for a config, a request and a configuration', async
   for (const message of ['a', 'a', 'b']) t.same((await call(check, message)).body, framed(message));
   t.equal(checks(), 2);
   const other = connectTo(t, socket);
-  await callWith(other, pathOf('Configure'), 'other');
+  await callWith(other, pathOf('Configure'), configOf('other'));
   await callWith(other, check, 'a');
   t.equal(checks(), 3);
   relay.forgetChecks();
@@ -258,14 +260,21 @@ t.test('configurations that are in use together get a process each, and work at 
   t.teardown(() => relay.close());
   async function applyWith(name) {
     const terraform = connectTo(t, join(folder, 'relay'));
-    await callWith(terraform, pathOf('Configure'), name);
+    await callWith(terraform, pathOf('Configure'), configOf(name));
     const { body } = await callWith(terraform, APPLY);
     await new Promise((closed) => terraform.close(closed));
-    return body.subarray(5).toString();
+    return nameIn(body);
   }
   t.same(await Promise.all(['a', 'b'].map(applyWith)), ['a', 'b']);
   t.equal(servers[1].calls[0].headers[':path'], SCHEMA, 'a provider may need this first');
   await sleep(100);
   t.same(await Promise.all(['c', 'a'].map(applyWith)), ['c', 'a']);
   t.equal(servers.length, 2, 'a process that nobody uses gets the next configuration');
+  for (const block of ['a', 'c']) {
+    for (const capabilities of ['of a plan', 'of an apply']) {
+      const request = Buffer.concat([configOf(block), field(3, capabilities)]);
+      await callWith(connectTo(t, join(folder, 'relay')), pathOf('Configure'), request);
+    }
+  }
+  t.equal(servers.length, 2, 'the plan and the apply of one command share a process');
 });
