@@ -3,7 +3,7 @@ import { UsageError } from '../model/errors.ts';
 import { type Coverage, undocumentedFields } from '../model/findings.ts';
 import type { ResourceSchema, Schema } from '../model/schema.ts';
 import { checkDocs } from './docs/missing.ts';
-import type { Site } from './docs/site.ts';
+import type { DocsSite } from './docs/site.ts';
 import { fieldsToDocument, fieldsToTest } from './schema/exemptions.ts';
 import type { TestReview } from './tests/review-tests.ts';
 
@@ -22,7 +22,7 @@ export async function coverageOf(
   resource: string,
   schema: ResourceSchema,
   tests: TestReview,
-  site?: Site,
+  site?: DocsSite,
 ): Promise<Coverage> {
   const fields = fieldsToTest(resource, schema, schema.fields.keys());
   const { untested, manualOnly, unreadTests } = await tests.sort(resource, fields);
@@ -34,7 +34,7 @@ export async function coverageOf(
   };
 }
 
-function docsCoverage(resource: string, schema: ResourceSchema, site: Site): Coverage['docs'] {
+function docsCoverage(resource: string, schema: ResourceSchema, site: DocsSite): Coverage['docs'] {
   const fields = fieldsToDocument(resource, schema, schema.fields.keys());
   const docs = checkDocs(site, resource, fields);
   const undocumented = undocumentedFields(docs);

@@ -10,7 +10,7 @@ import { readPackageVersion } from '../text/package-version.ts';
 import { type Cassette, type Recorded, rankOf } from './cassette.ts';
 import { restoreBody, storeBody, storedBodyShape } from './stored-body.ts';
 
-export const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 2;
 
 /** Its message completes "the cassette FILE …". */
 export class UnreadableCassette extends Error {}

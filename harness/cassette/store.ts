@@ -37,8 +37,7 @@ const MAX_CASSETTE_MIB = 100;
 export const MAX_CASSETTE_BYTES = MAX_CASSETTE_MIB * 2 ** 20;
 export const TOO_LARGE = `is larger than the limit of ${MAX_CASSETTE_MIB} MiB`;
 
-export const cassetteFileOf = (folder: string, test: TestId): string =>
-  join(folder, test.service, `${fileNameOf(test)}.har`);
+const cassetteFileOf = (folder: string, test: TestId): string => join(folder, test.service, `${fileNameOf(test)}.har`);
 
 /** Undefined where there is no such file; an UnreadableCassette where there is one that cannot be used. */
 export function readCassetteFile(file: string): string | undefined {

@@ -34,7 +34,8 @@ export async function selectLastFailed(
   root: string,
 ): Promise<TestCase[]> {
   const path = join(root, FILE);
-  if (!existsSync(path)) throw new UsageError('--last-failed: no test failed in the last run, so none was run.');
+  if (!existsSync(path))
+    throw new UsageError('--last-failed: no test failed in the last run, or there has been no run here. None was run.');
   const failed = failedShape.safeParse(parseJson(readText(path))).data;
   if (!failed) throw new UsageError(`--last-failed: ${FILE} is damaged. A run without the flag writes it anew.`);
 

@@ -1,6 +1,6 @@
 // Judges whether a value can differ from the file's by chance, as a random name does.
 import type { Exchange } from '../model/exchange.ts';
-import { partsOf, stringsIn, wordsIn } from './parts.ts';
+import { keyedStringsIn, partsOf, wordsIn } from './parts.ts';
 
 const NAME_KEY = /(name|id)$/i;
 /** Shorter differences are those of `pool-1` and `pool-2`, or of `e2-standard-4` and `e2-standard-8`. */
@@ -8,10 +8,10 @@ const SHORTEST_NAME_SUFFIX = 4;
 const SHORTEST_TOKEN = 8;
 
 /** A value of the file, and the one that this run has in its place. */
-export type Replacement = [recorded: string, sent: string];
+export type Substitution = [recorded: string, sent: string];
 
 /** What is left of two words without the dash-separated pieces that they start and end with alike. */
-function differingMiddle(recorded: string, sent: string): { middle: Replacement; hasPrefix: boolean } {
+function differingMiddle(recorded: string, sent: string): { middle: Substitution; hasPrefix: boolean } {
   const [ours, theirs] = [recorded.split(/(?<=[-_])/), sent.split(/(?<=[-_])/)];
   const start = ours.findIndex((piece, index) => piece !== theirs[index]);
   let fromEnd = 0;
@@ -34,7 +34,7 @@ export class Chance {
   constructor(exchanges: readonly Exchange[]) {
     for (const { request, response } of exchanges) {
       const { host, path, query, body } = partsOf(request);
-      for (const { key, text } of stringsIn([host, path, query, body])) {
+      for (const { key, text } of keyedStringsIn([host, path, query, body])) {
         for (const word of wordsIn(text)) {
           this.#requested.add(word);
           if (NAME_KEY.test(key)) this.#names.add(word);
@@ -51,7 +51,7 @@ export class Chance {
   }
 
   /** What to replace if chance made the word `sent` where the file has `recorded`. Empty where it cannot have. */
-  replacementsFor(recorded: string, sent: string): Replacement[] {
+  replacementsFor(recorded: string, sent: string): Substitution[] {
     if (this.#madeByCloud.has(recorded) || this.#madeByCloud.has(sent) || this.#requested.has(sent)) return [];
     const { middle, hasPrefix } = differingMiddle(recorded, sent);
     const shortest = Math.min(middle[0].length, middle[1].length);

@@ -1,7 +1,7 @@
 // Compares a request of this run with one of the file, and allows for what differs between two runs of a test.
 import { isJsonObject, type Json, type JsonObject } from '../text/json.ts';
 import type { Chance } from './chance.ts';
-import { type Parts, WORD, wordsIn } from './parts.ts';
+import { type RequestParts, WORD, wordsIn } from './parts.ts';
 import { type Replacements, replaceIn } from './replacements.ts';
 
 /** The file was recorded in somebody else's account, with their secrets. */
@@ -64,7 +64,7 @@ class Comparer implements Comparison {
     this.#chance = chance;
   }
 
-  compareUrls(recorded: Parts, sent: Parts): void {
+  compareUrls(recorded: RequestParts, sent: RequestParts): void {
     this.compare(recorded.host, sent.host, { path: 'host', key: '' });
     for (const [index, segment] of recorded.path.entries()) {
       this.compare(segment, sent.path[index], { path: 'path', key: recorded.path[index - 1] ?? '' });
@@ -172,7 +172,12 @@ export const byCloseness = (a: Comparison, b: Comparison): number =>
   a.allowances - b.allowances;
 
 /** The two requests have the same method, and paths of the same length. */
-export function compareRequests(recorded: Parts, sent: Parts, replacements: Replacements, chance: Chance): Comparison {
+export function compareRequests(
+  recorded: RequestParts,
+  sent: RequestParts,
+  replacements: Replacements,
+  chance: Chance,
+): Comparison {
   const comparer = new Comparer(replacements, chance);
   comparer.compareUrls(recorded, sent);
   comparer.compare(recorded.body, sent.body, { path: 'body', key: '' });

@@ -1,16 +1,13 @@
 // The exchanges of a file as reads and writes, without those that a provider only retried.
-
-import { type Exchange, type HttpRequest, isSuccess } from '../model/exchange.ts';
-import type { TrafficRules } from '../model/traffic.ts';
+import { type Exchange, isSuccess } from '../model/exchange.ts';
+import type { RulesOf, TrafficRules } from '../model/traffic.ts';
 import { isJsonObject, type Json, parseJson, stringAt } from '../text/json.ts';
-import { type Parts, partsOf } from './parts.ts';
-
-export type RulesOf = (request: HttpRequest) => TrafficRules;
+import { partsOf, type RequestParts } from './parts.ts';
 
 export interface Entry extends Exchange {
   /** Its place in the file. */
   index: number;
-  parts: Parts;
+  parts: RequestParts;
   /** The same for equal requests. */
   key: string;
   isRead: boolean;

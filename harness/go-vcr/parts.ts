@@ -4,7 +4,7 @@ import type { HttpRequest } from '../model/exchange.ts';
 import { parseExactJson } from '../text/exact-json.ts';
 import { isJsonObject, type Json, type JsonObject } from '../text/json.ts';
 
-export interface Parts {
+export interface RequestParts {
   method: string;
   host: string;
   /** The segments of the path, decoded. */
@@ -28,7 +28,7 @@ function bodyOf({ headers, body }: HttpRequest): Json {
   return parseExactJson(text) ?? (isForm ? fieldsOf(new URLSearchParams(text)) : text);
 }
 
-export function partsOf(request: HttpRequest): Parts {
+export function partsOf(request: HttpRequest): RequestParts {
   const { host, pathname, searchParams } = new URL(request.url);
   for (const name of LAYOUT_PARAMETERS) searchParams.delete(name);
   const path = pathname.split('/').filter((segment) => segment !== '');
@@ -42,10 +42,10 @@ export function partsOf(request: HttpRequest): Parts {
 }
 
 /** Each string in `value`, with the key that it stands under. */
-export function stringsIn(value: Json | undefined, key = ''): { key: string; text: string }[] {
+export function keyedStringsIn(value: Json | undefined, key = ''): { key: string; text: string }[] {
   if (typeof value === 'string') return [{ key, text: value }];
-  if (Array.isArray(value)) return value.flatMap((item) => stringsIn(item, key));
-  return isJsonObject(value) ? Object.entries(value).flatMap(([name, item]) => stringsIn(item, name)) : [];
+  if (Array.isArray(value)) return value.flatMap((item) => keyedStringsIn(item, key));
+  return isJsonObject(value) ? Object.entries(value).flatMap(([name, item]) => keyedStringsIn(item, name)) : [];
 }
 
 /** A word is what can be a name or an id: `tf-test-a` in `projects/p/clusters/tf-test-a`. */

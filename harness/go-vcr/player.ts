@@ -1,10 +1,11 @@
 // Plays one cassette as the cloud, for one new run of its test.
 import { describeRequest, errorResponse, type HttpRequest, type HttpResponse, isSuccess } from '../model/exchange.ts';
+import type { RulesOf } from '../model/traffic.ts';
 import { Chance } from './chance.ts';
 import { byCloseness, type Comparison, compareRequests, type Guess } from './compare.ts';
-import { type Entry, entriesOf, type RulesOf } from './entries.ts';
+import { type Entry, entriesOf } from './entries.ts';
 import type { ImportedCassette } from './find.ts';
-import { type Parts, partsOf } from './parts.ts';
+import { partsOf, type RequestParts } from './parts.ts';
 import { type Replacements, replaceIn, replaceInResponse } from './replacements.ts';
 import { Timeline } from './timeline.ts';
 
@@ -23,7 +24,7 @@ const isSame = (match: Match | undefined): match is Match => match?.comparison.d
 const gone = (request: HttpRequest): HttpResponse =>
   errorResponse(404, `${new URL(request.url).pathname} was not found: it has been deleted.`);
 
-export class Player {
+export class FilePlayer {
   readonly #file: string;
   readonly #rulesOf: RulesOf;
   readonly #chance: Chance;
@@ -101,7 +102,7 @@ export class Player {
   }
 
   /** Of equally close entries, the first. */
-  #closest(sent: Parts, entries: readonly Entry[]): Match | undefined {
+  #closest(sent: RequestParts, entries: readonly Entry[]): Match | undefined {
     const alike = entries.filter(({ parts }) => parts.method === sent.method && parts.path.length === sent.path.length);
     const matches = alike.map((entry) => {
       const comparison = compareRequests(entry.parts, sent, this.#replacements, this.#chance);
@@ -111,7 +112,7 @@ export class Player {
     return matches.sort((a, b) => byCloseness(a.comparison, b.comparison))[0];
   }
 
-  #asRecorded(sent: Parts): Parts {
+  #asRecorded(sent: RequestParts): RequestParts {
     const backwards = new Map([...this.#replacements].map(([recorded, value]) => [value, recorded]));
     const path = sent.path.map((segment) => replaceIn(segment, backwards));
     return { ...sent, host: replaceIn(sent.host, backwards), path };

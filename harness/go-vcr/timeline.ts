@@ -7,30 +7,30 @@
 // fits every write. Then those to the resource itself decide, and the read gets 6.
 import { isSuccess } from '../model/exchange.ts';
 import type { Entry } from './entries.ts';
-import type { Parts } from './parts.ts';
+import type { RequestParts } from './parts.ts';
 
 /** How much a write bears on a read, from the most to the least. */
 const BEARINGS = ['own', 'related', 'unrelated'] as const;
 type Bearing = (typeof BEARINGS)[number];
 
 /** Without a custom verb, as in `clusters/a:setLabels`. */
-const resourceOf = ({ host, path }: Parts): string => `${[host, ...path].join('/').replace(/:[a-zA-Z]+$/, '')}/`;
+const resourceOf = ({ host, path }: RequestParts): string => `${[host, ...path].join('/').replace(/:[a-zA-Z]+$/, '')}/`;
 
-const isWithin = (inner: Parts, outer: Parts): boolean => resourceOf(inner).startsWith(resourceOf(outer));
+const isWithin = (inner: RequestParts, outer: RequestParts): boolean => resourceOf(inner).startsWith(resourceOf(outer));
 
 /** A DELETE with a body or a bare query key, such as `?website`, removes only a part of its resource. */
-function deletes({ parts, response }: Entry, read: Parts): boolean {
+function deletes({ parts, response }: Entry, read: RequestParts): boolean {
   const isPartial =
     Object.keys(parts.body ?? {}).length > 0 || Object.values(parts.query).some((values) => String(values) === '');
   return parts.method === 'DELETE' && isSuccess(response) && !isPartial && isWithin(read, parts);
 }
 
-function changesItself(write: Entry, read: Parts): boolean {
+function changesItself(write: Entry, read: RequestParts): boolean {
   const makesIt = write.parts.method === 'POST' && write.names.includes(read.path.at(-1) ?? '');
   return resourceOf(write.parts) === resourceOf(read) || makesIt || deletes(write, read);
 }
 
-function bearingOf(write: Entry, read: Parts, answers: readonly Entry[]): Bearing {
+function bearingOf(write: Entry, read: RequestParts, answers: readonly Entry[]): Bearing {
   if (changesItself(write, read)) return 'own';
   if (isWithin(write.parts, read) || isWithin(read, write.parts)) return 'related';
   const subject = write.parts.method === 'POST' ? write.names[0] : write.parts.path.at(-1);
@@ -76,7 +76,7 @@ export class Timeline {
   }
 
   /** The played write that deleted what `read` asks for, unless a later one made it again. */
-  deletionOf(read: Parts): Entry | undefined {
+  deletionOf(read: RequestParts): Entry | undefined {
     const last = this.played.findLast((write) => isSuccess(write.response) && changesItself(write, read));
     return last && deletes(last, read) ? last : undefined;
   }

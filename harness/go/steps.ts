@@ -16,7 +16,7 @@ import { areStrings } from './library/standard.ts';
 import type { TracedTest } from './trace.ts';
 import { whyInvalid } from './validation.ts';
 
-export interface Translation extends Remarks {
+export interface TranslatedSteps extends Remarks {
   steps: TestStep[];
 }
 
@@ -157,7 +157,7 @@ function renamed<T>(value: T, renames: ReadonlyMap<string, string>): T {
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, renamed(inner, renames)])) as T;
 }
 
-export function translateSteps(test: TracedTest, position: Position): Translation {
+export function translateSteps(test: TracedTest, position: Position): TranslatedSteps {
   const remarks: Remarks = { omitted: [...test.omitted], doubts: [...test.doubts] };
   const testCase = new Fields(test.testCase ?? null, position, remarks);
   const providers = pinnedProviders(testCase);

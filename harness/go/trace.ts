@@ -24,7 +24,7 @@ import {
   type Value,
   withoutType,
 } from './language/values.ts';
-import { bootstrapNatives, type Surroundings } from './library/bootstrap.ts';
+import { bootstrapNatives, type Needs } from './library/bootstrap.ts';
 import { environmentNatives, randomNatives } from './library/environment.ts';
 import { FOREIGN_TYPES } from './library/foreign-types.ts';
 import { isSharedHelper } from './library/helpers.ts';
@@ -32,7 +32,7 @@ import { STANDARD_LIBRARY } from './library/standard.ts';
 import { newT, testingNatives } from './library/testing.ts';
 
 /** A test or subtest, as far as it has run. */
-interface Progress extends Surroundings {
+interface Progress extends Needs {
   name: string;
   /** What `t.Name()` returns, where that is known. */
   nameInGo?: string;

@@ -37,7 +37,7 @@ export function remarksOn(test: TestResult): string[] {
   if (ignored.length > 0) {
     remarks.push('Ignored, as "traffic" in the config says:', ...ignored.map((c) => `  ${describeChange(c)}`));
   }
-  if (folder) remarks.push(`Its config, plan, state, requests and logs are in ${folder}/`);
+  if (folder) remarks.push(`Its files for debugging are in ${folder}/`);
   if (command && failure) {
     const advice = failure.kind === 'missing-cassette' ? 'Record it' : 'Run it again';
     remarks.push(`${advice}: ${command}`);

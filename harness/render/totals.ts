@@ -67,10 +67,16 @@ export function describeCounts({ passed, partial, failed, skipped }: Totals): st
   return [`${passed} passed`, ...others.map(([words, count]) => `${count} ${words}`)].join(', ');
 }
 
-/** The counts in one line, with the passes that rest on the emulator. */
+/** The counts in one line, with the passes that rest on a stand-in for the cloud. */
 export function describeTotals(totals: Totals): string {
   const counts = nothingRan(totals) ? 'No test ran' : describeCounts(totals);
-  return totals.onEmulator > 0 ? `${counts}; ${totals.onEmulator} on the emulator` : counts;
+  const standIns = {
+    'the emulator': totals.onEmulator,
+    'a custom upstream': totals.onCustom,
+    'imported traffic': totals.onImported,
+  };
+  const used = Object.entries(standIns).filter(([, count]) => count > 0);
+  return [counts, ...used.map(([standIn, count]) => `${count} on ${standIn}`)].join('; ');
 }
 
 export const nothingRan = ({ total, skipped }: Totals): boolean => total === skipped;

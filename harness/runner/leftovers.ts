@@ -6,6 +6,7 @@ import { namesTestResource } from '../model/sweep.ts';
 import type { Recorder } from '../session/recorder.ts';
 import { findSurvivors, removeStrays } from '../session/survivors.ts';
 import { notesOnNameless, type Suspect, suspectsAmong } from '../session/suspects.ts';
+import { lastSegment } from '../text/paths.ts';
 import type { FullState } from './compiled/folders.ts';
 import { GENERATING_PROVIDERS } from './generated.ts';
 import { deleteAdvice, leakAdvice } from './leak-advice.ts';
@@ -52,7 +53,7 @@ export function adviceIfAbandoned(remains: Remains): string[] {
 function unsettledIn({ instances }: FullState, settled: readonly string[]): string[] {
   return instances
     .filter(({ address }) => !NOT_IN_A_CLOUD.test(address))
-    .filter(({ id }) => !settled.some((path) => path.endsWith(`/${String(id).split('/').at(-1)}`)))
+    .filter(({ id }) => !settled.some((path) => path.endsWith(`/${lastSegment(String(id))}`)))
     .map(({ address, id }) => `${address} (${id}) is still in the state`);
 }
 

@@ -15,6 +15,7 @@ import { markedInPlan, markedInState, markedInTest } from '../terraform/sensitiv
 import type { State } from '../terraform/state.ts';
 import type { Terraform } from '../terraform/terraform.ts';
 import type { JsonObject } from '../text/json.ts';
+import { lastSegment } from '../text/paths.ts';
 
 type Traffic = Pick<Recorder, 'scrubber' | 'calls'>;
 
@@ -100,7 +101,7 @@ export class Marks {
 
   #learn(values: readonly MarkedValue[]): void {
     const isName = (value: string): boolean =>
-      this.#names.has(value) || (isTestName(value.split('/').at(-1) ?? '') && value.includes(this.#seed));
+      this.#names.has(value) || (isTestName(lastSegment(value)) && value.includes(this.#seed));
     const secrets = values.filter(({ value }) => !isName(value));
     this.#recorder.scrubber.addMarked(secrets, { hasUnknownParts: this.#hasUnknownParts });
   }

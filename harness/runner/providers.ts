@@ -9,6 +9,7 @@ import type { SensitivePaths } from '../model/schema.ts';
 import type { ConfigStep, ImportStep, TestCase } from '../model/test.ts';
 import { DEFAULT_PROVIDERS, type ProviderProgram } from '../terraform/install/programs.ts';
 import { readSensitivePaths } from '../terraform/sensitive.ts';
+import { lastSegment } from '../text/paths.ts';
 import type { Toolchain } from './settings.ts';
 
 export interface ProviderChoice {
@@ -22,7 +23,7 @@ export interface ProviderChoice {
   isPinned?: boolean;
 }
 
-export const typeOf = (address: string): string => address.slice(address.lastIndexOf('/') + 1);
+export const typeOf = (address: string): string => lastSegment(address);
 
 export const addressOfProvider = (name: string): string => (name.includes('/') ? name : `hashicorp/${name}`);
 

@@ -3,7 +3,7 @@ import { CLOUDS, cloudOfRequest, trafficRulesOf } from '../clouds/clouds.ts';
 import { createEmulator } from '../emulator/emulator.ts';
 import { openCassettes } from '../go-vcr/find.ts';
 import { wordsIn } from '../go-vcr/parts.ts';
-import { NoAnswerError, Player } from '../go-vcr/player.ts';
+import { FilePlayer, NoAnswerError } from '../go-vcr/player.ts';
 import {
   asOwnError,
   errorResponse,
@@ -14,16 +14,17 @@ import {
 } from '../model/exchange.ts';
 import { namesTestResource } from '../model/sweep.ts';
 import type { TestId } from '../model/test-id.ts';
+import { lastSegment } from '../text/paths.ts';
 import { type GoCode, type Line, type Upstream, UpstreamError } from './upstream.ts';
 
 /** For a shared resource of a kind that the emulator lacks. A helper that looks one up wants little but its name. */
 function asFound({ url }: HttpRequest): HttpResponse {
   const { origin, pathname } = new URL(url);
-  const name = pathname.startsWith('/compute/') ? pathname.split('/').at(-1) : pathname.replace(/^\/v\d\w*\//, '');
+  const name = pathname.startsWith('/compute/') ? lastSegment(pathname) : pathname.replace(/^\/v\d\w*\//, '');
   return jsonResponse(200, { name, selfLink: origin + pathname });
 }
 
-function answerFromFile(player: Player, request: HttpRequest, warnings: Set<string>): HttpResponse {
+function answerFromFile(player: FilePlayer, request: HttpRequest, warnings: Set<string>): HttpResponse {
   try {
     return player.answer(request);
   } catch (error) {
@@ -41,7 +42,7 @@ export function openGoVcr(path: string): Upstream {
   const cassetteOf = openCassettes(path);
 
   function open(test: TestId, goCode?: GoCode): Line {
-    const player = new Player(cassetteOf(test), trafficRulesOf, { isOwnTest: goCode !== undefined });
+    const player = new FilePlayer(cassetteOf(test), trafficRulesOf, { isOwnTest: goCode !== undefined });
     const emulator = createEmulator();
     const emulatedIds = new Set<string>();
     const warnings = new Set<string>();

@@ -3,6 +3,7 @@ import { cloudOfRequest, trafficRulesOf } from '../clouds/clouds.ts';
 import { isKubernetesRequest } from '../clouds/kubernetes/addresses.ts';
 import { describeRequest, type HttpRequest, isSuccess } from '../model/exchange.ts';
 import { isTestName } from '../model/sweep.ts';
+import { lastSegment } from '../text/paths.ts';
 import type { Call } from './recorder.ts';
 
 /** A resource that the test made, may have made, or deleted. */
@@ -55,7 +56,7 @@ export function suspectsAmong(calls: readonly Call[]): Suspect[] {
     const url = lastReads.get(resource) ?? created;
     if (url === undefined) continue;
     if (created !== undefined) {
-      const isTestResource = isTestName(resource.split('/').at(-1) ?? '');
+      const isTestResource = isTestName(lastSegment(resource));
       suspects.set(resource, {
         url,
         isTestResource,

@@ -25,3 +25,6 @@ export function makeWorkFolder(root: string): void {
   mkdirSync(join(root, WORK_FOLDER), { recursive: true });
   writeFileSync(join(root, WORK_FOLDER, '.gitignore'), '*\n');
 }
+
+/** What follows the last slash of a URL's path, a resource's name or a provider's address. */
+export const lastSegment = (path: string): string => path.slice(path.lastIndexOf('/') + 1);

@@ -6,7 +6,7 @@ export const REDACTED = 'tfvcr-redacted';
 export const CALLER_EMAIL = 'tfvcr-caller@example.com';
 
 /** A self-signed certificate whose private key was thrown away. */
-export const REDACTED_CERTIFICATE = `-----BEGIN CERTIFICATE-----
+const REDACTED_CERTIFICATE = `-----BEGIN CERTIFICATE-----
 MIIBiDCCAS+gAwIBAgIUISLFdegbg3vys0ZEjqIOGaMrahkwCgYIKoZIzj0EAwIw
 GTEXMBUGA1UEAwwOdGZ2Y3ItcmVkYWN0ZWQwIBcNMjYxMjI1MTEyMzM5WhgPMjEy
 NjEyMDExMTIzMzlaMBkxFzAVBgNVBAMMDnRmdmNyLXJlZGFjdGVkMFkwEwYHKoZI

@@ -100,6 +100,11 @@ t.test('a mismatch leaves the plan, and a pass takes the folder away', async (t)
   t.match(await runTests(project, ['--last-failed']), { exitCode: 2, stderr: /no test failed in the last run/ });
 });
 
+t.test('a folder in place of a file for the results is refused before any test runs', async (t) => {
+  const refused = await tfvcr(['run', ...LIVE, '--html', 'suites'], { cwd: project });
+  t.match(refused, { exitCode: 2, stdout: /^$/, stderr: /suites is a folder/ });
+});
+
 t.test('TF_LOG gives the log of Terraform and the provider, scrubbed', async (t) => {
   const env = { P: SECRET, TF_LOG: 'debug', TF_LOG_PATH: 'my log.txt' };
   const { tests } = await runTests(project, [...LIVE, '--grep', 'secret'], env);

@@ -1,6 +1,6 @@
 // Looks a field up as a reader would: bullet by bullet from the top of its page, following links.
-import type { Entry, Section } from './page.ts';
-import type { Site } from './site.ts';
+import type { DocsEntry, Section } from './page.ts';
+import type { DocsSite } from './site.ts';
 
 export type Documented = 'here' | 'by-reference' | 'no';
 
@@ -12,11 +12,11 @@ interface Position {
 }
 
 interface Reader {
-  site: Site;
+  site: DocsSite;
   mayOpen(page: string): boolean;
 }
 
-export function lookUp(site: Site, page: string, field: string): Documented {
+export function lookUp(site: DocsSite, page: string, field: string): Documented {
   const start = { page, section: site.read(page).root, rest: field };
   if (search({ site, mayOpen: (other) => other === page }, start)) return 'here';
   return search({ site, mayOpen: () => true }, start) ? 'by-reference' : 'no';
@@ -42,7 +42,7 @@ function search(reader: Reader, start: Position): boolean {
   return false;
 }
 
-function isDocumentedAt(site: Site, { page, section, rest }: Position): boolean {
+function isDocumentedAt(site: DocsSite, { page, section, rest }: Position): boolean {
   // `a.b` describes `a` too: exported attributes are often listed by their whole paths alone.
   const isWanted = (name: string): boolean => name === rest || name.startsWith(`${rest}.`);
   if (section.entries.some(({ names }) => names.some(isWanted))) return true;
@@ -63,7 +63,7 @@ function followLinks({ site, mayOpen }: Reader, { page, section, rest }: Positio
 }
 
 /** Where to read on if the bullet is about a block that holds the field: its links, its own list, the block's section. */
-function enterBullet(reader: Reader, { page, rest }: Position, entry: Entry): Position[] {
+function enterBullet(reader: Reader, { page, rest }: Position, entry: DocsEntry): Position[] {
   const enclosingBlocks = entry.names.filter((name) => rest.startsWith(`${name}.`));
   return enclosingBlocks.flatMap((name) => {
     const inBullet = { page, section: entry, rest: rest.slice(name.length + 1) };
@@ -80,7 +80,7 @@ const describes = ({ blocks }: Section, name: string): boolean =>
   blocks.some((block) => block === name || block.endsWith(`.${name}`));
 
 /** "The `settings.backup` block supports" needs no bullet that leads to it. */
-function sectionsByWholePath(site: Site, { page, section: current, rest: field }: Position): Position[] {
+function sectionsByWholePath(site: DocsSite, { page, section: current, rest: field }: Position): Position[] {
   const { root, sections } = site.read(page);
   if (current !== root) return [];
   const hasBullet = (block: string): boolean => root.entries.some(({ names }) => names.includes(block));

@@ -4,9 +4,9 @@ import { splitResourceName } from '../../model/schema.ts';
 import type { ResourceChange } from '../schema/difference.ts';
 import { fieldsToDocument } from '../schema/exemptions.ts';
 import { lookUp } from './lookup.ts';
-import type { Site } from './site.ts';
+import type { DocsSite } from './site.ts';
 
-export function findMissingDocs(site: Site, changes: readonly ResourceChange[]): MissingDocs[] {
+export function findMissingDocs(site: DocsSite, changes: readonly ResourceChange[]): MissingDocs[] {
   return changes
     .filter(({ isNew, added }) => isNew || added.length > 0)
     .map(({ resource, schema, added }) => {
@@ -17,7 +17,7 @@ export function findMissingDocs(site: Site, changes: readonly ResourceChange[]):
     .filter(({ pageExists, fields }) => !pageExists || fields.length > 0);
 }
 
-export function checkDocs(site: Site, resource: string, wanted: readonly string[]): MissingDocs {
+export function checkDocs(site: DocsSite, resource: string, wanted: readonly string[]): MissingDocs {
   const { path, exists } = site.locate(resource);
   const answers = new Map(wanted.map((field) => [field, exists ? lookUp(site, path, field) : 'no']));
   return {

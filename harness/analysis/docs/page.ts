@@ -9,11 +9,11 @@ export interface Section {
   blocks: string[];
   /** The links of its first line, as in "has the same fields as …". */
   links: string[];
-  entries: Entry[];
+  entries: DocsEntry[];
 }
 
 /** One bullet. Its `entries` are the bullets under it, and its `blocks` those that it names: "a `rule` block". */
-export interface Entry extends Section {
+export interface DocsEntry extends Section {
   /** Names, or dotted paths such as `network_interface.name`. */
   names: string[];
   /** Every name in its text. */
@@ -92,9 +92,9 @@ function sectionOpenedBy(node: Nodes, hasAnchor: boolean): 'root' | string[] | u
 }
 
 /** A bullet may name `a.b` in its text, and leave `b` to a later bullet that is not indented. */
-function withFollowersAsChildren(entries: Entry[]): Entry[] {
+function withFollowersAsChildren(entries: DocsEntry[]): DocsEntry[] {
   return entries.map((entry, index) => {
-    const isNamed = ({ names }: Entry): boolean =>
+    const isNamed = ({ names }: DocsEntry): boolean =>
       names.some((name) => entry.mentions.includes(`${entry.names[0]}.${name}`));
     return { ...entry, entries: [...entry.entries, ...entries.slice(index + 1).filter(isNamed)] };
   });
@@ -102,7 +102,7 @@ function withFollowersAsChildren(entries: Entry[]): Entry[] {
 
 type Urls = ReadonlyMap<string, string>;
 
-function entriesOf(item: ListItem, urls: Urls): Entry[] {
+function entriesOf(item: ListItem, urls: Urls): DocsEntry[] {
   const own = item.children.filter((child) => child.type !== 'list');
   const entries = item.children.flatMap((child) =>
     child.type === 'list' ? child.children.flatMap((inner) => entriesOf(inner, urls)) : [],

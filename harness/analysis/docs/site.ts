@@ -22,7 +22,7 @@ const LAYOUTS = [
 ];
 
 /** Paths are from the root of the repository, with forward slashes. */
-export interface Site {
+export interface DocsSite {
   /** Where a resource's page is, or else where it should be. */
   locate(resource: string): { path: string; exists: boolean };
   read(path: string): Page;
@@ -43,7 +43,7 @@ function memoize<Value>(compute: (key: string) => Value): (key: string) => Value
 }
 
 /** Undefined where the repository has no docs in a known layout. */
-export function openSite(root: string): Site | undefined {
+export function openSite(root: string): DocsSite | undefined {
   const layouts = LAYOUTS.filter(({ folders }) => Object.values(folders).some((path) => isFolder(join(root, path))));
   const [usual] = layouts;
   if (!usual) return undefined;

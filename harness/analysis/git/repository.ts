@@ -75,7 +75,7 @@ export async function checkOutBase(repository: Repository, into: string): Promis
   });
 }
 
-export function requireFolder(path: string): string {
+function requireFolder(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path);
   throw new UsageError(`--repo ${path}: there is no such folder`);
 }

@@ -1,7 +1,7 @@
 // What a change to a module's files breaks for those who call it.
 import { evaluate, isKnown } from '../../hcl/evaluate.ts';
 import type { Expression, ReadExpression } from '../../hcl/expression.ts';
-import { type Field, isRequired } from '../../hcl/modules/declarations.ts';
+import { type DeclaredField, isRequired } from '../../hcl/modules/declarations.ts';
 import type { HclExpression } from '../../hcl/parse.ts';
 import { type BreakingChange, resourceOfModule } from '../../model/findings.ts';
 import { constraintsOf, isRaised } from './floors.ts';
@@ -13,9 +13,9 @@ const LONGEST_SHOWN = 60;
 const NAMES_A_SECRET = /passw|passphrase|secret|token|credential|(api|private)_?key/i;
 const TYPE_NAMES: Record<string, string> = { string: 'string', number: 'number', boolean: 'bool' };
 
-const isSensitive = ({ attributes }: Field): boolean => attributes.get('sensitive')?.text === 'true';
+const isSensitive = ({ attributes }: DeclaredField): boolean => attributes.get('sensitive')?.text === 'true';
 
-function removal({ kind }: Field): Break {
+function removal({ kind }: DeclaredField): Break {
   if (kind === 'variable') return ['variable-removed', 'The variable is gone, so a call that sets it fails.'];
   if (kind === 'output') return ['output-removed', 'The output is gone, so a config that reads it fails.'];
   return [
@@ -28,7 +28,7 @@ function removal({ kind }: Field): Break {
 const typeOf = (written: HclExpression | undefined, read: ReadExpression): Expression =>
   written ? read({ text: written.string ?? written.text }) : ANY;
 
-function compareDefaults(before: Field, after: Field, read: ReadExpression): Break[] {
+function compareDefaults(before: DeclaredField, after: DeclaredField, read: ReadExpression): Break[] {
   const old = before.attributes.get('default');
   const current = after.attributes.get('default');
   if (old === undefined) return [];
@@ -43,7 +43,7 @@ function compareDefaults(before: Field, after: Field, read: ReadExpression): Bre
   return [['default-changed', `Its default ${change}, so a call that leaves it out gets another value.`]];
 }
 
-function compareVariables(before: Field, after: Field, read: ReadExpression): Break[] {
+function compareVariables(before: DeclaredField, after: DeclaredField, read: ReadExpression): Break[] {
   const [old, current] = [before.attributes.get('type'), after.attributes.get('type')];
   const fallback = before.attributes.get('default');
   // To spell out the type that the default has always had is no news to a caller.
@@ -52,25 +52,29 @@ function compareVariables(before: Field, after: Field, read: ReadExpression): Br
   return [...ofType, ...compareDefaults(before, after, read)];
 }
 
-function compareOutputs(before: Field, after: Field, read: ReadExpression): Break[] {
+function compareOutputs(before: DeclaredField, after: DeclaredField, read: ReadExpression): Break[] {
   const [old, current] = [before.attributes.get('type'), after.attributes.get('type')];
   const ofType = old && current ? compareTypes(typeOf(old, read), typeOf(current, read)) : [];
   if (isSensitive(before) || !isSensitive(after)) return ofType;
   return [...ofType, ['became-sensitive', 'It is now sensitive, so a plain output or a for_each that uses it fails.']];
 }
 
-const repetitionOf = ({ attributes }: Field): string | undefined =>
+const repetitionOf = ({ attributes }: DeclaredField): string | undefined =>
   ['count', 'for_each'].find((it) => attributes.has(it));
 
 /** Terraform itself moves a resource between no `count` and `count`. */
-function compareInstances(before: Field, after: Field): Break[] {
+function compareInstances(before: DeclaredField, after: DeclaredField): Break[] {
   const [old, current] = [repetitionOf(before), repetitionOf(after)];
   if (old === current || ![old, current].includes('for_each')) return [];
   const change = current ? `It now has ${current}` : `It no longer has ${old}`;
   return [['resource-removed', `${change}, and no moved block leads to the new addresses, so it is destroyed.`]];
 }
 
-function compareField(before: Field | undefined, after: Field | undefined, read: ReadExpression): Break[] {
+function compareField(
+  before: DeclaredField | undefined,
+  after: DeclaredField | undefined,
+  read: ReadExpression,
+): Break[] {
   if (before === undefined) {
     return after && isRequired(after)
       ? [['variable-required', 'It is new and has no default, so every call must set it.']]

@@ -11,9 +11,9 @@ import type { RepositoryChange } from '../git/change.ts';
 import { checkOutBase, type Repository, topOf } from '../git/repository.ts';
 import { type OwnModules, readModules } from './modules.ts';
 import { type ReadUse, useReader } from './reach.ts';
-import { type Side, type Use, usesOn } from './uses.ts';
+import { type ModuleSide, type Use, usesOn } from './uses.ts';
 
-export interface ReadSide extends Side {
+export interface ReadSide extends ModuleSide {
   modules: OwnModules;
   /** `modules` of the config and the repository's own sources, with this side's folders. */
   sources: ModuleMap;

@@ -5,8 +5,8 @@ import type { ReadExpression } from '../../hcl/expression.ts';
 import { META_ARGUMENTS } from '../../hcl/modules/calls.ts';
 import {
   type Declarations,
+  type DeclaredField,
   declarationsOf,
-  type Field,
   fieldsOfKind,
   isRequired,
 } from '../../hcl/modules/declarations.ts';
@@ -19,11 +19,11 @@ import { SAMPLE_CONTEXT } from '../../model/test.ts';
 import type { Use } from './uses.ts';
 
 /** The fields by module folder. */
-export type Reach = Map<string, Set<string>>;
+export type ReachedFields = Map<string, Set<string>>;
 
 export interface ReadUse extends Use {
   tree: ModuleTree;
-  reach: Reach;
+  reach: ReachedFields;
   /** The root's variables that the step or a variable file gives. */
   given: string[];
 }
@@ -65,11 +65,11 @@ function lookupIn(declarations: Declarations, { values }: Instance, read: ReadEx
 }
 
 /** The outputs of a call that its caller's text reads. A call that is used whole has all of them read. */
-function outputsReadFrom(name: string, caller: Module, outputs: readonly Field[]): string[] {
+function outputsReadFrom(name: string, caller: Module, outputs: readonly DeclaredField[]): string[] {
   const text = [...caller.files.values()].join('\n').replace(/^\s*(#|\/\/).*|\bdepends_on\s*=\s*\[[^\]]*\]/gm, '');
   const references = [...text.matchAll(/(?<![\w.-])module\.([\w-]+)(?:\[[^\]]*\]|\.\*)*(?:\.([\w-]+))?/g)];
   const own = references.filter(([, call]) => call === name);
-  const isRead = ({ name: output }: Field): boolean => own.some(([, , read = output]) => read === output);
+  const isRead = ({ name: output }: DeclaredField): boolean => own.some(([, , read = output]) => read === output);
   return outputs.filter(isRead).map(({ field }) => field);
 }
 
@@ -93,7 +93,7 @@ export function useReader({ read, modules, isOwn }: Reading): (use: Use) => Prom
     const declarations = await declared(module);
     const lookUp = lookupIn(declarations, instance, read);
     const worthOf = (written: HclExpression | undefined): Value => written && evaluate(read(written), lookUp);
-    const isOff = ({ attributes }: Field): boolean =>
+    const isOff = ({ attributes }: DeclaredField): boolean =>
       worthOf(attributes.get('count')) === 0 || isEmpty(worthOf(attributes.get('for_each')));
     const created = instance.isCreated ? fieldsOfKind(declarations, 'resource').filter((it) => !isOff(it)) : [];
     addTo(use.reach, module.folder, [...[...instance.set].map((it) => `var.${it}`), ...created.map((it) => it.field)]);
@@ -136,6 +136,6 @@ export function useReader({ read, modules, isOwn }: Reading): (use: Use) => Prom
   };
 }
 
-export function addTo(reach: Reach, folder: string, fields: readonly string[]): void {
+export function addTo(reach: ReachedFields, folder: string, fields: readonly string[]): void {
   reach.set(folder, new Set([...(reach.get(folder) ?? []), ...fields]));
 }

@@ -19,7 +19,7 @@ import { breakingChangesOf } from './breaking.ts';
 import type { ModuleChange } from './change.ts';
 import { docsOf } from './docs.ts';
 import type { OwnModule } from './modules.ts';
-import type { Reach, ReadUse } from './reach.ts';
+import type { ReachedFields, ReadUse } from './reach.ts';
 import { reachOfGoTests } from './terratest.ts';
 
 interface Tested {
@@ -31,7 +31,7 @@ interface Tested {
 
 type Sort = (module: OwnModule, fields: readonly string[]) => Tested;
 
-function sorterOf(uses: readonly ReadUse[], ofGoTests: Reach, isManual: (test?: TestCase) => boolean): Sort {
+function sorterOf(uses: readonly ReadUse[], ofGoTests: ReachedFields, isManual: (test?: TestCase) => boolean): Sort {
   return ({ folder }, fields) => {
     const reaching = (field: string): ReadUse[] => uses.filter(({ reach }) => reach.get(folder)?.has(field));
     const open = fields.filter((field) => !ofGoTests.get(folder)?.has(field)).sort();

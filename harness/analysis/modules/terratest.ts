@@ -3,11 +3,11 @@ import { dirname, join, resolve } from 'node:path';
 import { readText } from '../../text/file.ts';
 import type { Repository } from '../git/repository.ts';
 import type { OwnModules } from './modules.ts';
-import { addTo, type Reach } from './reach.ts';
+import { addTo, type ReachedFields } from './reach.ts';
 
-export async function reachOfGoTests({ folder, git }: Repository, modules: OwnModules): Promise<Reach> {
+export async function reachOfGoTests({ folder, git }: Repository, modules: OwnModules): Promise<ReachedFields> {
   const found = (await git('grep', '-lz', '--untracked', '-e', 'terratest/modules/terraform', '--', '*.go')) ?? '';
-  const reach: Reach = new Map();
+  const reach: ReachedFields = new Map();
   for (const file of found.split('\0').flatMap((path) => (path ? join(folder, path) : []))) {
     const strings = new Set([...readText(file).matchAll(/"((?:[^"\\\n]|\\.)*)"/g)].map(([, text = '']) => text));
     const paths = [...strings].filter((text) => text.startsWith('.')).map((path) => resolve(dirname(file), path));

@@ -28,7 +28,7 @@ export interface Use {
 }
 
 /** One side of a change. The project's tests are always those of the work tree. */
-export interface Side {
+export interface ModuleSide {
   /** The folder whose modules are reviewed. */
   folder: string;
   /** From a path in the work tree to the same on this side. */
@@ -37,7 +37,7 @@ export interface Side {
   emptyFolder: string;
 }
 
-const shown = (file: string, { folder }: Side): string => pathFrom(folder, file) || '.';
+const shown = (file: string, { folder }: ModuleSide): string => pathFrom(folder, file) || '.';
 
 function outputsCheckedBy({ expect = {}, checks = [] }: LoadedStep): string[] {
   const refs = checks.flatMap((check) => ('sameAs' in check ? [check, check.sameAs] : [check]));
@@ -45,7 +45,7 @@ function outputsCheckedBy({ expect = {}, checks = [] }: LoadedStep): string[] {
   return addresses.map(withoutKeys).filter((address) => address.startsWith('output.'));
 }
 
-async function usesOfSteps(test: TestCase, label: string, side: Side): Promise<Use[]> {
+async function usesOfSteps(test: TestCase, label: string, side: ModuleSide): Promise<Use[]> {
   const uses: Use[] = [];
   const steps = configStepsOf(test);
   for (const [index, sample] of steps.entries()) {
@@ -71,7 +71,7 @@ async function usesOfSteps(test: TestCase, label: string, side: Side): Promise<U
   return uses;
 }
 
-async function usesOfTestFile(test: TestCase, side: Side): Promise<Use[]> {
+async function usesOfTestFile(test: TestCase, side: ModuleSide): Promise<Use[]> {
   const file = side.locate(test.file);
   const directory = side.locate(configStepsOf(test)[0]?.directory ?? '');
   if (!existsSync(file) || !file.endsWith('.hcl')) return [];
@@ -91,13 +91,13 @@ async function usesOfTestFile(test: TestCase, side: Side): Promise<Use[]> {
 }
 
 /** A module by itself, with no variables but the place of the test. */
-export async function useOfFolder(folder: string, side: Side): Promise<Use[]> {
+export async function useOfFolder(folder: string, side: ModuleSide): Promise<Use[]> {
   const example = await readExample(folder, side.folder, []);
   const uses = await usesOfSteps(example, shown(folder, side), { ...side, locate: (path) => path });
   return uses.map((use) => ({ ...use, test: undefined }));
 }
 
-export async function usesOn(side: Side, tests: readonly TestCase[]): Promise<Use[]> {
+export async function usesOn(side: ModuleSide, tests: readonly TestCase[]): Promise<Use[]> {
   const uses: Use[] = [];
   for (const test of tests) {
     const label = `${test.service}/${test.name}`;

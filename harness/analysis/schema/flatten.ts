@@ -2,6 +2,7 @@
 import { UsageError } from '../../model/errors.ts';
 import { type BlockKind, type Field, resourceName, type Schema } from '../../model/schema.ts';
 import { isJsonObject, type Json, type JsonObject, jsonAt } from '../../text/json.ts';
+import { lastSegment } from '../../text/paths.ts';
 
 const MAX_DEPTH = 100;
 
@@ -40,7 +41,7 @@ const GROUPS: [kind: BlockKind, key: string, reshape?: (given: JsonObject) => Js
 export function flattenSchema(document: Json, only?: string): Schema {
   const schema: Schema = new Map();
   for (const [address, body] of entriesAt(document, 'provider_schemas')) {
-    const provider = address.slice(address.lastIndexOf('/') + 1);
+    const provider = lastSegment(address);
     if (only !== undefined && provider !== only) continue;
     const resources = GROUPS.flatMap(([kind, key, reshape]) =>
       entriesAt(body, key).map(

@@ -5,7 +5,7 @@ import { type GoReader, type GoTestOutline, openGoReader } from '../../go/read-t
 import { UsageError } from '../../model/errors.ts';
 import { isImportStep, plansChanges, SAMPLE_CONTEXT, type SourceNote, type TestCase } from '../../model/test.ts';
 import { readText } from '../../text/file.ts';
-import type { Reach } from './go-search.ts';
+import type { ReachedTypes } from './go-search.ts';
 
 export interface HclText {
   hcl: string;
@@ -53,7 +53,7 @@ function moduleTexts(root: string): HclText[] {
 }
 
 /** One file after the other, so that only one file's configs are in memory. */
-export async function* readGoTests(reach: Reach): AsyncGenerator<ReadTest> {
+export async function* readGoTestConfigs(reach: ReachedTypes): AsyncGenerator<ReadTest> {
   if (reach.size === 0) return;
   const reader = await openGoReader();
   for (const [file, tests] of reach) {

@@ -6,11 +6,11 @@ import { readUtf8 } from '../../text/file.ts';
 import type { Repository } from '../git/repository.ts';
 
 /** For each file, its test functions, each with the types that it can reach. */
-export type Reach = Map<string, Map<string, Set<string>>>;
+export type ReachedTypes = Map<string, Map<string, Set<string>>>;
 
 const NOT_VENDORED = [':(exclude,glob)**/vendor/**', ':(exclude,glob)**/testdata/**'];
 
-export async function searchGoTests({ folder, git }: Repository, types: ReadonlySet<string>): Promise<Reach> {
+export async function searchGoTests({ folder, git }: Repository, types: ReadonlySet<string>): Promise<ReachedTypes> {
   if (types.size === 0) return new Map();
   async function listed(...args: string[]): Promise<string[]> {
     const output = (await git(...args, ...NOT_VENDORED)) ?? '';
@@ -28,7 +28,7 @@ export async function searchGoTests({ folder, git }: Repository, types: Readonly
   const mayMatter = ({ text }: { text: string }): boolean =>
     typesIn(text).length > 0 || sharedNames.some((name) => text.includes(name));
 
-  const reach: Reach = new Map();
+  const reach: ReachedTypes = new Map();
   for (const paths of byFolder(testFiles)) {
     const texts = paths.map((path) => ({ path, text: readUtf8(path) }));
     if (!texts.some(mayMatter)) continue;

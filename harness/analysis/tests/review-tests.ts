@@ -6,7 +6,7 @@ import { isGoTest, type TestCase } from '../../model/test.ts';
 import { pathFrom } from '../../text/paths.ts';
 import type { RepositoryChange } from '../git/change.ts';
 import type { Project } from '../project.ts';
-import { functionOf, openExactReader, readGoTests, readSuiteTest, unreadableTest } from './configs.ts';
+import { functionOf, openExactReader, readGoTestConfigs, readSuiteTest, unreadableTest } from './configs.ts';
 import { type EditedFunction, editedGoTests } from './edited.ts';
 import { searchGoTests } from './go-search.ts';
 import { goTestsLeft, suiteTestsLeft } from './left-to-people.ts';
@@ -83,7 +83,7 @@ async function usagesOfGoTests(
     reach.set(file, functions);
   }
   const usages: TestUsage[] = [];
-  for await (const read of readGoTests(reach)) usages.push(await usageOf(read, schema));
+  for await (const read of readGoTestConfigs(reach)) usages.push(await usageOf(read, schema));
   return usages;
 }
 

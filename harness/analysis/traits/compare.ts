@@ -18,7 +18,7 @@ import { filesAtBase } from '../git/base-files.ts';
 import type { Repository } from '../git/repository.ts';
 import type { LineOf } from '../lines.ts';
 import { FROM_THE_SDK } from '../schema/exemptions.ts';
-import { judgeField, type Side } from './rules.ts';
+import { judgeField, type ResourceSide } from './rules.ts';
 import { firstAdded, strayChanges } from './unread-code.ts';
 
 export interface SourceReview {
@@ -60,14 +60,22 @@ async function openSides(repository: Repository, types: ReadonlySet<string>): Pr
 }
 
 /** Of several definitions under one name, the one whose fields are most like those that the provider serves. */
-function sideOf(resource: string, { fields }: ResourceSchema, sources: readonly ResourceSource[]): Side | undefined {
+function sideOf(
+  resource: string,
+  { fields }: ResourceSchema,
+  sources: readonly ResourceSource[],
+): ResourceSide | undefined {
   const likeness = (source: ResourceSource): number =>
     [...source.fields.keys()].reduce((sum, path) => sum + (fields.has(path) ? 1 : -1), 0);
   const [source] = sources.filter((it) => it.resource === resource).sort((a, b) => likeness(b) - likeness(a));
   return source && { schema: fields, source };
 }
 
-function compareResource(resource: string, old: Side, now: Side): Pick<SourceReview, 'breakingChanges' | 'unjudged'> {
+function compareResource(
+  resource: string,
+  old: ResourceSide,
+  now: ResourceSide,
+): Pick<SourceReview, 'breakingChanges' | 'unjudged'> {
   const doubt = now.source.doubt ?? old.source.doubt;
   const unjudged: Unjudged[] = doubt ? [{ resource, reason: doubt.message, at: doubt.at }] : [];
   const breakingChanges: BreakingChange[] = [];

@@ -1,20 +1,20 @@
 // Whether a new `ConflictsWith` or `ExactlyOneOf` refuses a config that the base took. Such a config sets only fields
 // that the base had, and keeps to the base's own groups.
 import { parentOf } from '../../model/schema.ts';
-import type { FieldChange, Side } from './rules.ts';
+import type { FieldChange, ResourceSide } from './rules.ts';
 
 const withParents = (path: string): string[] => (path === '' ? [] : [path, ...withParents(parentOf(path))]);
 
-function excludes({ source }: Side, one: string, other: string): boolean {
+function excludes({ source }: ResourceSide, one: string, other: string): boolean {
   const field = source.fields.get(one);
   return [field?.conflictsWith, field?.exactlyOneOf].some((group) => one !== other && group?.value.includes(other));
 }
 
 /** A conflict between two blocks holds for all that is in them. */
-const wereExclusive = (old: Side, one: string, other: string): boolean =>
+const wereExclusive = (old: ResourceSide, one: string, other: string): boolean =>
   withParents(one).some((a) => withParents(other).some((b) => excludes(old, a, b) || excludes(old, b, a)));
 
-const couldSet = ({ schema }: Side, path: string): boolean => schema.get(path)?.settable === true;
+const couldSet = ({ schema }: ResourceSide, path: string): boolean => schema.get(path)?.settable === true;
 
 export function newConflicts({ path, after, old }: FieldChange): string | undefined {
   const others = (after.conflictsWith?.value ?? []).filter((other) => other !== path && couldSet(old, other));

@@ -5,7 +5,7 @@ import type { FieldSource, ResourceSource, Traits } from '../../model/traits.ts'
 import { brokenExactlyOneOf, newConflicts } from './groups.ts';
 
 /** A resource on one side of the change. */
-export interface Side {
+export interface ResourceSide {
   schema: ReadonlyMap<string, Field>;
   source: ResourceSource;
 }
@@ -14,8 +14,8 @@ export interface FieldChange {
   path: string;
   before: Field & FieldSource;
   after: Field & FieldSource;
-  old: Side;
-  now: Side;
+  old: ResourceSide;
+  now: ResourceSide;
 }
 
 interface TraitRule {

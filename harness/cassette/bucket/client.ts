@@ -21,7 +21,7 @@ export interface StoredObject {
 /** `changed`: the object is no longer the version that was seen. `denied`: this identity may not do that. */
 type Trouble = 'changed' | 'denied' | 'other';
 
-export class BucketError extends UsageError {
+class BucketError extends UsageError {
   readonly trouble: Trouble;
 
   constructor(trouble: Trouble, message: string) {

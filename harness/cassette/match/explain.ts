@@ -3,6 +3,7 @@ import { TestFailure } from '../../model/errors.ts';
 import { describeRequest, type HttpRequest } from '../../model/exchange.ts';
 import type { WireChange } from '../../model/result.ts';
 import type { RulesOf, SetChange } from '../../model/traffic.ts';
+import { lastSegment } from '../../text/paths.ts';
 import { describePhase, type Recorded, rankOf } from '../cassette.ts';
 import type { Bindings } from './bindings.ts';
 import { addedWrite, droppedWrite } from './changed-writes.ts';
@@ -168,7 +169,7 @@ export function explainUnplayed(
   pending: readonly SetChange[] = [],
 ): TestFailure {
   const lines = writes.map(({ request, phase }) => {
-    const name = rulesOf(request).resourceOf(request).split('/').at(-1);
+    const name = lastSegment(rulesOf(request).resourceOf(request));
     return `${describeRequest(request)} (${name}, recorded in ${describePhase(phase)})`;
   });
   const unmade =

@@ -10,6 +10,7 @@
 import { unescape as decodePercent } from 'node:querystring';
 import { isSuccess } from '../../model/exchange.ts';
 import type { RulesOf } from '../../model/traffic.ts';
+import { lastSegment } from '../../text/paths.ts';
 import type { Recorded } from '../cassette.ts';
 import { sharedSetsIn } from './shared-sets.ts';
 
@@ -24,7 +25,6 @@ interface Write {
 }
 
 const parentOf = (resource: string): string => resource.slice(0, resource.lastIndexOf('/'));
-const nameOf = (resource: string): string => resource.slice(resource.lastIndexOf('/') + 1);
 /** Such as `networks/a`. */
 const fullNameOf = (resource: string): string => resource.split('/').slice(-2).join('/');
 
@@ -59,7 +59,7 @@ function writesAmong(entries: readonly Recorded[], rulesOf: RulesOf): Write[] {
     const times = (timesSeen.get(`${phase} ${label}`) ?? 0) + 1;
     timesSeen.set(`${phase} ${label}`, times);
     const id = times === 1 ? label : `${label} (${times})`;
-    const mentions = mentionsIn(`${request.url} ${setChanges.get(entry) ?? request.body}`, nameOf(resource));
+    const mentions = mentionsIn(`${request.url} ${setChanges.get(entry) ?? request.body}`, lastSegment(resource));
     return [{ entry, id, resource, mentions, commutes: setChanges.has(entry) || rules.commutes(request) }];
   });
 }
@@ -83,7 +83,7 @@ export function withOrder(entries: readonly Recorded[], rulesOf: RulesOf): Recor
     const { entry, id, resource, mentions, commutes } = write;
     const history = histories.get(resource) ?? { mentions: new Set() };
     const isDelete = rulesOf(entry.request).isDelete(entry.request);
-    const names = [nameOf(resource), fullNameOf(resource)];
+    const names = [lastSegment(resource), fullNameOf(resource)];
     const earlier = [
       commutes ? history.lastInOrder : history.last,
       ...[...mentions].map((word) => makersByName.get(word)),

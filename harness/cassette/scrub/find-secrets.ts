@@ -72,7 +72,7 @@ function secretsInPairs(text: string): Secret[] {
 }
 
 /** A string that is JSON itself, as `jsonencode` gives, is searched in the same way. */
-export function secretsInJsonOrText(text: string, rules: Rules, depth = 0): Secret[] {
+function secretsInJsonOrText(text: string, rules: Rules, depth = 0): Secret[] {
   const isJson = depth < MAX_NESTING && /^\s*["{[]/.test(text) && parseJson(text) !== undefined;
   if (!isJson) return secretsInText(text, rules);
   const secrets: Secret[] = [];

@@ -3,6 +3,7 @@ import { unescape as decodePercent } from 'node:querystring';
 import type { Exchange, HttpRequest, HttpResponse } from '../../model/exchange.ts';
 import type { TrafficRules } from '../../model/traffic.ts';
 import { parseJson, stringAt } from '../../text/json.ts';
+import { lastSegment } from '../../text/paths.ts';
 import { plainUrlOf, restTraffic } from '../rest.ts';
 
 const READ_BY_POST = /\/(list\w*|sharedKeys|checkNameAvailability)$/i;
@@ -26,7 +27,7 @@ export function isRunning({ status, body }: HttpResponse): boolean {
 /** The provider waits for a deletion by reading the resource until it is gone. */
 export function describeWait({ request, response }: Exchange): string | undefined {
   if (request.method !== 'GET') return undefined;
-  const name = pathOf(request).split('/').at(-1);
+  const name = lastSegment(pathOf(request));
   if (isPoll(request)) return isRunning(response) ? `operation ${name}` : undefined;
   const state = stringAt(parseJson(response.body), 'properties', 'provisioningState');
   // Creating, Updating, Deleting and the like. The list differs from service to service.

@@ -2,13 +2,14 @@
 import type { Exchange } from '../../model/exchange.ts';
 import { type Deletion, isTestName, type Leftover, type ReadJson, type SweepRules } from '../../model/sweep.ts';
 import { type Json, jsonAt, listAt, parseJson, stringAt } from '../../text/json.ts';
+import { lastSegment } from '../../text/paths.ts';
 
 const container = (project: string): string => `https://container.googleapis.com/v1/projects/${project}`;
 const compute = (project: string): string => `https://compute.googleapis.com/compute/v1/projects/${project}`;
 const BUCKETS = 'https://storage.googleapis.com/storage/v1/b';
 
 const nameOf = (item: Json): string => stringAt(item, 'name') ?? '';
-const lastPart = (link = ''): string => link.slice(link.lastIndexOf('/') + 1);
+const lastPart = (link = ''): string => lastSegment(link);
 
 async function* pagesOf(url: string, read: ReadJson): AsyncGenerator<Json> {
   const seen = new Set<string>();

@@ -10,7 +10,7 @@ import type { Programs } from '../../terraform/install/programs.ts';
 import { EXE, PROVIDER_PREFIX } from '../../terraform/install/release.ts';
 import { counted } from '../../text/markdown.ts';
 import type { Caller } from '../caller.ts';
-import { type GoRunner, type Target, withGo } from './go-runner.ts';
+import { type BuildTarget, type GoRunner, withGo } from './go-runner.ts';
 import { readSources, type Sources } from './sources.ts';
 
 /** How many entries each folder of the cache keeps. Every build brings a schema and its sensitive paths with it. */
@@ -18,18 +18,18 @@ const MOST_ENTRIES = { builds: 8, schemas: 32, sensitive: 32 };
 
 const cacheOf = ({ env, root }: Caller): string => cacheFolderOf(env, root);
 
-const inCache = <T>(target: Target, caller: Caller, work: (go: GoRunner) => Promise<T>): Promise<T> =>
+const inCache = <T>(target: BuildTarget, caller: Caller, work: (go: GoRunner) => Promise<T>): Promise<T> =>
   withGo(target, join(cacheOf(caller), 'building'), caller, work);
 
-const describe = ({ name, base }: Target): string =>
+const describe = ({ name, base }: BuildTarget): string =>
   base ? `${name} at the base, ${base.base.slice(0, 10)}` : `${name} from the work tree`;
 
 /** The same for two targets that make the same binary. Nothing is compiled. */
-export const digestOfTarget = (target: Target, caller: Caller): Promise<string> =>
+export const digestOfTarget = (target: BuildTarget, caller: Caller): Promise<string> =>
   inCache(target, caller, async (go) => (await readSources(go.ask, target.base, go.scratch)).digest);
 
 /** The path of the binary. Throws a BuildFailure where it does not compile. */
-export function buildProvider(target: Target, caller: Caller): Promise<string> {
+export function buildProvider(target: BuildTarget, caller: Caller): Promise<string> {
   const cache = cacheOf(caller);
   const binaryOf = ({ digest }: Sources): string => join(cache, 'builds', digest, PROVIDER_PREFIX + target.name + EXE);
   return inCache(target, caller, async (go) => {
@@ -49,7 +49,7 @@ export function buildProvider(target: Target, caller: Caller): Promise<string> {
   });
 }
 
-async function compile(target: Target, go: GoRunner, { flags }: Sources, binary: string): Promise<void> {
+async function compile(target: BuildTarget, go: GoRunner, { flags }: Sources, binary: string): Promise<void> {
   console.error(`Building ${describe(target)}`);
   const started = performance.now();
   let packages = 0;

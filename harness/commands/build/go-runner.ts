@@ -10,7 +10,7 @@ import { Janitor, OWN_GROUP } from '../../terraform/janitor.ts';
 import type { Caller } from '../caller.ts';
 import type { AskGo } from './sources.ts';
 
-export interface Target {
+export interface BuildTarget {
   /** The provider's name, such as `google`. */
   name: string;
   /** The folder of its `go.mod` and its main package. */
@@ -31,7 +31,7 @@ const MOST_WORDS = 4000;
 
 /** `scratch` is made in `parent`, so that a file can be moved from the one to the other by a rename. */
 export async function withGo<T>(
-  target: Target,
+  target: BuildTarget,
   parent: string,
   caller: Caller,
   work: (runner: GoRunner) => Promise<T>,

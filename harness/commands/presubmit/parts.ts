@@ -13,17 +13,17 @@ import { loadTests } from '../load-tests.ts';
 import { type RunOptions, settingsOf } from '../settings.ts';
 import { type ChosenTests, chooseTests, type Selection } from './scope.ts';
 
-export interface Part extends ChosenTests {
+export interface RunPart extends ChosenTests {
   /** Absent for the project's own tests. */
   provider?: string;
   settings: RunSettings;
 }
 
-const serviceIn = ({ provider }: Part, service: string): string => (provider ? `${provider}/${service}` : service);
+const serviceIn = ({ provider }: RunPart, service: string): string => (provider ? `${provider}/${service}` : service);
 
-export const idIn = (part: Part, { service, name }: TestId): TestId => ({ service: serviceIn(part, service), name });
+export const idIn = (part: RunPart, { service, name }: TestId): TestId => ({ service: serviceIn(part, service), name });
 
-export function resultIn(part: Part, test: TestResult): TestResult {
+export function resultIn(part: RunPart, test: TestResult): TestResult {
   const renamed = { ...test, ...idIn(part, test) };
   if (!test.attempts) return renamed;
   const { replay, recording } = test.attempts;
@@ -48,14 +48,14 @@ export async function chooseParts(
   options: RunOptions,
   settings: RunSettings,
   caller: Caller,
-): Promise<Part[]> {
+): Promise<RunPart[]> {
   if (checkouts.length < 2) return [{ ...(await chooseTests(selection, settings)), settings }];
   const { files, grep } = selection;
   const { root, programs } = settings;
   const ownerOf = (file: string): Checkout | undefined => checkouts.find((checkout) => isIn(checkout, file, root));
   // Where nothing differs at all every test runs, as it does with one repository.
   const isAnyChanged = checkouts.some(({ change }) => change.paths.length > 0);
-  const parts: Part[] = [];
+  const parts: RunPart[] = [];
 
   for (const checkout of checkouts) {
     const { name, change } = checkout;
@@ -79,7 +79,7 @@ export async function chooseParts(
 }
 
 /** A pattern may well match in one provider only. */
-function narrow(parts: Part[], grep: RegExp): Part[] {
+function narrow(parts: RunPart[], grep: RegExp): RunPart[] {
   if (parts.every(({ tests }) => tests.length === 0)) return parts;
   const matching = parts
     .map((part) => ({ ...part, tests: part.tests.filter(({ name }) => grep.test(name)) }))
@@ -88,7 +88,7 @@ function narrow(parts: Part[], grep: RegExp): Part[] {
   return matching;
 }
 
-export function scopeOf(parts: readonly Part[]): Scope {
+export function scopeOf(parts: readonly RunPart[]): Scope {
   const [first] = parts;
   if (first && parts.length === 1 && !first.provider) return first.scope;
   const servicesOf = (pick: (scope: Scope) => string[] | undefined): string[] =>

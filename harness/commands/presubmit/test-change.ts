@@ -1,5 +1,4 @@
 // Runs this machine's share of the chosen tests, and records where it may.
-
 import type { RepositoryChange } from '../../analysis/git/change.ts';
 import { toleratingReadOnly } from '../../cassette/bucket/read-only.ts';
 import type { Mode, RunResult, TestResult } from '../../model/result.ts';
@@ -14,12 +13,12 @@ import { createReporter } from '../result-output.ts';
 import { takeShard, warnOfNeedlessAllowances } from '../select-tests.ts';
 import type { RunOptions } from '../settings.ts';
 import { withBucketFacts } from './bucket-changes.ts';
-import { idIn, type Part, resultIn } from './parts.ts';
+import { idIn, type RunPart, resultIn } from './parts.ts';
 import { withReplacements } from './replacements.ts';
 import { replayAndRecord } from './replay-and-record.ts';
 
 export async function testChange(
-  parts: readonly Part[],
+  parts: readonly RunPart[],
   changes: readonly RepositoryChange[],
   { allow = [], shard, upstream }: RunOptions,
   caller: Caller,
@@ -41,7 +40,7 @@ export async function testChange(
 }
 
 async function testPart(
-  part: Part,
+  part: RunPart,
   hasUpstream: boolean,
   interruption: Interruption,
   caller: Caller,

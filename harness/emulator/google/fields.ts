@@ -54,7 +54,5 @@ export function fillIn(message: JsonObject, table: FieldTable): JsonObject {
 export const isEmptyAt = (message: Json | undefined, path: string): boolean =>
   Object.keys(objectAt(message, path)).length === 0;
 
-export const lastSegment = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
-
 /** The part of a link from `projects/` on. */
 export const relativeName = (link: string): string => link.replace(/^.*?(?=projects\/)/, '');

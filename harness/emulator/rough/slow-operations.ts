@@ -1,6 +1,7 @@
 // Some operations of GKE, Compute and AKS take more polls. The first polls are answered here, as "still running".
 import { type HttpResponse, jsonResponse } from '../../model/exchange.ts';
-import { lastSegment, textAt } from '../google/fields.ts';
+import { lastSegment } from '../../text/paths.ts';
+import { textAt } from '../google/fields.ts';
 import { type Habit, messageIn, pathOf, withFields } from './habit.ts';
 
 /** A provider waits up to 10 s between polls, so a larger share would make a test much longer. */

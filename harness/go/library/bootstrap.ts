@@ -8,7 +8,7 @@ import { type Call, GoMap, type Native, type Note, Struct, type Value, variableO
 import { areStrings } from './strings.ts';
 
 /** What a test needs around it. */
-export interface Surroundings {
+export interface Needs {
   /** HCL blocks, by the name that the Go test asked for. */
   fixtures: Map<string, { label: string; hcl: string }>;
   /** Names that a test uses as it asked for them, and the fixtures that they now mean. */
@@ -42,7 +42,7 @@ function subnetArguments(overrides: Value): string[] | undefined {
 }
 
 /** Networks and subnets are quick to make and to delete, so each test gets its own. */
-function networkNatives(context: StepContext, around: () => Surroundings): Record<string, Native> {
+function networkNatives(context: StepContext, around: () => Needs): Record<string, Native> {
   function declare(type: string, kind: string, wanted: string, lines: string[]): string {
     const { fixtures } = around();
     const key = `${kind} ${wanted}`;
@@ -89,7 +89,7 @@ function constant(name: string, { machine, site, home }: Call): string {
  * A key ring can never be deleted, a storage pool holds 10 TB, and taking back a role could break a test that runs
  * beside this one. So these keep the provider's own shared names, and the project must have them already.
  */
-function prerequisiteNatives({ project, zone }: StepContext, around: () => Surroundings): Record<string, Native> {
+function prerequisiteNatives({ project, zone }: StepContext, around: () => Needs): Record<string, Native> {
   const need = (what: string, { machine, site }: Call): void => {
     around().prerequisites.push(machine.note(site, what));
   };
@@ -137,7 +137,7 @@ const apiClient: Native = (_args, { machine, site }) => {
   throw new UnreadableCode(message, site);
 };
 
-export const bootstrapNatives = (context: StepContext, around: () => Surroundings): Record<string, Native> => ({
+export const bootstrapNatives = (context: StepContext, around: () => Needs): Record<string, Native> => ({
   ...networkNatives(context, around),
   ...prerequisiteNatives(context, around),
   BootstrapConfig: apiClient,

@@ -3,7 +3,7 @@ import type { SourceLine } from '../../model/findings.ts';
 import type { UnreadCode } from '../../model/traits.ts';
 import { type Code, textOf, withoutComments, withoutLayout } from '../code/file.ts';
 import { Closure, Unknown, type Value, withoutType } from '../language/values.ts';
-import type { Reach } from './reach.ts';
+import type { UsedCode } from './reach.ts';
 import { callIn, describe, lineOf } from './traits.ts';
 
 /** The groups are a key that is spelt out, and a variable that holds one. */
@@ -12,7 +12,7 @@ const FORCE_NEW_CALL = /\.ForceNew\(\s*(?:(?:fmt\.Sprintf\()?"([^"]+)"[,)]|(\w+)
 /** Either a key, or the code that may force a key which is not known. */
 export type Forcing = { key: string; at: SourceLine } | UnreadCode;
 
-function forcingsInClosure(closure: Closure, reach: Reach): Forcing[] {
+function forcingsInClosure(closure: Closure, reach: UsedCode): Forcing[] {
   const pieces = reach.from([closure.code]);
   function keyIn(piece: Code, [, spelt, variable = '']: RegExpMatchArray): Value {
     const captured = piece === closure.code ? closure.scope.variable(variable)?.value : undefined;
@@ -29,7 +29,7 @@ function forcingsInClosure(closure: Closure, reach: Reach): Forcing[] {
   );
 }
 
-export function forcingsIn(customizer: Value, at: SourceLine, reach: Reach): Forcing[] {
+export function forcingsIn(customizer: Value, at: SourceLine, reach: UsedCode): Forcing[] {
   if (customizer instanceof Closure) return forcingsInClosure(customizer, reach);
   if (!(customizer instanceof Unknown)) return [];
   const { name, args } = callIn(customizer);

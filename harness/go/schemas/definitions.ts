@@ -5,6 +5,7 @@
 //   func (r *disk) Metadata(…) { resp.TypeName = … }        the plugin framework
 //   func resourceAcmeDisk() *schema.Resource                only where none of those names it
 import type { BlockKind } from '../../model/schema.ts';
+import { lastSegment } from '../../text/paths.ts';
 import type { Codebase } from '../code/codebase.ts';
 import { type Declaration, type GoFile, textOf } from '../code/file.ts';
 import { type Syntax, UnreadableCode } from '../code/syntax.ts';
@@ -79,7 +80,7 @@ function* frameworkTypesOf(file: GoFile, codebase: Codebase, provider: string): 
     if (!name.endsWith('.Metadata')) continue;
     const method = (other: string): Declaration | undefined => codebase.find(file, name.replace(/Metadata$/, other));
     const library = file.imports.get(METADATA_REQUEST.exec(textOf(metadata))?.[1] ?? '');
-    const kind = KINDS_BY_PACKAGE[library?.split('/').at(-1) ?? ''];
+    const kind = KINDS_BY_PACKAGE[lastSegment(library ?? '')];
     const [schema, validators] = [method('Schema'), method('ConfigValidators')];
     const type = kind && schema && typeNameOf(metadata, provider, codebase);
     if (type) yield [type, { library: 'framework', kind, code: validators ? [schema, validators] : [schema] }];

@@ -16,7 +16,7 @@ import { Closure, Struct, type Value, variableOf, withoutType } from '../languag
 import type { Definition } from './definitions.ts';
 import { fieldsOfFrameworkSchema } from './framework.ts';
 import { FIELD, SchemaMachine } from './machine.ts';
-import type { Reach } from './reach.ts';
+import type { UsedCode } from './reach.ts';
 import { readSdkResource } from './sdk.ts';
 import { lineOf, structIn } from './traits.ts';
 
@@ -82,7 +82,7 @@ function resultOf(value: Value, site: Syntax, machine: SchemaMachine): Value {
 const kindOf = ({ unread, fields }: Struct): BlockKind =>
   [...unread, ...fields.keys()].some((field) => field.startsWith('Create')) ? 'resource' : 'data';
 
-function readSdk(code: Syntax | Declaration, machine: SchemaMachine, reach: Reach): Reading | undefined {
+function readSdk(code: Syntax | Declaration, machine: SchemaMachine, reach: UsedCode): Reading | undefined {
   const site = code instanceof Syntax ? code : machine.codebase.syntax(code);
   const value =
     code instanceof Syntax ? evaluate(code, new Scope(machine, code.file)) : functionOf(code, 'func', machine);
@@ -98,7 +98,7 @@ export function evaluateDefinition(
   type: string,
   definition: Definition,
   codebase: Codebase,
-  reach: Reach,
+  reach: UsedCode,
 ): ResourceSource | undefined {
   const machine = new SchemaMachine(codebase);
   const [code] = definition.code;

@@ -20,7 +20,7 @@ function namesIn(code: Code): string[] {
   return names;
 }
 
-export class Reach {
+export class UsedCode {
   readonly #codebase: Codebase;
   readonly #used = new Map<Code, Declaration[]>();
 

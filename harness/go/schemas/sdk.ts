@@ -4,7 +4,7 @@ import type { FieldSource, ResourceSource, Trait, Traits } from '../../model/tra
 import type { Struct, Value } from '../language/values.ts';
 import { forcingsIn } from './customize-diff.ts';
 import { withoutIndexes } from './paths.ts';
-import type { Reach } from './reach.ts';
+import type { UsedCode } from './reach.ts';
 import {
   callIn,
   describe,
@@ -93,7 +93,7 @@ function* fieldsIn(schemas: Value, prefix: string): Generator<[string, FieldSour
 export function readSdkResource(
   resource: Struct,
   at: SourceLine,
-  reach: Reach,
+  reach: UsedCode,
 ): Pick<ResourceSource, 'fields' | 'unreadForcings'> {
   const fields = new Map(fieldsIn(valueAt(resource, 'Schema'), ''));
   const forcings = forcingsIn(valueAt(resource, 'CustomizeDiff'), lineOfKey(resource, 'CustomizeDiff', at), reach);

@@ -6,12 +6,12 @@ import type { Codebase } from '../code/codebase.ts';
 import { type Code, type GoFile, textOf } from '../code/file.ts';
 import { type Definitions, findDefinitions } from './definitions.ts';
 import { evaluateDefinition } from './evaluate.ts';
-import { Reach } from './reach.ts';
+import { UsedCode } from './reach.ts';
 import { lineOf } from './traits.ts';
 
 export class ProviderSource {
   readonly #codebase: Codebase;
-  readonly #reach: Reach;
+  readonly #reach: UsedCode;
   readonly #definitions: Definitions;
   readonly #paths: ReadonlySet<string>;
   readonly #types: ReadonlySet<string>;
@@ -22,7 +22,7 @@ export class ProviderSource {
     this.#codebase = codebase;
     this.#paths = new Set(paths);
     this.#types = types;
-    this.#reach = new Reach(codebase);
+    this.#reach = new UsedCode(codebase);
     this.#definitions = findDefinitions(codebase, paths, types);
   }
 

@@ -1,5 +1,4 @@
 // What a module declares, by the names that a report gives them: `var.NAME`, `output.NAME`, and addresses.
-
 import { join } from 'node:path';
 import type { SourceLine } from '../../model/findings.ts';
 import type { SourceNote } from '../../model/test.ts';
@@ -8,10 +7,10 @@ import { rootOf } from '../outline.ts';
 import { type HclBlock, type HclExpression, HclSyntaxError, parseHcl } from '../parse.ts';
 import type { Module } from './tree.ts';
 
-export const FIELD_KINDS = ['variable', 'output', 'resource', 'module'] as const;
+const FIELD_KINDS = ['variable', 'output', 'resource', 'module'] as const;
 export type FieldKind = (typeof FIELD_KINDS)[number];
 
-export interface Field {
+export interface DeclaredField {
   /** As a report names it. */
   field: string;
   kind: FieldKind;
@@ -23,7 +22,7 @@ export interface Field {
 }
 
 export interface Declarations {
-  fields: ReadonlyMap<string, Field>;
+  fields: ReadonlyMap<string, DeclaredField>;
   locals: ReadonlyMap<string, HclExpression>;
   /** Every top-level block. */
   blocks: readonly HclBlock[];
@@ -53,7 +52,7 @@ export async function declarationsOf({ folder, files }: Pick<Module, 'folder' | 
   const inOrder = [...files].sort(([a], [b]) => Number(isOverride(a)) - Number(isOverride(b)));
   const read = await Promise.all(inOrder.map(([name, text]) => readFile(join(folder, name), text)));
   const blocks = read.flatMap((file) => file.blocks);
-  const fields = new Map<string, Field>();
+  const fields = new Map<string, DeclaredField>();
   for (const { type, labels, attributes, file, line } of blocks) {
     const kind = FIELD_KINDS.find((it) => it === type);
     if (kind === undefined) continue;
@@ -71,10 +70,11 @@ export async function declarationsOf({ folder, files }: Pick<Module, 'folder' | 
   return { fields, locals, blocks, faults: read.flatMap(({ fault }) => fault ?? []) };
 }
 
-export const fieldsOfKind = ({ fields }: Declarations, ...kinds: FieldKind[]): Field[] =>
+export const fieldsOfKind = ({ fields }: Declarations, ...kinds: FieldKind[]): DeclaredField[] =>
   [...fields.values()].filter(({ kind }) => kinds.includes(kind));
 
-export const isRequired = ({ kind, attributes }: Field): boolean => kind === 'variable' && !attributes.has('default');
+export const isRequired = ({ kind, attributes }: DeclaredField): boolean =>
+  kind === 'variable' && !attributes.has('default');
 
 /** `module.a["x"].google_b.c[0]` gives `module.a.google_b.c`. */
 export const withoutKeys = (address: string): string => address.replace(/\s*\[(?:"(?:[^"\\]|\\.)*"|[^\]]*)\]/g, '');

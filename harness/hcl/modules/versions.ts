@@ -8,7 +8,7 @@ import { outlineOf } from '../outline.ts';
 import { HclSyntaxError, parseHcl } from '../parse.ts';
 import type { Module } from './tree.ts';
 
-export const LOCK_FILE = '.terraform.lock.hcl';
+const LOCK_FILE = '.terraform.lock.hcl';
 
 /** Versions by `namespace/name`. */
 export type Pins = Record<string, string>;

@@ -2,13 +2,13 @@
 import { backticksAround, code } from '../../text/markdown.ts';
 
 /** A block, or nothing where a condition left it out. */
-export type Part = string | false | undefined;
+export type OptionalBlock = string | false | undefined;
 
 /** Blocks one after the other. Empty ones are left out. */
-export const paragraphs = (...parts: readonly Part[]): string => parts.filter(Boolean).join('\n\n');
+export const paragraphs = (...parts: readonly OptionalBlock[]): string => parts.filter(Boolean).join('\n\n');
 
 /** A heading and its parts, or '' where every part is empty. */
-export function section(title: string, parts: readonly Part[], level = 2): string {
+export function section(title: string, parts: readonly OptionalBlock[], level = 2): string {
   const body = paragraphs(...parts);
   return body && `${'#'.repeat(level)} ${title}\n\n${body}`;
 }
@@ -36,12 +36,12 @@ export function table(head: readonly string[], rows: readonly (readonly (string 
 export type AlertKind = 'NOTE' | 'TIP' | 'IMPORTANT' | 'WARNING' | 'CAUTION';
 
 /** GitHub shows an alert only at the top level: not in a list or in `details`. */
-export const alert = (kind: AlertKind, ...parts: readonly Part[]): string =>
+export const alert = (kind: AlertKind, ...parts: readonly OptionalBlock[]): string =>
   `[!${kind}]\n${paragraphs(...parts)}`
     .split('\n')
     .map((line) => (line === '' ? '>' : `> ${line}`))
     .join('\n');
 
 /** A block that is folded until it is clicked. `summary` is not escaped, so it must never hold a user's text. */
-export const details = (summary: string, ...parts: readonly Part[]): string =>
+export const details = (summary: string, ...parts: readonly OptionalBlock[]): string =>
   paragraphs(`<details><summary>${summary}</summary>`, ...parts, '</details>');

@@ -1,7 +1,7 @@
 // The sections on tests: fields that none sets, tests that only a person can run, and configs that could not be read.
 import { type Findings, isAboutModule, type ManualTest, type MissingTests } from '../../model/findings.ts';
 import { code, counted, text } from '../../text/markdown.ts';
-import { alert, bullets, codeList, fence, type Part, paragraphs, section } from './blocks.ts';
+import { alert, bullets, codeList, fence, type OptionalBlock, paragraphs, section } from './blocks.ts';
 
 const fileAndLine = ({ file, line }: { file: string; line?: number }): string => code(line ? `${file}:${line}` : file);
 
@@ -71,7 +71,7 @@ export function manualVerificationSection({ manualVerification, manualTests }: F
   const tests = manualTests.filter(({ name }) => manualVerification.includes(name));
   const added = tests.filter(({ ranBefore }) => !ranBefore);
   const stopped = tests.filter(({ ranBefore }) => ranBefore);
-  const list = (sentence: string, some: ManualTest[]): Part =>
+  const list = (sentence: string, some: ManualTest[]): OptionalBlock =>
     some.length > 0 && paragraphs(`${sentence} Run by hand before merging:`, manualTestList(some));
   return section('Manual Verification Required', [
     tests.length > 0 &&

@@ -11,7 +11,7 @@ import {
 import { code, counted, text } from '../../text/markdown.ts';
 import { printable } from '../plain-text.ts';
 import { recordCommands } from '../record-commands.ts';
-import { fence, type Part, paragraphs, table } from './blocks.ts';
+import { fence, type OptionalBlock, paragraphs, table } from './blocks.ts';
 import { endedAbruptly, failureDetails, nameOf, wireChanges } from './test-details.ts';
 
 const SOURCES = {
@@ -23,7 +23,7 @@ const SOURCES = {
 
 const awaitsRecording = (test: TestResult): boolean => !test.attempts && !test.upstream && needsRecording(test);
 
-export function recordingStep(tests: TestResult[], selection: RunResult['selection']): Part[] {
+export function recordingStep(tests: TestResult[], selection: RunResult['selection']): OptionalBlock[] {
   const tried = tests.filter((test) => test.attempts);
   const waiting = tests.filter(awaitsRecording);
   return [
@@ -36,7 +36,7 @@ export function recordingStep(tests: TestResult[], selection: RunResult['selecti
   ];
 }
 
-export function howToRecord(all: TestResult[], selection: RunResult['selection']): Part {
+export function howToRecord(all: TestResult[], selection: RunResult['selection']): OptionalBlock {
   const tests = all.filter(awaitsRecording);
   const commands = recordCommands(tests, all, selection);
   const ofCloud = tests.filter((test) => isFromCloud(test.cassette?.source));

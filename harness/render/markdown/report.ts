@@ -7,7 +7,7 @@ import type { Concern, Verdict } from '../../verdict/verdict.ts';
 import { describeConcern } from '../concerns.ts';
 import { withoutMachinePaths } from '../machine-paths.ts';
 import { describeTotals, totalsOf } from '../totals.ts';
-import { alert, bullets, type Part, paragraphs } from './blocks.ts';
+import { alert, bullets, type OptionalBlock, paragraphs } from './blocks.ts';
 import { findingsSections, notCheckedNote } from './findings.ts';
 import { opening } from './opening.ts';
 import { resultsSections } from './results.ts';
@@ -61,7 +61,7 @@ export function summarize({ blocking, lifted }: Verdict, results: RunResult | un
 
 export function closingAlert({ blocking, notable, lifted }: Verdict): string {
   if (blocking.length + notable.length + lifted.length === 0) return alert('TIP', 'Nothing needs attention.');
-  const list = (heading: string, concerns: Concern[]): Part =>
+  const list = (heading: string, concerns: Concern[]): OptionalBlock =>
     concerns.length > 0 && paragraphs(heading, bullets(concerns.map((concern) => describeConcern(concern, code))));
   const overrides = lifted.map(
     ({ concern, label }) => `${code(label)} lifts the block on ${describeConcern(concern, code)}`,

@@ -8,7 +8,7 @@ import type { Terraform } from '../../terraform/terraform.ts';
 import { stringAt } from '../../text/json.ts';
 
 /** The request of a known resource failed the test. */
-export class FaultOfResource extends TestFailure {
+class FaultOfResource extends TestFailure {
   readonly fault: TestFailure;
   readonly address: string;
 

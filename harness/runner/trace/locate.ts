@@ -1,13 +1,14 @@
 // Adds to a failure the line of the user's own file that it is about, and the HCL that Terraform cites.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { SourceLine } from '../../model/findings.ts';
 import type { Failure } from '../../model/result.ts';
 import type { TestCase } from '../../model/test.ts';
 import type { Snapshot } from '../../session/journal.ts';
 import { readText } from '../../text/file.ts';
 import { pathFrom } from '../../text/paths.ts';
 import { shownConfig } from './shown-config.ts';
-import { lineOfHcl, lineOfStep, type SourceLine } from './source-line.ts';
+import { lineOfHcl, lineOfStep } from './source-line.ts';
 
 /** How Terraform names a place in a config. */
 const CITATION = /([^\s(]+\.(?:tf|tofu|hcl)) line (\d+)/g;
@@ -21,6 +22,8 @@ interface Cited {
   line: number;
   text: string;
   source: SourceLine | undefined;
+  /** Whether Terraform read the user's own file, and not a config that a test put together. */
+  isOwnFile?: boolean;
 }
 
 function citedIn(message: string, test: TestCase, { config, moduleFolder }: Snapshot): Cited[] {
@@ -30,8 +33,14 @@ function citedIn(message: string, test: TestCase, { config, moduleFolder }: Snap
     const text = config.get(name);
     if (moduleFolder === undefined) return text ? { name, line, text, source: lineOfHcl(test, text, line) } : [];
     const file = resolve(moduleFolder, name);
-    return existsSync(file) ? { name, line, text: readText(file), source: { file, line } } : [];
+    return existsSync(file) ? { name, line, text: readText(file), source: { file, line }, isOwnFile: true } : [];
   });
+}
+
+function headingOf({ name, line, source, isOwnFile }: Cited, root: string): string {
+  if (source === undefined) return `Line ${line} of ${name}:`;
+  const file = pathFrom(root, source.file);
+  return isOwnFile ? `Line ${line} of ${file}:` : `Line ${line} of ${name}, from ${file}:${source.line}:`;
 }
 
 function excerptOf(text: string, line: number, redact: (text: string) => string): string[] {
@@ -52,10 +61,10 @@ export function located(
   redact: (text: string) => string,
 ): Failure {
   const cited = snapshot ? citedIn(failure.message, test, snapshot) : [];
-  const excerpts = cited.flatMap((it) => {
-    const origin = it.source ? `, from ${pathFrom(root, it.source.file)}:${it.source.line}` : '';
-    return [`Line ${it.line} of ${it.name}${origin}:`, ...excerptOf(shownConfig(it.text, snapshot), it.line, redact)];
-  });
+  const excerpts = cited.flatMap((it) => [
+    headingOf(it, root),
+    ...excerptOf(shownConfig(it.text, snapshot), it.line, redact),
+  ]);
   if (cited.length > 0 && !snapshot?.isParsed) excerpts.push(NO_VALUES);
   const isWritten = test.line !== undefined;
   const source = cited[0]?.source ?? (isWritten ? lineOfStep(test, failure.step) : undefined);

@@ -4,14 +4,9 @@
 // read as a template, in which `${name}` or `%s` stands for anything. The place wins where most of the config fits.
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { SourceLine } from '../../model/findings.ts';
 import { isGoTest, SAMPLE_CONTEXT, type TestCase } from '../../model/test.ts';
 import { readText } from '../../text/file.ts';
-
-export interface SourceLine {
-  /** Absolute. */
-  file: string;
-  line: number;
-}
 
 const PLACEHOLDER = /\\?\$\{.*?\}|%\{\w+\}|%(?:\[\d+\])?[-#+.\d]*[a-z]/;
 const DECLARATION = /^(?:export )?(?:func|function|const|var) (\w+)/;

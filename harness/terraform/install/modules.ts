@@ -10,7 +10,7 @@ import { installedModules } from '../modules.ts';
 import { spawnTerraform } from '../process.ts';
 import type { TerraformProgram } from './programs.ts';
 
-export interface Downloader {
+export interface ModuleDownloadOptions {
   terraform: TerraformProgram;
   cacheFolder: string;
   env: Environment;
@@ -24,7 +24,7 @@ const KEY = 'wanted';
 export async function downloadModule(
   source: string,
   version: string | undefined,
-  { terraform, cacheFolder, env, signal, janitor }: Downloader,
+  { terraform, cacheFolder, env, signal, janitor }: ModuleDownloadOptions,
 ): Promise<string> {
   const digest = createHash('sha256')
     .update(JSON.stringify([source, version]))

@@ -8,8 +8,8 @@ import { getKubernetes, type KubernetesPrograms } from './kubernetes.ts';
 import { findLocalBinary, findOnPath } from './local.ts';
 import { EXE, PLATFORM, PROVIDER_PREFIX, type Progress, type Release } from './release.ts';
 
-export const DEFAULT_TERRAFORM = '1.15.5';
-export const DEFAULT_OPENTOFU = '1.11.5';
+const DEFAULT_TERRAFORM = '1.15.5';
+const DEFAULT_OPENTOFU = '1.11.5';
 const DEFAULT_GOOGLE = '7.33.0';
 
 /** Releases that conda-forge has too. It has no google-beta. */

@@ -9,6 +9,7 @@ import {
   type ServerHttp2Stream,
 } from 'node:http2';
 import { isLarge } from '../../text/large.ts';
+import { lastSegment } from '../../text/paths.ts';
 import { fieldsOf, joinFields, keyOfMapEntry, type ProtobufField } from '../../text/protobuf.ts';
 import { type Backend, Backends, connectToProvider } from './backends.ts';
 import { call, ignoreError, isOk, OK, passOn, readRequest, reply, SETTINGS, type Status } from './grpc.ts';
@@ -192,7 +193,7 @@ export async function startRelay(
 
   async function serve(stream: ServerHttp2Stream, headers: IncomingHttpHeaders): Promise<void> {
     const path = String(headers[':path']);
-    const method = path.slice(path.lastIndexOf('/') + 1);
+    const method = lastSegment(path);
     const connection = stream.session ?? stream;
     const typeMaps = REMEMBERED_CALLS[method];
     if (path === '/plugin.GRPCController/Shutdown') {

@@ -4,6 +4,7 @@
 // a new relay, which has the answers of the one before it.
 import { join } from 'node:path';
 import type { SensitivePaths } from '../../model/schema.ts';
+import { lastSegment } from '../../text/paths.ts';
 import { type Answers, type Relay, startRelay } from './relay.ts';
 import { type ProtocolVersion, sensitivePathsIn, worksUnasked } from './schema.ts';
 
@@ -51,7 +52,7 @@ export class TestProviders {
     for (const [address, attachment] of Object.entries(given)) {
       const { Addr, ProtocolVersion: version } = attachment;
       if (Addr.Network !== 'unix') continue;
-      const name = address.slice(address.lastIndexOf('/') + 1);
+      const name = lastSegment(address);
       const socket = sockets.get(Addr.String) ?? this.#newSocket();
       attachments[address] = { ...attachment, Addr: { ...Addr, String: socket } };
       if (sockets.has(Addr.String)) continue;

@@ -1,6 +1,7 @@
 // The instance group managers behind node pools, from which the provider learns a pool's size.
 import type { JsonObject } from '../../../text/json.ts';
-import { lastSegment, textAt } from '../fields.ts';
+import { lastSegment } from '../../../text/paths.ts';
+import { textAt } from '../fields.ts';
 import { instanceGroupsOf } from '../gke/names.ts';
 import { digitsOf } from '../ids.ts';
 import type { GoogleCloud } from '../state.ts';

@@ -1,7 +1,8 @@
 // The part of the Compute API that clusters need, v1 and beta alike.
 import type { JsonObject } from '../../../text/json.ts';
+import { lastSegment } from '../../../text/paths.ts';
 import { type Answer, apiMethods, type Call } from '../api-method.ts';
-import { lastSegment, objectsAt, textAt } from '../fields.ts';
+import { objectsAt, textAt } from '../fields.ts';
 import { digitsOf } from '../ids.ts';
 import { LISTED_REGIONS, regionOf, zonesOf } from '../locations.ts';
 import { resourcesIn } from '../state.ts';

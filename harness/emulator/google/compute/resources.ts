@@ -1,8 +1,9 @@
 // Creates, reads, changes and deletes the Compute resources of kinds.ts. Their operations are done when first seen.
 import type { JsonObject } from '../../../text/json.ts';
+import { lastSegment } from '../../../text/paths.ts';
 import type { Call } from '../api-method.ts';
 import { alreadyExists, inUse, invalid } from '../errors.ts';
-import { fillIn, lastSegment, relativeName, textAt } from '../fields.ts';
+import { fillIn, relativeName, textAt } from '../fields.ts';
 import { clusterName } from '../gke/names.ts';
 import { digitsOf, now, uuidOf } from '../ids.ts';
 import { LISTED_REGIONS } from '../locations.ts';

@@ -1,7 +1,7 @@
 // Google's definition of the GKE API, read from the table that the build derives (scripts/api-table.ts).
 import { readFileSync } from 'node:fs';
 
-export const API_VERSIONS = ['v1', 'v1beta1'] as const;
+const API_VERSIONS = ['v1', 'v1beta1'] as const;
 export type ApiVersion = (typeof API_VERSIONS)[number];
 
 export interface ApiField {

@@ -1,6 +1,7 @@
 // The network, subnetwork and address ranges of a new cluster or node pool.
+import { lastSegment } from '../../../text/paths.ts';
 import { invalid } from '../errors.ts';
-import { fillIn, lastSegment, objectAt, objectsAt, relativeName, setAll, textAt, valueAt } from '../fields.ts';
+import { fillIn, objectAt, objectsAt, relativeName, setAll, textAt, valueAt } from '../fields.ts';
 import { hexOf } from '../ids.ts';
 import { regionOf } from '../locations.ts';
 import type { Cluster, GoogleCloud, NodePool } from '../state.ts';

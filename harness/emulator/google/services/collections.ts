@@ -1,8 +1,9 @@
 // The standard methods of Google's APIs (aip.dev/130), for the kinds of resource that kinds.ts describes.
 import type { JsonObject } from '../../../text/json.ts';
+import { lastSegment } from '../../../text/paths.ts';
 import { type Answer, type ApiMethod, apiMethods, type Call } from '../api-method.ts';
 import { invalid } from '../errors.ts';
-import { fillIn, lastSegment, objectAt, setAt, textAt, valueAt } from '../fields.ts';
+import { fillIn, objectAt, setAt, textAt, valueAt } from '../fields.ts';
 import { resourcesIn } from '../state.ts';
 import { getPolicy, setPolicy } from './iam-policies.ts';
 import { KINDS, type Kind } from './kinds.ts';

@@ -1,7 +1,8 @@
 // The resources around a cluster that need only the standard methods, and what the server adds to each.
 // From the APIs' definitions, and Config Connector's recordings.
 import type { JsonObject } from '../../../text/json.ts';
-import { type FieldTable, lastSegment, textAt } from '../fields.ts';
+import { lastSegment } from '../../../text/paths.ts';
+import { type FieldTable, textAt } from '../fields.ts';
 import { digitsOf, fingerprintOf, now, uuidOf } from '../ids.ts';
 
 export interface Kind {

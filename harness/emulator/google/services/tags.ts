@@ -1,8 +1,8 @@
 // Resource Manager's tag keys and values, which a cluster attaches to its nodes.
-
+import { lastSegment } from '../../../text/paths.ts';
 import { apiMethods } from '../api-method.ts';
 import { denied } from '../errors.ts';
-import { lastSegment, textAt } from '../fields.ts';
+import { textAt } from '../fields.ts';
 import { digitsOf, now, projectNumber } from '../ids.ts';
 import { projectIdOf, rememberProject } from '../project-ids.ts';
 import { create, doneOperation, read, remove } from './store.ts';
