@@ -9,7 +9,7 @@ const compute = (project: string): string => `https://compute.googleapis.com/com
 const BUCKETS = 'https://storage.googleapis.com/storage/v1/b';
 
 const nameOf = (item: Json): string => stringAt(item, 'name') ?? '';
-const lastPart = (link = ''): string => lastSegment(link);
+const linkedName = (item: Json, key: string): string => lastSegment(stringAt(item, key) ?? '');
 
 async function* pagesOf(url: string, read: ReadJson): AsyncGenerator<Json> {
   const seen = new Set<string>();
@@ -67,7 +67,7 @@ async function poolCreatedAt(project: string, pool: Json, read: ReadJson): Promi
 }
 
 function asComputeResource(project: string, collection: string, item: Json): Leftover {
-  const region = lastPart(stringAt(item, 'region'));
+  const region = linkedName(item, 'region');
   return {
     name: nameOf(item),
     location: region || 'global',
@@ -91,7 +91,7 @@ async function* networks(project: string, read: ReadJson): AsyncGenerator<Leftov
 /** What is in a network keeps it from being deleted, whatever its own name. GKE names its firewall rules itself. */
 const inNetwork = (project: string, collection: string, item: Json): Leftover => ({
   ...asComputeResource(project, collection, item),
-  blocks: lastPart(stringAt(item, 'network')),
+  blocks: linkedName(item, 'network'),
 });
 
 async function* firewalls(project: string, read: ReadJson): AsyncGenerator<Leftover> {
@@ -111,7 +111,7 @@ async function* subnetworks(project: string, read: ReadJson): AsyncGenerator<Lef
     if (jsonAt(network, 'autoCreateSubnetworks') === true) automatic.add(nameOf(network));
   }
   for await (const item of aggregated(project, 'subnetworks', read)) {
-    const isAutomatic = automatic.has(nameOf(item)) && lastPart(stringAt(item, 'network')) === nameOf(item);
+    const isAutomatic = automatic.has(nameOf(item)) && linkedName(item, 'network') === nameOf(item);
     if (!isAutomatic) yield inNetwork(project, 'subnetworks', item);
   }
 }
@@ -126,7 +126,7 @@ async function* buckets(project: string, read: ReadJson): AsyncGenerator<Leftove
 /** Every version of every object, where the URL is a bucket's. */
 async function contentsOf(url: string, read: ReadJson): Promise<string[]> {
   const bucket = url.replace(/\?.*/, '');
-  if (bucket !== `${BUCKETS}/${lastPart(bucket)}`) return [];
+  if (bucket !== `${BUCKETS}/${lastSegment(bucket)}`) return [];
   const objects: string[] = [];
   for await (const item of itemsOf(`${bucket}/o?versions=true`, 'items', read)) {
     objects.push(`${bucket}/o/${encodeURIComponent(nameOf(item))}?generation=${stringAt(item, 'generation')}`);
