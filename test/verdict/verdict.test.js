@@ -1,6 +1,7 @@
 import t from 'tap';
 import { NO_FINDINGS } from '../../dist/model/findings.js';
 import { DEFAULT_FAIL_ON, FINDING_KINDS } from '../../dist/verdict/fail-on.js';
+import { labelFor } from '../../dist/verdict/labels.js';
 import { verdict } from '../../dist/verdict/verdict.js';
 import { DISK_CHANGE, failed, passed, skipped } from '../support/results.js';
 
@@ -108,4 +109,73 @@ t.test('findings and passes in part block as --fail-on says', async (t) => {
   ]);
   t.equal(judge(tests, {}, findings)[0], 'success');
   t.same(judge(tests, {}, NO_FINDINGS, FINDING_KINDS), ['failure', '!partial 1']);
+});
+
+const findings = (found) => ({ ...NO_FINDINGS, ...found });
+
+t.test('an untested identity and several new resources block, and what was not judged is only told', async (t) => {
+  const found = findings({ missingIdentityTests: [{}], multipleResources: ['a', 'b'], unjudged: [{}], exempted: [{}] });
+  t.same(judge(undefined, {}, found, DEFAULT_FAIL_ON), [
+    'failure',
+    '!missing-identity 1',
+    '!multiple-resources 2',
+    'unjudged 1',
+    'exempted 1',
+  ]);
+});
+
+t.test("a module's upgrade is judged if any one of its upgrade tests is", async (t) => {
+  const upgradeTests = [
+    { modules: ['a'] },
+    { modules: ['a', 'b', 'c'], whyNotJudged: 'the base does not apply' },
+    { modules: ['c'], whyNotJudged: 'the change does not plan' },
+  ];
+  t.same(judge(undefined, {}, findings({ upgradeTests })), ['success', 'upgrade-not-judged 2']);
+});
+
+t.test('a label lifts its own kind of finding, and never a failed test', async (t) => {
+  const found = findings({ breakingChanges: [{}], missingTests: [{ fields: ['a'] }] });
+  const labelled = (labels, tests = [OK]) => judge(tests, {}, found, DEFAULT_FAIL_ON, labels);
+  t.same(labelled(['bug', 'override-missing-docs']), ['failure', '!breaking-changes 1', '!missing-tests 1']);
+  for (const label of ['override-breaking-change', ' Override-Breaking-Changes ']) {
+    t.same(labelled([label]), ['failure', '!missing-tests 1']);
+    const { lifted } = verdict(undefined, found, DEFAULT_FAIL_ON, ['bug', label]);
+    t.same(lifted, [{ concern: { kind: 'breaking-changes', count: 1 }, label }]);
+  }
+  const all = ['override-breaking-change', 'override-missing-test', 'override-failed'];
+  t.same(labelled(all), ['success']);
+  t.same(labelled(all, [failed('A', 'check', '')]), ['failure', '!failed 1']);
+  t.same(['breaking-changes', 'missing-docs', 'failed'].map(labelFor), [
+    'override-breaking-change',
+    'override-missing-docs',
+    undefined,
+  ]);
+});
+
+t.test('a recording is told by where it was saved', async (t) => {
+  const stale = failed('A', 'mismatch', '');
+  t.same(judge([recorded({ ...OK, savedIn: 'bucket' }, stale)]), ['success', 'recorded-into-bucket 1']);
+  t.same(judge([recorded({ ...OK, savedIn: 'nowhere' }, stale)]), ['success', 'recorded-and-unsaved 1']);
+});
+
+t.test('a pass that Go was to give is worth a look', async (t) => {
+  t.same(judge([passed('A', { goCommand: 'tfvcr run --go compiled' })]), ['success', 'not-run-by-go 1']);
+});
+
+t.test('a change that does not build blocks, and a base that does not only if no test passed', async (t) => {
+  const unbuilt = (side) => findings({ failedBuilds: [{ provider: 'google', side }] });
+  t.same(judge([OK], {}, unbuilt('head')), ['failure', '!build-failed google head']);
+  t.same(judge([OK, MANUAL], {}, unbuilt('base')), ['success', 'build-failed google base']);
+  t.same(judge(undefined, {}, unbuilt('base')), ['failure', '!build-failed google base']);
+});
+
+t.test('a changed module that no test reaches blocks, unless another test passed', async (t) => {
+  const byModule = (more) => scope([], { byModule: { unreached: ['modules/a'], ...more } });
+  t.same(judge([], byModule()), ['failure', '!module-untested modules/a']);
+  t.same(judge([OK, MANUAL], byModule({ notRun: ['examples/b'] })), [
+    'success',
+    'manual-and-affected 1',
+    'changed-and-not-run examples/b',
+    'module-untested modules/a',
+  ]);
 });
