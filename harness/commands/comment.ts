@@ -1,8 +1,9 @@
 // `tfvcr comment`: posts a report to its pull request.
-import { readJob, writeStepSummary } from '../github/actions.ts';
+import { readJob } from '../github/actions.ts';
 import { connectToGitHub, explainFailure } from '../github/client.ts';
 import { findPullOfRun, publish } from '../github/publish.ts';
 import { readStamp } from '../github/stamp.ts';
+import { writeStepSummary } from '../github/summary.ts';
 import type { Environment } from '../model/environment.ts';
 import { messageOf, UsageError } from '../model/errors.ts';
 import { readText } from '../text/file.ts';

@@ -1,5 +1,4 @@
 // `tfvcr list`: shows the tests that presubmit would choose, and what a run would do with each.
-
 import { readChange } from '../analysis/git/change.ts';
 import { openRepository } from '../analysis/git/repository.ts';
 import type { Environment } from '../model/environment.ts';

@@ -1,10 +1,8 @@
-// What GitHub Actions tells a job of its pull request, and the job's summary page.
-import { appendFileSync, existsSync } from 'node:fs';
+// What GitHub Actions tells a job of its pull request.
+import { existsSync } from 'node:fs';
 import type { Environment } from '../model/environment.ts';
-import { messageOf, UsageError } from '../model/errors.ts';
 import { readText } from '../text/file.ts';
 import { type Json, jsonAt, parseJson, stringAt } from '../text/json.ts';
-import { fitMarkdown } from './fit.ts';
 
 /** Outside GitHub Actions, every field is absent. */
 export interface Job {
@@ -14,8 +12,6 @@ export interface Job {
   /** On a `workflow_run` event: the run that made the report. GitHub does not name a fork's pull request there. */
   run?: { head: string; branch: string };
 }
-
-const SUMMARY_BYTES = 1_000_000;
 
 export function readJob(env: Environment): Job {
   const path = env.GITHUB_EVENT_PATH;
@@ -47,16 +43,4 @@ function runOf(run: Json | undefined): Job['run'] {
   const head = stringAt(run, 'head_sha');
   const owner = stringAt(run, 'head_repository', 'owner', 'login');
   return head === undefined ? undefined : { head, branch: `${owner}:${stringAt(run, 'head_branch')}` };
-}
-
-/** Adds the report to the job's summary unless it is there already: `presubmit` and `comment` may run in one step. */
-export function writeStepSummary(markdown: string, env: Environment): void {
-  const file = env.GITHUB_STEP_SUMMARY;
-  if (!file) return;
-  const summary = fitMarkdown(markdown.trimEnd(), SUMMARY_BYTES) ?? 'The report is too long to show here.';
-  try {
-    if (!existsSync(file) || !readText(file).includes(summary)) appendFileSync(file, `\n${summary}\n`);
-  } catch (error) {
-    throw new UsageError(`Could not write GITHUB_STEP_SUMMARY: ${messageOf(error)}`);
-  }
 }

@@ -1,8 +1,9 @@
 // `tfvcr presubmit`: reviews a change, runs its tests or merges their shards, and writes one report.
 import type { RepositoryChange } from '../../analysis/git/change.ts';
 import { openRepository } from '../../analysis/git/repository.ts';
-import { readJob, writeStepSummary } from '../../github/actions.ts';
+import { readJob } from '../../github/actions.ts';
 import { readStamp } from '../../github/stamp.ts';
+import { writeStepSummary } from '../../github/summary.ts';
 import type { Environment } from '../../model/environment.ts';
 import { UsageError } from '../../model/errors.ts';
 import { type Findings, NO_FINDINGS } from '../../model/findings.ts';

@@ -5,6 +5,7 @@ import type { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { type Janitor, killGroup, OWN_GROUP } from '../janitor.ts';
 import { REGISTRY_HOSTS } from '../mirror.ts';
+import { ignoreError } from './grpc.ts';
 import { type ApplyHook, type ProviderAddress, type Relay, startRelay } from './relay.ts';
 
 const PLUGIN_VARIABLES = {
@@ -136,6 +137,8 @@ export async function startWarmProvider(binary: string, options: WarmOptions): P
     await kill();
     return undefined;
   }
+  // The provider works its schema out while Terraform starts. A failure shows when Terraform asks for it.
+  relay.schema(address.protocolVersion).catch(ignoreError);
   return {
     attachment: attachmentOf(address.protocolVersion, first.pid, socket),
     relay,
