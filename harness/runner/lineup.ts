@@ -63,6 +63,11 @@ export class Lineup {
     return { ...worker.route.variablesFor(clouds, test.provider), ...session.variables };
   }
 
+  /** Whether the steps so far may have made something on this machine, such as a `local_file`. */
+  get mayActLocally(): boolean {
+    return this.programs.some(mayWriteFiles) || this.mentions('provisioner');
+  }
+
   /** By provider, the programs of all steps so far. */
   describe(describeOne: (program: ProviderProgram) => string): Record<string, string> {
     const textOf = (programs: ProviderProgram[]): string => [...new Set(programs.map(describeOne))].join(', ');

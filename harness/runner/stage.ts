@@ -122,8 +122,10 @@ export class Stage {
   }
 
   /** Throws a TestFailure where something is or may be left. Otherwise it gives what the user should be told. */
-  tearDown(hasFailed: boolean): Promise<string[]> {
+  async tearDown(hasFailed: boolean): Promise<string[]> {
     const { workspace } = this;
+    // The cassette cannot answer the destroy of a replay that went astray, and a provider would retry it for seconds.
+    if (this.#recorded && hasFailed && !workspace.lineup.mayActLocally) return [];
     const recorder = this.#recorder;
     const usual = DESTROY_LIMIT_SECONDS[recorder.responder.isRemote ? 'remote' : 'local'];
     const seconds = workspace.isDebugged ? DEBUGGING_LIMIT_SECONDS : usual;

@@ -54,7 +54,7 @@ function notesOnProtection(rejection: TerraformRejection | undefined, teardown: 
 /** A replay makes nothing that could be left. Its destroy shows that the provider sends the deletes that it sent before. */
 export async function destroyInReplay(teardown: Teardown): Promise<string[]> {
   if (teardown.hasFailed) {
-    // The cassette cannot answer the destroy of a replay that went astray, but a `local_file` must still go.
+    // Its requests may well fail, but a `local_file` must still go.
     await destroy(teardown, withoutSleeps).catch(() => {});
     return [];
   }

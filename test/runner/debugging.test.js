@@ -1,6 +1,6 @@
 // What a user has to go on when a test fails, and the flags of the daily loop.
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
@@ -98,6 +98,32 @@ t.test('a mismatch leaves the plan, and a pass takes the folder away', async (t)
   t.notOk(existsSync(join(project, tests.change.folder)));
   t.match(read(project, '.tfvcr/kept/net/change/terraform.tfstate'), '"description": "one"');
   t.match(await runTests(project, ['--last-failed']), { exitCode: 2, stderr: /no test failed in the last run/ });
+});
+
+t.test('a failed replay destroys only where it may have made something on this machine', async (t) => {
+  const folder = makeFolder(t, {});
+  const [file, mark] = [join(folder, 'made.txt'), join(folder, 'destroyed.txt')];
+  const failingAfter = (config) =>
+    `[{ config: ${JSON.stringify(config)} }, { config: ${JSON.stringify(config)} + process.env.MORE }]`;
+  const suite = suiteOf({
+    cloud: failingAfter('resource "google_compute_network" "a" { name = "tf-test-a" }\n'),
+    file: failingAfter(`resource "local_file" "a" {\n filename = "${file}"\n content = "a"\n}\n`),
+    command: failingAfter(
+      `resource "terraform_data" "a" {\n provisioner "local-exec" {\n when = destroy\n command = "touch '${mark}'"\n }\n}\n`,
+    ),
+  });
+  writeFiles(folder, { 'suites/a.suite.ts': suite });
+  const recording = await runTests(folder, ['--mode', 'record', '--upstream', 'emulator'], { MORE: '\n' });
+  t.equal(recording.exitCode, 0);
+  rmSync(mark);
+
+  const { tests } = await runTests(folder, [], { MORE: 'output "a" { value = var.none }' });
+  for (const test of Object.values(tests)) failsWith(t, test, 'terraform', /undeclared input variable/);
+  t.same(
+    tests.cloud.steps.map(({ name }) => name),
+    ['step 1', 'step 2'],
+  );
+  t.same([existsSync(file), existsSync(mark)], [false, true]);
 });
 
 t.test('a folder in place of a file for the results is refused before any test runs', async (t) => {
