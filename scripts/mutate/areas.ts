@@ -57,7 +57,7 @@ export const AREAS: Record<string, Area> = {
   },
   pool: {
     code: ['harness/terraform/warm/*.ts'],
-    tests: ['protobuf.test.js', 'relay.test.js', 'provider.test.js', '.'].map((it) => `test/terraform/warm/${it}`),
+    tests: ['schema.test.js', 'backends.test.js', 'relay.test.js', '.'].map((it) => `test/terraform/warm/${it}`),
   },
   checks: { code: ['harness/runner/checks/*.ts'], tests: ['test/runner/checks'] },
   verdict: { code: ['harness/verdict/*.ts'], tests: ['test/verdict'] },

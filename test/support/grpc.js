@@ -81,3 +81,6 @@ export async function startServer(t, socket, serve) {
   await once(server.listen(socket), 'listening');
   return { calls, sessions, printing, stop };
 }
+
+/** A field that is true. */
+export const flag = (number) => Buffer.from([...varint(number * 8), 1]);

@@ -91,3 +91,11 @@ t.test('a crash is reported by its panic, without the log before it', async (t) 
   t.equal(await endOf('echo "fatal error: deadlock"; sleep 0.02; echo main.go:1'), 'fatal error: deadlock\nmain.go:1');
   t.equal(await endOf('printf "panic: %09000d" 0'), 'panic: '.padEnd(4000, '0'));
 });
+
+t.test('a further configuration gets a further process, and the end of either counts', async (t) => {
+  const { provider, pid } = await startScript(t, `[ -e started ] && exit 3\ntouch started\n${greeting()}\n${STAY}`);
+  t.equal(provider.attachment.ProtocolVersion, 5);
+  provider.relay.reserve(2);
+  t.equal(await provider.ended, 'It ended with exit code 3.');
+  t.strictSame([provider.hasEnded(), isRunning(pid)], [true, true]);
+});

@@ -278,3 +278,23 @@ t.test('configurations that are in use together get a process each, and work at 
   }
   t.equal(servers.length, 2, 'the plan and the apply of one command share a process');
 });
+
+t.test('a check that was refused is made again', async (t) => {
+  const { provider, call } = await relayTo(t, (stream) => answer(stream, '', REFUSED));
+  const check = pathOf('UpgradeResourceState');
+  t.match([await call(check), await call(check)], [{ status: '3' }, { status: '3' }]);
+  t.equal(provider.calls.length, 2);
+});
+
+t.test('a provider is configured again only after another configuration', async (t) => {
+  const { provider, socket, call } = await relayTo(t, echo);
+  await call(pathOf('Configure'), configOf('a'));
+  await call(PLAN);
+  await callWith(connectTo(t, socket), pathOf('Configure'), configOf('b'));
+  await call(PLAN);
+  await call(APPLY);
+  t.strictSame(
+    provider.calls.map(({ headers }) => headers[':path']),
+    [pathOf('Configure'), PLAN, pathOf('Configure'), pathOf('Configure'), PLAN, APPLY],
+  );
+});
