@@ -27,8 +27,8 @@ function testFilesIn(path: string): string[] {
   if (!existsSync(path)) return [];
   if (path.endsWith('.test.js')) return [path];
   const names = readdirSync(path).filter((name) => name.endsWith('.test.js'));
-  // Property tests take longest, and most mutants are killed before they start.
-  const isSlow = (name: string): number => Number(name === 'properties.test.js');
+  // Property tests and large inputs take longest, and most mutants are killed before they start.
+  const isSlow = (name: string): number => Number(['properties.test.js', 'large.test.js'].includes(name));
   return names.sort((a, b) => isSlow(a) - isSlow(b)).map((name) => join(path, name));
 }
 

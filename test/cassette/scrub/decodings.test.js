@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { besideValues, decodingsOf, valuesAmong } from '../../../dist/cassette/scrub/decodings.js';
@@ -47,23 +46,4 @@ t.test('escapes of white space and plus signs come back as they were', async (t)
 t.test('the longer of two secrets is taken out first', async (t) => {
   t.equal(besideValues('x=secret-and-more;', ['secret', 'secret-and-more']), 'x=;');
   t.equal(besideValues('x=public;', ['secret']), undefined);
-});
-
-t.test('a value is found anywhere in large data, text or binary', async (t) => {
-  const secret = 'pässw0rd "of" mine';
-  const noise = createHash('shake256', { outputLength: 600_000 }).update('seed').digest();
-  const inNoise = Buffer.concat([noise, Buffer.from(` ${JSON.stringify(secret)} `), noise]);
-  const atEndOfGzip = gzipSync(`${noise.toString('hex')}${noise.reverse().toString('hex')} ${secret}`);
-  const cases = {
-    'across the end of a window': `${'. '.repeat(2 ** 18 - 4)}${encodeURIComponent(secret)}${' .'.repeat(2 ** 19)}`,
-    'in binary data': inNoise,
-    'in its base64': inNoise.toString('base64'),
-    'at the end of gzip': atEndOfGzip,
-    'in gzip in wrapped base64 in JSON': JSON.stringify(atEndOfGzip.toString('base64').replace(/.{76}/g, '$&\n')),
-  };
-  for (const [name, data] of Object.entries(cases)) t.same(valuesAmong(decodingsOf(data), [secret]), [secret], name);
-});
-
-t.test('one word of many megabytes does not overflow the stack', async (t) => {
-  t.same(valuesAmong(decodingsOf('x'.repeat(9_000_000)), ['absent-value']), []);
 });
