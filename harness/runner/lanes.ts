@@ -4,7 +4,7 @@ import { cpus } from 'node:os';
 /** Most commands take a fraction of this. A test that has started none for so long is waiting. */
 const QUIET_MS = 2000;
 const LOOK_EVERY_MS = 500;
-/** A lane takes about 300 MB, so the extra ones together stay near 2 GB. */
+/** A lane takes up to 300 MB, so the extra ones together stay under 2 GB. */
 const MOST_EXTRA_LANES = 6;
 const LEAST_FREE_BYTES = 2 ** 30;
 const LEAST_IDLE_CORES = 0.5;

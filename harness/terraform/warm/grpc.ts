@@ -1,6 +1,13 @@
 // Just enough of gRPC over HTTP/2 to make a call, answer one, or pass one on. A message is protobuf.
-import type { ClientHttp2Session, ClientHttp2Stream, IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
+import type {
+  ClientHttp2Session,
+  ClientHttp2Stream,
+  Http2Stream,
+  IncomingHttpHeaders,
+  ServerHttp2Stream,
+} from 'node:http2';
 import { finished } from 'node:stream/promises';
+import { makeRoomFor } from '../../text/large.ts';
 
 /** A frame starts with a byte that says whether it is compressed, and four that give the message's length. */
 const FRAME_HEADER_BYTES = 5;
@@ -29,16 +36,26 @@ function statusIn(headers: IncomingHttpHeaders): Status | undefined {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => name.startsWith('grpc-')));
 }
 
-function frame(message: Buffer): Buffer {
+/** Ends a stream with a message. The header is written apart, since joining the two would copy a large message. */
+function endWith(stream: Http2Stream, message: Buffer): void {
   const header = Buffer.alloc(FRAME_HEADER_BYTES);
   header.writeUInt32BE(message.length, FRAME_LENGTH_OFFSET);
-  return Buffer.concat([header, message]);
+  stream.write(header);
+  stream.end(message);
 }
 
-const unframe = (chunks: readonly Buffer[]): Buffer => Buffer.concat(chunks).subarray(FRAME_HEADER_BYTES);
+/** It empties `chunks`, so that they can be freed. */
+function unframe(chunks: Buffer[]): Buffer {
+  const message = Buffer.concat(chunks).subarray(FRAME_HEADER_BYTES);
+  chunks.length = 0;
+  makeRoomFor(message);
+  return message;
+}
 
 export function startCall(server: ClientHttp2Session, path: string, request: Buffer): ClientHttp2Stream {
-  return server.request({ ':method': 'POST', ':path': path, te: 'trailers', ...CONTENT_TYPE }).end(frame(request));
+  const stream = server.request({ ':method': 'POST', ':path': path, te: 'trailers', ...CONTENT_TYPE });
+  endWith(stream, request);
+  return stream;
 }
 
 export async function call(
@@ -70,7 +87,8 @@ export function reply(stream: ServerHttp2Stream, status: Status, message: Buffer
   if (stream.destroyed) return;
   stream.respond({ ':status': 200, ...CONTENT_TYPE }, { waitForTrailers: true });
   stream.once('wantTrailers', () => stream.sendTrailers(status));
-  stream.end(isOk(status) ? frame(message) : undefined);
+  if (isOk(status)) endWith(stream, message);
+  else stream.end();
 }
 
 /** Joins a caller's stream to a new one to the server, so that streamed calls work too. If one breaks, so does the other. */
