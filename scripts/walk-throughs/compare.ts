@@ -1,4 +1,5 @@
 // Compares what a command printed with what its page shows.
+import { escapeRegExp } from '../../harness/text/regexp.ts';
 
 /** In a page, this stands for any text within a line. As a line of its own, it stands for any number of lines. */
 const LEFT_OUT = '…';
@@ -17,8 +18,6 @@ const INCIDENTAL_LINE = /^(\s+Slow: | {2}… |Getting .* from |Installed .* in |
 function normalize(line: string): string {
   return VARYING.reduce((text, [pattern, name]) => text.replace(pattern, name), line.trimEnd());
 }
-
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 function patternOf(shown: string): string {
   if (shown.trim() === LEFT_OUT) return '(?:.*\\n)*?';
