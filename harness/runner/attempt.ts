@@ -9,9 +9,12 @@ import { fileNameOf } from '../model/test-id.ts';
 import type { Attempt } from '../session/body.ts';
 import type { Recorder } from '../session/recorder.ts';
 import type { Session } from '../session/session.ts';
+import type { Expected } from '../terraform/standby.ts';
+import { ARGS } from '../terraform/terraform.ts';
 import { sortedApplies } from './applies.ts';
 import { checkedValuesOf } from './checks/literals.ts';
 import { Generators } from './generators.ts';
+import { Layout } from './layout.ts';
 import { leakAdvice } from './leak-advice.ts';
 import { contextFor } from './names.ts';
 import { buildOf, versionOf } from './providers.ts';
@@ -25,6 +28,8 @@ import type { Worker } from './worker.ts';
 import { Workspace } from './workspace.ts';
 
 type ShowActivity = (activity: string) => void;
+
+const MAIN_STAGE = 'test';
 
 /** `label` says where in the test the error came. */
 function failureAt(label: string, error: unknown): Failure {
@@ -42,7 +47,8 @@ export async function attemptTest(
   const { recorder, unrecorded } = session;
   const { isRemote } = recorder.responder;
   const { flavor, version } = await settings.programs.terraform(settings.terraform);
-  const folder = mkdtempSync(join(worker.folder, 't'));
+  const folder = worker.nextFolder;
+  worker.nextFolder = mkdtempSync(join(worker.folder, 't'));
   const judge = isGoTest(test) ? goJudge() : suiteJudge(test.provider);
 
   // Terraform replaces a recorded `random` resource whose arguments are unknown in the plan, as they often are in a module.
@@ -60,7 +66,7 @@ export async function attemptTest(
     const keptAs = `${fileNameOf(test)}-${session.seed}-${basename(workspace.home)}`;
     return new Stage(workspace, stageRecorder, judge, session, leakAdvice(workspace, keptAs, settings));
   }
-  const main = openStage('test', recorder, generators);
+  const main = openStage(MAIN_STAGE, recorder, generators);
   const fixture = test.fixture && unrecorded && !session.hasFixture ? openStage('fixture', unrecorded) : undefined;
   const stages = fixture ? [main, fixture] : [main];
 
@@ -75,12 +81,13 @@ export async function attemptTest(
   );
   // Nothing may come between a test and its destroy.
   if (stepFailure || settings.keepsFilesOf === 'all') await main.keepFiles().catch(() => {});
+  worker.standby.expected = settings.mode === 'replay' ? [startOfNextTest(worker)] : [];
   const { failure, notes } = await destroyAll(stages, stepFailure, showActivity);
   forget?.();
   if (failure) await main.keepFiles();
 
   worker.route.proxy.attach(undefined);
-  await Promise.all([generators?.stop(), worker.pool.stopInside(folder), worker.standby.dismissAll()]);
+  await Promise.all([generators?.stop(), worker.pool.stopInside(folder), worker.standby.dismissInside(folder)]);
   rmSync(folder, { recursive: true, force: true });
   const generated = Object.keys(main.generated).length > 0 ? main.generated : undefined;
   return {
@@ -98,6 +105,12 @@ export async function attemptTest(
     },
   };
 }
+
+/** Most tests begin with an apply. */
+const startOfNextTest = ({ nextFolder }: Worker): Expected => ({
+  args: ARGS.apply({}),
+  cwd: new Layout(join(nextFolder, MAIN_STAGE)).cwd,
+});
 
 /** A suite's own configs run what the user chose. A Go test or a module may choose for itself. */
 function whatRan(test: TestCase, { workspace, stepsTaken }: Stage): Attempt['ran'] {

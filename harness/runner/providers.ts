@@ -23,6 +23,7 @@ export interface ProviderChoice {
   isPinned?: boolean;
 }
 
+/** As in `google` for `hashicorp/google`. */
 export const typeOf = (address: string): string => lastSegment(address);
 
 export const addressOfProvider = (name: string): string => (name.includes('/') ? name : `hashicorp/${name}`);

@@ -13,7 +13,7 @@ import { replacementNoter } from './checks/plan.ts';
 import { generatedBetween, secretsAmong, withGenerated } from './generated.ts';
 import type { LeakAdvice } from './leak-advice.ts';
 import { Marks } from './marks.ts';
-import { expectedCommands } from './steps/expected-commands.ts';
+import { bothPlans, expectedCommands } from './steps/expected-commands.ts';
 import { interceptsOf } from './steps/intercepts.ts';
 import type { Judge } from './steps/judge.ts';
 import { withReplacement } from './steps/miss.ts';
@@ -68,7 +68,6 @@ export class Stage {
   /** `next` is the step after it, if there is one. */
   async takeStep(step: TestStep, number: number, signal: AbortSignal, next?: TestStep): Promise<void> {
     const { workspace } = this;
-    workspace.expect([...expectedCommands(step, this.#judge), ...expectedCommands(next, this.#judge)]);
     if (number === 1) workspace.attachRecorder();
     this.stepsTaken.push(step);
     const intercepts = interceptsOf(step.intercept);
@@ -76,6 +75,7 @@ export class Stage {
     if (!isImportStep(step)) this.#lastConfig = step;
     const terraform = workspace.terraform(signal);
     const before = terraform.state();
+    workspace.expect([step, next].flatMap((it) => expectedCommands(it, this.#judge, before)));
     const generated = this.#recorded?.generated?.[number];
     try {
       await runStep(step, {
@@ -85,7 +85,7 @@ export class Stage {
         marks: this.#marks,
         load: () => this.#load(step, signal),
         restoreGenerated: generated && ((state) => withGenerated(state, generated, workspace.registryHost)),
-        planAhead: () => this.#planAhead(step, number, terraform),
+        planAhead: () => this.#planAhead(step, number, terraform, next),
         onPlan: replacementNoter(this.#replacements, number),
       });
       this.#recorder.checkPhase();
@@ -131,7 +131,6 @@ export class Stage {
     const seconds = workspace.isDebugged ? DEBUGGING_LIMIT_SECONDS : usual;
     workspace.attachRecorder();
     recorder.enter('destroy');
-    workspace.expect([]);
     return withinLimit(seconds, 'the destroy', recorder, undefined, (signal) => {
       const applied = this.#applied;
       const load = applied && (() => workspace.load(applied, signal));
@@ -169,10 +168,13 @@ export class Stage {
   }
 
   /** Only in a replay, and where a plan without a refresh has no cause to send a request, so that order cannot matter. */
-  async #planAhead(step: TestStep, number: number, terraform: Terraform): Promise<void> {
+  async #planAhead(step: TestStep, number: number, terraform: Terraform, next?: TestStep): Promise<void> {
     const { workspace } = this;
+    if (isImportStep(step)) return;
+    // The id of an import may be known only now.
+    workspace.expect([...bothPlans(step), ...expectedCommands(next, this.#judge, terraform.state())]);
     const mayRead = step.intercept !== undefined || READING_BLOCKS.some((word) => workspace.lineup.mentions(word));
-    if (!this.#recorded || !workspace.lineup.isWarm || workspace.isDebugged || mayRead || isImportStep(step)) return;
+    if (!this.#recorded || !workspace.lineup.isWarm || workspace.isDebugged || mayRead) return;
     // A fault is thrown with the plan that it belongs to.
     if (!(await terraform.planBoth(step))) this.#recorder.enter(number);
   }

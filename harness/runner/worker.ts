@@ -1,5 +1,5 @@
 // What one lane of a run keeps from test to test: its proxy, its providers and its folder.
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { openRoute, type Route } from '../session/route.ts';
 import type { Janitor } from '../terraform/janitor.ts';
@@ -11,6 +11,8 @@ import type { Toolchain } from './settings.ts';
 
 export interface Worker {
   folder: string;
+  /** An empty folder for the next attempt. It is made ahead, so that a command can be started early in it. */
+  nextFolder: string;
   route: Route;
   pool: ProviderPool;
   standby: Standby;
@@ -32,16 +34,18 @@ export async function startWorker(
   mkdirSync(folder);
   const route = await openRoute(routeName, debugged?.folder ?? folder, await debugged?.proxyIdentity());
   const pool = new ProviderPool(folder, janitor);
+  const standby = new Standby(folder, janitor);
   return {
     folder,
+    nextFolder: mkdtempSync(join(folder, 't')),
     route,
     pool,
-    standby: new Standby(folder, janitor),
+    standby,
     janitor,
     interruption,
     setUpTurns,
     async close() {
-      await pool.stopAll();
+      await Promise.all([pool.stopAll(), standby.dismissInside(folder)]);
       await debugged?.detach();
       await route.proxy.close();
     },

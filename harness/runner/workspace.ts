@@ -89,7 +89,7 @@ export class Workspace {
 
   /** The commands that will likely come next, in order. */
   expect(commands: (readonly string[])[]): void {
-    this.#surroundings.worker.standby.expected = commands;
+    this.#surroundings.worker.standby.expected = commands.map((args) => ({ args }));
   }
 
   /** Sends the providers' requests to this workspace's recorder. */

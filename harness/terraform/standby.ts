@@ -6,6 +6,7 @@ import { closeSync, constants, linkSync, openSync, renameSync, rmSync, writeFile
 import { join } from 'node:path';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
+import { isInside } from '../text/paths.ts';
 import { type Janitor, killGroup } from './janitor.ts';
 import { type Invocation, type Launch, startTerraform, type TerraformProcess } from './process.ts';
 
@@ -16,10 +17,14 @@ const MOST_WAITING = 2;
 const PIPE_COUNT = 3 * MOST_WAITING;
 
 interface Waiting {
+  launch: Launch;
   child: TerraformProcess;
   /** The name under which this process has the pipe. */
   gate: string;
 }
+
+/** A command, as far as it differs from the one that runs. */
+export type Expected = Pick<Launch, 'args'> & Partial<Pick<Launch, 'cwd'>>;
 
 const keyOf = ({ binary, args, cwd, env }: Launch): string => JSON.stringify([binary, args, cwd, env]);
 
@@ -55,7 +60,7 @@ async function letThrough({ child, gate }: Waiting): Promise<boolean> {
 /** One for each worker, which uses one Terraform. */
 export class Standby {
   /** The commands that will likely come next, in order. */
-  expected: (readonly string[])[] = [];
+  expected: Expected[] = [];
   /** Opening a pipe lets all its readers through, so each serves one process until that has ended. */
   readonly #freePipes: string[];
   readonly #janitor: Janitor;
@@ -70,8 +75,8 @@ export class Standby {
 
   /** Runs a command, with the process that waits for it if there is one, and meanwhile starts those that are expected next. */
   async around<T>(launch: Launch, run: (started: Invocation['started']) => Promise<T>): Promise<T> {
-    this.expected.splice(0, this.expected.findIndex((args) => args.join() === launch.args.join()) + 1);
-    const next = (): Launch[] => this.expected.slice(0, MOST_WAITING).map((args) => ({ ...launch, args }));
+    this.expected.splice(0, this.expected.findIndex(({ args }) => args.join() === launch.args.join()) + 1);
+    const next = (): Launch[] => this.expected.slice(0, MOST_WAITING).map((it) => ({ ...launch, ...it }));
     let preparing: Promise<void> | undefined;
     try {
       return await run(async () => {
@@ -84,9 +89,11 @@ export class Standby {
     }
   }
 
-  async dismissAll(): Promise<void> {
+  /** Dismisses the processes that wait in a folder or below it, so that the folder can be removed. */
+  async dismissInside(folder: string): Promise<void> {
     this.expected = [];
-    await this.#prepare([]);
+    const launches = [...this.#waiting.values()].map(({ launch }) => launch);
+    await this.#prepare(launches.filter(({ cwd }) => !isInside(cwd, folder)));
   }
 
   /** The process that waits for just this command, now on its way. Undefined where there is none. */
@@ -131,6 +138,6 @@ export class Standby {
       rmSync(gate, { force: true });
       this.#freePipes.push(pipe);
     });
-    return { child, gate };
+    return { launch, child, gate };
   }
 }

@@ -13,6 +13,7 @@ const IMPORT_STATE_FILE = '.terraform.tfvcr-import';
 /** Nothing else uses the folder, so a lock and a backup would only cost time. */
 const PLAN = ['plan', '-json', '-lock=false'] as const;
 const APPLY = ['-json', '-lock=false', '-backup=-'];
+const IMPORT = ['-no-color', '-lock=false', '-backup=-', `-state=${IMPORT_STATE_FILE}`];
 
 type Args = [command: string, ...flags: string[]];
 
@@ -45,6 +46,7 @@ export const ARGS = {
   ],
   apply: (options: PlanOptions): Args => ['apply', ...APPLY, '-auto-approve', ...flagsOf(options)],
   applyPlan: ['apply', ...APPLY, PLAN_FILE] as Args,
+  import: (address: string, id: string): Args => ['import', ...IMPORT, '--', address, id],
   destroy: (options: PlanOptions): Args => ['destroy', ...APPLY, '-auto-approve', ...flagsOf(options)],
 };
 
@@ -127,8 +129,7 @@ export class Terraform {
   async import(address: string, id: string, into: State): Promise<State> {
     const file = this.#path(IMPORT_STATE_FILE);
     writeState(file, into);
-    const flags = ['-no-color', '-lock=false', '-backup=-', `-state=${IMPORT_STATE_FILE}`];
-    await this.#succeed(['import', ...flags, '--', address, id]);
+    await this.#succeed(ARGS.import(address, id));
     return readState(file);
   }
 

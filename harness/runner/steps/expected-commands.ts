@@ -1,19 +1,30 @@
 // The commands that a step will most likely run, so that each can be started early. A wrong guess only costs time.
-import { isImportStep, type TestStep } from '../../model/test.ts';
+import { type ConfigStep, isImportStep, type TestStep } from '../../model/test.ts';
+import type { State } from '../../terraform/state.ts';
 import { ARGS } from '../../terraform/terraform.ts';
+import { withBrackets } from '../checks/values.ts';
 import type { Judge } from './judge.ts';
+import { idToImport } from './step.ts';
 
 type Commands = (readonly string[])[];
 
+export const bothPlans = ({ destroy }: ConfigStep): Commands => [
+  ARGS.plan({ destroy, refresh: false }),
+  ARGS.plan({ destroy }),
+];
+
 /** After the last step comes the destroy. */
-export function expectedCommands(step: TestStep | undefined, judge: Judge): Commands {
+export function expectedCommands(step: TestStep | undefined, judge: Judge, state: State): Commands {
   if (step === undefined) return [ARGS.destroy({ refresh: false })];
-  // An import's id is known only from the state.
-  if (isImportStep(step) || step.refreshOnly) return [];
+  if (isImportStep(step)) {
+    const id = idToImport(step, state);
+    return id === undefined ? [] : [ARGS.import(withBrackets(step.import), id)];
+  }
+  if (step.refreshOnly) return [];
   const { destroy } = step;
-  const [plan, planWithoutRefresh] = [ARGS.plan({ destroy }), ARGS.plan({ destroy, refresh: false })];
-  if (step.planOnly) return judge.plansTwiceWithoutApply ? [planWithoutRefresh, plan] : [plan];
+  const plan = ARGS.plan({ destroy });
+  if (step.planOnly) return judge.plansTwiceWithoutApply ? bothPlans(step) : [plan];
   const applying =
     judge.planChecks(step, 'beforeApply').length > 0 ? [plan, ARGS.applyPlan] : [ARGS.apply({ destroy })];
-  return step.expectError ? applying : [...applying, planWithoutRefresh, plan];
+  return step.expectError ? applying : [...applying, ...bothPlans(step)];
 }

@@ -117,6 +117,13 @@ async function checkOutcome(step: ConfigStep, { terraform, recorder, judge }: St
   failOn(await judge.checkState(step, terraform), 'the state is not as expected:');
 }
 
+/** Undefined where neither the step nor the state has one. */
+export function idToImport(step: ImportStep & GoStepKeys, state: State): string | undefined {
+  const applied = entriesByAddress(state).get(withBrackets(step.import));
+  const id = step.id ?? flatten(applied?.attributes).get('id');
+  return id === undefined ? undefined : (step.idPrefix ?? '') + id;
+}
+
 async function importAndCompare(step: ImportStep & GoStepKeys, { terraform, judge }: StepTools): Promise<void> {
   const state = terraform.state();
   judge.requireReadable(state);
@@ -126,10 +133,9 @@ async function importAndCompare(step: ImportStep & GoStepKeys, { terraform, judg
   if (applied === undefined && (step.id === undefined || step.verify !== false)) {
     throw new TestFailure('check', `cannot import: ${describeAbsent(address, entries)}`);
   }
-  const ownId = step.id ?? flatten(applied?.attributes).get('id');
-  if (ownId === undefined) throw new TestFailure('check', `cannot import: ${address} has no id. Give the step one`);
+  const id = idToImport(step, state);
+  if (id === undefined) throw new TestFailure('check', `cannot import: ${address} has no id. Give the step one`);
 
-  const id = (step.idPrefix ?? '') + ownId;
   const importedState = await terraform.import(address, id, withoutInstance(state, address));
   if (step.verify === false) return;
   const imported = entriesByAddress(importedState).get(address)?.attributes ?? {};

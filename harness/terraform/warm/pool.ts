@@ -1,5 +1,6 @@
 // The providers that one worker keeps running. Each serves one test at a time.
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
+import { isInside } from '../../text/paths.ts';
 import type { ProviderProgram } from '../install/programs.ts';
 import type { Janitor } from '../janitor.ts';
 import { startWarmProvider, type WarmProvider } from './provider.ts';
@@ -56,7 +57,7 @@ export class ProviderPool {
 
   /** Stops the providers that work in a folder or below it, so that the folder can be removed. */
   stopInside(folder: string): Promise<void> {
-    return this.#stopWhere(({ cwd }) => join(cwd, sep).startsWith(join(folder, sep)));
+    return this.#stopWhere(({ cwd }) => isInside(cwd, folder));
   }
 
   /** For the end of a run, and after a command that was cut short, on which a provider may still be at work. */
