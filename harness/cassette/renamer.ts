@@ -1,6 +1,7 @@
 // Puts other names and ids into traffic, in whatever encoding they stand there.
 import { isUtf8 } from 'node:buffer';
 import type { HttpRequest } from '../model/exchange.ts';
+import { sharedBytes } from '../text/large.ts';
 import type { Cassette, Recorded } from './cassette.ts';
 import type { Message } from './multipart.ts';
 import { Replacer } from './scrub/replacer.ts';
@@ -36,7 +37,7 @@ export class Renamer {
     // Latin-1 has a character for every byte, so binary data comes back as it was.
     const encoding = isUtf8(message.body) ? 'utf8' : 'latin1';
     const headers = Object.entries(message.headers).map(([name, value]) => [name, this.text(value)]);
-    const body = Buffer.from(this.text(message.body.toString(encoding)), encoding);
+    const body = sharedBytes(Buffer.from(this.text(message.body.toString(encoding)), encoding));
     return { ...message, headers: Object.fromEntries(headers), body };
   }
 

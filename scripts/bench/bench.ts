@@ -81,7 +81,9 @@ async function pauses(): Promise<void> {
 }
 
 async function memory(): Promise<void> {
-  row("tfvcr's peak memory, recording a 25 MB value", `${(await recordLargeValue()).toFixed(0)} MB`);
+  const [first, again] = await recordLargeValue();
+  row("tfvcr's peak memory, recording a 25 MB value", `${first.toFixed(0)} MB`);
+  row('the same over an existing cassette', `${again.toFixed(0)} MB`);
 }
 
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);

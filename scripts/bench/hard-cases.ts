@@ -44,9 +44,11 @@ export const replayPauses = (): Promise<{ flags: string[]; seconds: number; mega
     return results;
   });
 
-/** In MB. The value is sent once, and comes back in every read. */
-export const recordLargeValue = (): Promise<number> =>
+/** In MB, without a cassette and over one. The value is sent once, and comes back in every read. */
+export const recordLargeValue = (): Promise<[first: number, again: number]> =>
   withCases(async (cwd) => {
     writeFileSync(join(cwd, 'suites/large.txt'), Buffer.alloc(LARGE_VALUE_BYTES, 'A line of a long script.\n'));
-    return (await usageOf(['run', '--grep', 'large', ...RECORD_FROM_EMULATOR], cwd)).megabytes;
+    const record = async (): Promise<number> =>
+      (await usageOf(['run', '--grep', 'large', ...RECORD_FROM_EMULATOR], cwd)).megabytes;
+    return [await record(), await record()];
   });

@@ -2,6 +2,7 @@
 // Here a value is judged by its looks. A wrong guess costs only lines of a diff, since no request is matched by it.
 import type { Headers, HttpResponse } from '../../model/exchange.ts';
 import { parseJson } from '../../text/json.ts';
+import { sharedBytes } from '../../text/large.ts';
 import { editJsonText } from '../json-text.ts';
 
 const NOISE = new RegExp(
@@ -67,5 +68,5 @@ export function editBeside(answer: HttpResponse, other: HttpResponse, choose: Ch
     headers[name] = choose(value, other.headers[name] ?? value, name);
   const text = answer.body.toString();
   const edited = editBody(text, other.body.toString(), choose);
-  return { ...answer, headers, body: edited === text ? answer.body : Buffer.from(edited) };
+  return { ...answer, headers, body: edited === text ? answer.body : sharedBytes(edited) };
 }
