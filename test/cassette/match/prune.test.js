@@ -101,3 +101,44 @@ prunes("a later step keeps a read only where its answer differs from the earlier
   ['kept', entry(3, get, 'b')],
   ['kept', entry('destroy', get, 'b', 404)],
 ]);
+
+const BUSY = { status: 'RECONCILING' };
+
+prunes('a step that ends on a cluster that is busy by itself keeps the answer at rest', [
+  ['kept', entry(1, get, RUNNING)],
+  ['dropped', entry(1, get, BUSY)],
+]);
+
+prunes('a write to another cluster does not explain why this one is busy', [
+  ['kept', entry(1, get, RUNNING)],
+  ['kept', entry(1, request('PUT', `${CLUSTERS}/c2`, {}), 'ok')],
+  ['dropped', entry(1, get, BUSY)],
+]);
+
+prunes('a write to one of its node pools does', [
+  ['kept', entry(1, get, RUNNING)],
+  ['kept', entry(1, request('PUT', `${CLUSTERS}/c/nodePools/p`, {}), 'ok')],
+  ['kept', entry(1, get, BUSY)],
+]);
+
+prunes('a busy answer is not needed for a write to another cluster', [
+  ['dropped', entry(1, get, BUSY)],
+  ['kept', entry(1, request('PUT', `${CLUSTERS}/c2`, {}), 'ok')],
+  ['kept', entry(1, get, RUNNING)],
+]);
+
+t.test('the reads of a step are sorted by URL, but none passes a write, a poll or the end of the step', async (t) => {
+  const read = (name) => request('GET', `${CLUSTERS}/${name}`);
+  const [a, b, c, d, e, f] = [...'abcdef'].map(read);
+  const entries = [...[f, e, put, d, poll, c, b].map((sent) => entry(1, sent, DONE)), entry(2, a, DONE)];
+  t.strictSame(
+    prune(entries, trafficRulesOf).map((it) => it.request),
+    [e, f, put, d, poll, b, c, a],
+  );
+});
+
+t.test('the first good answer to a read that never changes is the only one kept after it', async (t) => {
+  const rulesOf = (sent) => ({ ...trafficRulesOf(sent), isConstant: () => sent === get });
+  const entries = [entry(1, get, {}, 404), entry(2, get, 'a'), entry(2, put, 'ok'), entry(2, get, 'a')];
+  t.strictSame(prune(entries, rulesOf), entries.slice(0, 3));
+});
