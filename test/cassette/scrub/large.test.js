@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { decodingsOf, valuesAmong } from '../../../dist/cassette/scrub/decodings.js';
+import { newScrubber } from '../../support/scrubbing.js';
 
 t.test('a value is found anywhere in large data, text or binary', async (t) => {
   const secret = 'pässw0rd "of" mine';
@@ -20,4 +21,12 @@ t.test('a value is found anywhere in large data, text or binary', async (t) => {
 
 t.test('one word of many megabytes does not overflow the stack', async (t) => {
   t.same(valuesAmong(decodingsOf('x'.repeat(9_000_000)), ['absent-value']), []);
+});
+
+t.test('a large body is scrubbed again once a further secret is known', async (t) => {
+  const scrubber = newScrubber();
+  const body = Buffer.from(`${'. '.repeat(2 ** 19)}a-late-secret`);
+  t.ok(scrubber.scrubBody(body).includes('a-late-secret'));
+  scrubber.addSecret({ value: 'a-late-secret' });
+  t.notOk(scrubber.scrubBody(body).includes('a-late-secret'));
 });

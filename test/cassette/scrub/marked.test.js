@@ -1,7 +1,7 @@
 // Secrets that are known by Terraform's marks or by their names, and how a replay tells that one has changed.
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
-import { agreedBetween, fingerprintOf } from '../../../dist/cassette/scrub/fingerprints.js';
+import { agreedBetween, fingerprintOf, isFingerprint } from '../../../dist/cassette/scrub/fingerprints.js';
 import { RuleUse, warningsOnRules } from '../../../dist/cassette/scrub/rule-use.js';
 import { Scrubber } from '../../../dist/cassette/scrub/scrubber.js';
 import { compileRules } from '../../../dist/cassette/scrub/secret-rules.js';
@@ -275,4 +275,17 @@ t.test('a value that is made from a stand-in is no secret', async (t) => {
 t.test('a secret with spaces in one line of many takes only that line', async (t) => {
   const scrubber = marking([['key', 'first-part second-part']]);
   t.equal(scrubber.redact('before\nFIRST-PART  SECOND-PART\nafter'), `before\n${REDACTED}-encoded\nafter`);
+});
+
+t.test('a fingerprint is told from any other text', async (t) => {
+  const fingerprints = [fingerprintOf(STRONG, 'salt'), fingerprintOf('weak', 'salt')];
+  t.strictSame([...fingerprints, 'abcd', 'xa1', 'a1x', STRONG].filter(isFingerprint), fingerprints);
+});
+
+t.test('each line of a secret goes from a message by itself, but for frames and ordinary words', async (t) => {
+  const scrubber = marking([['key', '-----BEGIN X\n  first-line-4471\nsecond-line-9920\nend\n']]);
+  t.equal(
+    scrubber.redact('-----BEGIN X, 2: second-line-9920, 1:first-line-4471, the end'),
+    `-----BEGIN X, 2: ${REDACTED}, 1:${REDACTED}, the end`,
+  );
 });

@@ -101,3 +101,15 @@ t.test("a user's rule has its replacement, or a stand-in that names the rule", a
     password: 'hunter2',
   });
 });
+
+t.test('a private key is known with headers before it', async (t) => {
+  const key = pem('RSA PRIVATE KEY').replace('\n', '\nProc-Type: 4,ENCRYPTED\n\n');
+  t.notMatch(newScrubber().redact(key), base64('a RSA PRIVATE KEY'));
+});
+
+t.test("a cloud's field may stand under any key", async (t) => {
+  const scrubber = new Scrubber(compileRules([{ fields: [{ path: 'data.*' }], patterns: [], identifiers: [] }]));
+  const { data, other } = stored({ data: { any: 'x' }, other: { any: 'x' } }, scrubber);
+  t.match(data.any, REDACTED);
+  t.equal(other.any, 'x');
+});
