@@ -10,21 +10,11 @@ import {
 } from 'node:http2';
 import { isLarge } from '../../text/large.ts';
 import { lastSegment } from '../../text/paths.ts';
-import { fieldsOf, joinFields, keyOfMapEntry, type ProtobufField } from '../../text/protobuf.ts';
+import { fieldsOf, joinFields, type ProtobufField } from '../../text/protobuf.ts';
 import { type Backend, Backends, connectToProvider } from './backends.ts';
 import { call, ignoreError, isOk, OK, passOn, readRequest, reply, SETTINGS, type Status } from './grpc.ts';
 import { type ProtocolVersion, worksUnasked } from './schema.ts';
-
-/** The numbers of the fields of an answer that are maps by type name, under their names in Terraform's plugin protocol. */
-type TypeMaps = Record<string, number>;
-
-const SCHEMA_MAPS: TypeMaps = {
-  resource_schemas: 2,
-  data_source_schemas: 3,
-  ephemeral_resource_schemas: 8,
-  list_resource_schemas: 9,
-  action_schemas: 11,
-};
+import { partsOfSchema, SCHEMA_MAPS, type SchemaPart, type TypeMaps } from './shown-types.ts';
 
 /** The calls whose answer depends on nothing but the request, so that the provider is asked only once. */
 const REMEMBERED_CALLS: Record<string, TypeMaps> = {
@@ -48,8 +38,7 @@ const NEEDS_CONFIGURATION = /\.Provider\/(?!Stop)/;
 
 interface RememberedAnswer {
   status: Status;
-  /** `typeName` is set for an entry of a map by type name. */
-  fields: (ProtobufField & { typeName?: string })[];
+  fields: SchemaPart[];
 }
 
 /** Gives the answer to an apply: `ask` gets the provider's own. Both are protobuf messages. */
@@ -84,7 +73,7 @@ const SCHEMA_CALLS = { 5: '/tfplugin5.Provider/GetSchema', 6: '/tfplugin6.Provid
 export interface Relay {
   /** The provider's answer about its schema, as Terraform will get it. */
   schema(protocolVersion: ProtocolVersion): Promise<ProtobufField[]>;
-  /** Hides every type whose name is not among these words. Until this is called, Terraform sees every type. */
+  /** Hides every type that a config of these words cannot use. Until this is called, Terraform sees every type. */
   showOnly(words: ReadonlySet<string>): void;
   /** Starts processes for this many configurations, where it can. */
   reserve(count: number): void;
@@ -100,11 +89,7 @@ async function askForAnswer(
   typeMaps: TypeMaps,
 ): Promise<RememberedAnswer> {
   const { status, message } = await call(provider, path, request);
-  const mapNumbers = Object.values(typeMaps);
-  const fields = fieldsOf(message).map((field) =>
-    mapNumbers.includes(field.number) ? { ...field, typeName: keyOfMapEntry(field) } : field,
-  );
-  return { status, fields };
+  return { status, fields: partsOfSchema(message, typeMaps) };
 }
 
 async function serveApply(
@@ -132,18 +117,17 @@ export async function startRelay(
   const sessions = new Set<ServerHttp2Session>();
   /** The call by which each of Terraform's connections has configured the provider. */
   const configurations = new WeakMap<object, Configuration>();
-  const checks = new Map<string, Awaited<ReturnType<typeof call>>>();
+  const checks = new Map<string, ReturnType<typeof call>>();
   let shownWords: ReadonlySet<string> | undefined;
 
-  const isShown = (typeName: string | undefined): boolean =>
-    typeName === undefined || shownWords === undefined || shownWords.has(typeName);
+  const isShown = ({ words }: SchemaPart): boolean => words.every((word) => shownWords?.has(word) ?? true);
 
   async function shownAnswer(path: string, request: Buffer, typeMaps: TypeMaps): Promise<RememberedAnswer> {
     const key = `${path} ${request.toString('base64')}`;
     const answer = answers.get(key) ?? askForAnswer(provider, path, request, typeMaps);
     answers.set(key, answer);
     const { status, fields } = await answer;
-    return { status, fields: fields.filter(({ typeName }) => isShown(typeName)) };
+    return { status, fields: fields.filter(isShown) };
   }
 
   async function serveRemembered(stream: ServerHttp2Stream, path: string, typeMaps: TypeMaps): Promise<void> {
@@ -175,9 +159,13 @@ export async function startRelay(
       .update(own?.request ?? '')
       .update(request)
       .digest('hex');
-    const answer = checks.get(key) ?? (await call(session, path, request));
-    if (isOk(answer.status) && !isLarge(answer.message)) checks.set(key, answer);
-    reply(stream, answer.status, answer.message);
+    // The two plans after an apply ask at the same time.
+    const asking = checks.get(key) ?? call(session, path, request);
+    checks.set(key, asking);
+    const answer = await asking.catch(() => undefined);
+    if (answer === undefined || !isOk(answer.status) || isLarge(answer.message)) checks.delete(key);
+    if (answer) reply(stream, answer.status, answer.message);
+    else stream.destroy();
   }
 
   async function serveConfigure(stream: ServerHttp2Stream, path: string, connection: object): Promise<void> {

@@ -89,12 +89,21 @@ t.test('a schema shows only the types in use, and all that is no type', async (t
     const { provider, relay, call } = await relayTo(t, (stream) => answer(stream, schemaWith('a', 'b')));
     const shown = async () => (await call(pathOf(method))).body;
     t.strictSame(await shown(), framed(schemaWith('a', 'b')), `${method} shows every type at first`);
-    relay.showOnly(new Set(['a', 'other']));
+    relay.showOnly(new Set(['a', 'data']));
     t.strictSame(await shown(), framed(schemaWith('a')));
-    relay.showOnly(new Set(['b']));
+    relay.showOnly(new Set(['b', 'data']));
     t.strictSame(await shown(), framed(schemaWith('b')), 'a hidden type can come back');
     t.equal(provider.calls.length, 1, 'the provider is asked once');
   }
+});
+
+t.test("a data source with a resource's name is shown only to a config that has a data block", async (t) => {
+  const [resource, twin, alone] = [field(2, field(1, 'a')), field(3, field(1, 'a')), field(3, field(1, 'b'))];
+  const { relay, call } = await relayTo(t, (stream) => answer(stream, Buffer.concat([resource, twin, alone])));
+  relay.showOnly(new Set(['resource', 'a', 'b']));
+  t.strictSame((await call(SCHEMA)).body, framed(Buffer.concat([resource, alone])));
+  relay.showOnly(new Set(['data', 'a']));
+  t.strictSame((await call(SCHEMA)).body, framed(Buffer.concat([resource, twin])));
 });
 
 t.test("each provider configuration is validated once, and never gets another's answer", async (t) => {
@@ -277,6 +286,25 @@ t.test('configurations that are in use together get a process each, and work at 
     }
   }
   t.equal(servers.length, 2, 'the plan and the apply of one command share a process');
+});
+
+t.test('a check that two commands ask for at the same time is made once', async (t) => {
+  const { provider, call } = await relayTo(t, (stream, sent) => sleep(100).then(() => echo(stream, sent)));
+  const check = pathOf('UpgradeResourceState');
+  const answers = await Promise.all([call(check, 'a'), call(check, 'a')]);
+  t.strictSame(
+    answers.map(({ body }) => body),
+    [framed('a'), framed('a')],
+  );
+  t.equal(provider.calls.length, 1);
+});
+
+t.test('a check that broke off ends without a status, and is made again', async (t) => {
+  const { provider, call } = await relayTo(t, (stream) => stream.close(constants.NGHTTP2_INTERNAL_ERROR));
+  const check = pathOf('UpgradeResourceState');
+  t.not((await call(check)).status, '0');
+  t.not((await call(check)).status, '0');
+  t.equal(provider.calls.length, 2);
 });
 
 t.test('a check that was refused is made again', async (t) => {
