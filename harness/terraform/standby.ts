@@ -1,4 +1,4 @@
-// Starts the next Terraform command while the current one runs, since a start takes a quarter of a command's time.
+// Starts the next Terraform commands while the current one runs, since a start takes a quarter of a command's time.
 //
 // Terraform reads its CLI configuration before it looks at a config or a state. Given a named pipe as that file, it
 // waits there until tfvcr opens the pipe's other end. A process that turns out not to be needed is killed as it waits.
@@ -11,8 +11,10 @@ import { type Janitor, killGroup } from './janitor.ts';
 import { type Invocation, type Launch, startTerraform, type TerraformProcess } from './process.ts';
 
 const LOOK_EVERY_MS = 2;
-/** The two plans after an apply run at the same time. */
-const MOST_WAITING = 2;
+/** The commands of one step. */
+const MOST_WAITING = 4;
+/** About as long as a start takes. Several at once would slow the command that runs. */
+const BETWEEN_STARTS_MS = 55;
 /** For those that wait, those that run, and those that have just been killed. */
 const PIPE_COUNT = 3 * MOST_WAITING;
 
@@ -66,6 +68,7 @@ export class Standby {
   readonly #janitor: Janitor;
   #probe: Promise<void> | undefined;
   #isWorking = false;
+  #runningCount = 0;
   readonly #waiting = new Map<string, Waiting>();
 
   constructor(folder: string, janitor: Janitor) {
@@ -76,15 +79,18 @@ export class Standby {
   /** Runs a command, with the process that waits for it if there is one, and meanwhile starts those that are expected next. */
   async around<T>(launch: Launch, run: (started: Invocation['started']) => Promise<T>): Promise<T> {
     this.expected.splice(0, this.expected.findIndex(({ args }) => args.join() === launch.args.join()) + 1);
-    const next = (): Launch[] => this.expected.slice(0, MOST_WAITING).map((it) => ({ ...launch, ...it }));
+    const ending = new AbortController();
     let preparing: Promise<void> | undefined;
+    this.#runningCount += 1;
     try {
       return await run(async () => {
         const taken = await this.#take(launch);
-        preparing = setImmediate().then(() => this.#prepare(next()));
+        preparing = setImmediate().then(() => this.#prepareBeside(launch, ending.signal));
         return taken;
       });
     } finally {
+      this.#runningCount -= 1;
+      ending.abort();
       await preparing;
     }
   }
@@ -92,8 +98,7 @@ export class Standby {
   /** Dismisses the processes that wait in a folder or below it, so that the folder can be removed. */
   async dismissInside(folder: string): Promise<void> {
     this.expected = [];
-    const launches = [...this.#waiting.values()].map(({ launch }) => launch);
-    await this.#prepare(launches.filter(({ cwd }) => !isInside(cwd, folder)));
+    await this.#dismissWhere(({ cwd }) => isInside(cwd, folder));
   }
 
   /** The process that waits for just this command, now on its way. Undefined where there is none. */
@@ -103,21 +108,35 @@ export class Standby {
     return waiting && (await letThrough(waiting)) ? waiting : undefined;
   }
 
-  /** Any process that waits for another command is dismissed. */
-  async #prepare(launches: readonly Launch[]): Promise<void> {
-    if (launches[0]) this.#probe ??= this.#tryOut(launches[0]);
+  #launchesAfter(running: Launch): Launch[] {
+    return this.expected.slice(0, MOST_WAITING).map((it) => ({ ...running, ...it }));
+  }
+
+  /** Starts the expected commands one by one, until the running one has ended. Any other that waits is dismissed. */
+  async #prepareBeside(running: Launch, ended: AbortSignal): Promise<void> {
+    if (this.expected.length > 0) this.#probe ??= this.#tryOut(running);
     await this.#probe;
-    const wanted = new Map(this.#isWorking ? launches.map((launch) => [keyOf(launch), launch]) : []);
-    const needless = [...this.#waiting].filter(([key]) => !wanted.has(key));
-    for (const [key, { child }] of needless) {
-      this.#waiting.delete(key);
+    if (!this.#isWorking) return;
+    const wanted = new Set(this.#launchesAfter(running).map(keyOf));
+    await this.#dismissWhere((launch) => !wanted.has(keyOf(launch)));
+    do {
+      // Two commands at once leave no core idle, so then only the very next is started.
+      const due = this.#launchesAfter(running).slice(0, this.#runningCount > 1 ? 1 : MOST_WAITING);
+      const missing = due.find((launch) => !this.#waiting.has(keyOf(launch)));
+      const started = missing && this.#start(missing);
+      if (started === undefined) return;
+      this.#waiting.set(keyOf(started.launch), started);
+      await sleep(BETWEEN_STARTS_MS, undefined, { signal: ended }).catch(() => {});
+    } while (!ended.aborted);
+  }
+
+  async #dismissWhere(isNeedless: (launch: Launch) => boolean): Promise<void> {
+    const needless = [...this.#waiting.values()].filter(({ launch }) => isNeedless(launch));
+    for (const { launch, child } of needless) {
+      this.#waiting.delete(keyOf(launch));
       if (!hasEnded(child)) killGroup(child.pid);
     }
-    for (const [key, launch] of wanted) {
-      const waiting = this.#waiting.get(key) ?? this.#start(launch);
-      if (waiting) this.#waiting.set(key, waiting);
-    }
-    await Promise.all(needless.map(([, { child }]) => child));
+    await Promise.all(needless.map(({ child }) => child));
   }
 
   /** A wrapper around Terraform may not wait, and would then apply too early. Windows has no such pipes. */
