@@ -109,6 +109,17 @@ export class Lineup {
     return attached;
   }
 
+  /** Only for plans that run at the same time. An apply plans again to see whether the provider keeps to its plan. */
+  async whileSharingPlans<T>(work: () => Promise<T>): Promise<T> {
+    const relays = [...(await this.attached()).values()].map(({ relay }) => relay);
+    for (const relay of relays) relay.sharePlans(true);
+    try {
+      return await work();
+    } finally {
+      for (const relay of relays) relay.sharePlans(false);
+    }
+  }
+
   async #choosePrograms(placed: PlacedModules): Promise<void> {
     const { test, toolchain, generators } = this.#surroundings;
     const { step, pins, outlines } = placed;

@@ -175,8 +175,9 @@ export class Stage {
     workspace.expect([...bothPlans(step), ...expectedCommands(next, this.#judge, terraform.state())]);
     const mayRead = step.intercept !== undefined || READING_BLOCKS.some((word) => workspace.lineup.mentions(word));
     if (!this.#recorded || !workspace.lineup.isWarm || workspace.isDebugged || mayRead) return;
+    const haveSucceeded = await workspace.lineup.whileSharingPlans(() => terraform.planBoth(step));
     // A fault is thrown with the plan that it belongs to.
-    if (!(await terraform.planBoth(step))) this.#recorder.enter(number);
+    if (!haveSucceeded) this.#recorder.enter(number);
   }
 
   /** A plan may show what is sensitive in the failure's message, too. */

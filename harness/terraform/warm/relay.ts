@@ -1,5 +1,4 @@
 // Passes Terraform's gRPC calls on to a running provider, but answers for its schema with only the types in use.
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import {
   type ClientHttp2Session,
@@ -8,11 +7,11 @@ import {
   type ServerHttp2Session,
   type ServerHttp2Stream,
 } from 'node:http2';
-import { isLarge } from '../../text/large.ts';
 import { lastSegment } from '../../text/paths.ts';
 import { fieldsOf, joinFields, type ProtobufField } from '../../text/protobuf.ts';
 import { type Backend, Backends, connectToProvider } from './backends.ts';
 import { call, ignoreError, isOk, OK, passOn, readRequest, reply, SETTINGS, type Status } from './grpc.ts';
+import { type Memory, serveOnce } from './memory.ts';
 import { type ProtocolVersion, worksUnasked } from './schema.ts';
 import { partsOfSchema, SCHEMA_MAPS, type SchemaPart, type TypeMaps } from './shown-types.ts';
 
@@ -79,6 +78,8 @@ export interface Relay {
   reserve(count: number): void;
   /** Call it when the config or its files may have changed. */
   forgetChecks(): void;
+  /** While this is on, calls that ask for the very same plan of a resource get one answer. */
+  sharePlans(isOn: boolean): void;
   close(): void;
 }
 
@@ -117,7 +118,8 @@ export async function startRelay(
   const sessions = new Set<ServerHttp2Session>();
   /** The call by which each of Terraform's connections has configured the provider. */
   const configurations = new WeakMap<object, Configuration>();
-  const checks = new Map<string, ReturnType<typeof call>>();
+  const checks: Memory = new Map();
+  let sharedPlans: Memory | undefined;
   let shownWords: ReadonlySet<string> | undefined;
 
   const isShown = ({ words }: SchemaPart): boolean => words.every((word) => shownWords?.has(word) ?? true);
@@ -145,27 +147,6 @@ export async function startRelay(
 
   async function schema(version: ProtocolVersion): Promise<ProtobufField[]> {
     return (await shownAnswer(SCHEMA_CALLS[version], Buffer.alloc(0), SCHEMA_MAPS)).fields;
-  }
-
-  async function serveCheck(
-    session: ClientHttp2Session,
-    stream: ServerHttp2Stream,
-    path: string,
-    own?: Configuration,
-  ): Promise<void> {
-    const request = await readRequest(stream);
-    const key = createHash('sha256')
-      .update(path)
-      .update(own?.request ?? '')
-      .update(request)
-      .digest('hex');
-    // The two plans after an apply ask at the same time.
-    const asking = checks.get(key) ?? call(session, path, request);
-    checks.set(key, asking);
-    const answer = await asking.catch(() => undefined);
-    if (answer === undefined || !isOk(answer.status) || isLarge(answer.message)) checks.delete(key);
-    if (answer) reply(stream, answer.status, answer.message);
-    else stream.destroy();
   }
 
   async function serveConfigure(stream: ServerHttp2Stream, path: string, connection: object): Promise<void> {
@@ -200,7 +181,9 @@ export async function startRelay(
     const session = await (own?.backend ?? backends.first).session;
     function work(): Promise<void> {
       if (onApply && method === 'ApplyResourceChange') return serveApply(session, stream, path, onApply);
-      if (CHECKS.test(method) && !passesAllCalls) return serveCheck(session, stream, path, own);
+      if (CHECKS.test(method) && !passesAllCalls) return serveOnce(checks, session, stream, path, own?.request);
+      if (sharedPlans && method === 'PlanResourceChange')
+        return serveOnce(sharedPlans, session, stream, path, own?.request);
       return passOn(session, stream, headers);
     }
     if (!own || !NEEDS_CONFIGURATION.test(path)) return work();
@@ -227,6 +210,9 @@ export async function startRelay(
       shownWords = words;
     },
     forgetChecks: () => checks.clear(),
+    sharePlans(isOn) {
+      sharedPlans = isOn ? new Map() : undefined;
+    },
     close() {
       backends.close();
       for (const session of [provider, ...sessions]) session.destroy();

@@ -299,6 +299,22 @@ t.test('a check that two commands ask for at the same time is made once', async 
   t.equal(provider.calls.length, 1);
 });
 
+t.test('equal plans get one answer only while plans are shared, and an apply never does', async (t) => {
+  const { provider, relay, call } = await relayTo(t, echo);
+  async function callsFor(path, ...messages) {
+    const before = provider.calls.length;
+    for (const message of messages) t.same((await call(path, message)).body, framed(message));
+    return provider.calls.length - before;
+  }
+  relay.sharePlans(true);
+  t.equal(await callsFor(PLAN, 'a', 'a', 'refreshed'), 2);
+  t.equal(await callsFor(APPLY, 'a', 'a'), 2);
+  relay.sharePlans(false);
+  t.equal(await callsFor(PLAN, 'a', 'a'), 2);
+  relay.sharePlans(true);
+  t.equal(await callsFor(PLAN, 'a'), 1, 'the answers of the last time are gone');
+});
+
 t.test('a check that broke off ends without a status, and is made again', async (t) => {
   const { provider, call } = await relayTo(t, (stream) => stream.close(constants.NGHTTP2_INTERNAL_ERROR));
   const check = pathOf('UpgradeResourceState');
