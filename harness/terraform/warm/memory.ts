@@ -14,7 +14,7 @@ export async function serveOnce(
   stream: ServerHttp2Stream,
   path: string,
   configuration: Buffer | undefined,
-): Promise<void> {
+): Promise<{ wasLarge: boolean }> {
   const request = await readRequest(stream);
   const key = createHash('sha256')
     .update(path)
@@ -27,4 +27,5 @@ export async function serveOnce(
   if (answer === undefined || !isOk(answer.status) || isLarge(answer.message)) memory.delete(key);
   if (answer) reply(stream, answer.status, answer.message);
   else stream.destroy();
+  return { wasLarge: isLarge(request) };
 }

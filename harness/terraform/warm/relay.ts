@@ -160,6 +160,12 @@ export async function startRelay(
     });
   }
 
+  function memoryFor(method: string): Memory | undefined {
+    if (passesAllCalls) return undefined;
+    if (CHECKS.test(method)) return checks;
+    return method === 'PlanResourceChange' ? sharedPlans : undefined;
+  }
+
   async function serve(stream: ServerHttp2Stream, headers: IncomingHttpHeaders): Promise<void> {
     const path = String(headers[':path']);
     const method = lastSegment(path);
@@ -179,12 +185,13 @@ export async function startRelay(
 
     const own = configurations.get(connection);
     const session = await (own?.backend ?? backends.first).session;
-    function work(): Promise<void> {
+    async function work(): Promise<void> {
       if (onApply && method === 'ApplyResourceChange') return serveApply(session, stream, path, onApply);
-      if (CHECKS.test(method) && !passesAllCalls) return serveOnce(checks, session, stream, path, own?.request);
-      if (sharedPlans && method === 'PlanResourceChange')
-        return serveOnce(sharedPlans, session, stream, path, own?.request);
-      return passOn(session, stream, headers);
+      const memory = memoryFor(method);
+      if (memory === undefined) return passOn(session, stream, headers);
+      const { wasLarge } = await serveOnce(memory, session, stream, path, own?.request);
+      // A plan that is shared is held whole. It has the config and the state, whose checks come before it.
+      if (wasLarge) sharedPlans = undefined;
     }
     if (!own || !NEEDS_CONFIGURATION.test(path)) return work();
     return own.backend.turns.during(own.request, work, () => call(session, own.path, own.request));

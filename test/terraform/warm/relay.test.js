@@ -313,6 +313,8 @@ t.test('equal plans get one answer only while plans are shared, and an apply nev
   t.equal(await callsFor(PLAN, 'a', 'a'), 2);
   relay.sharePlans(true);
   t.equal(await callsFor(PLAN, 'a'), 1, 'the answers of the last time are gone');
+  await call(pathOf('UpgradeResourceState'), Buffer.alloc(2 ** 21));
+  t.equal(await callsFor(PLAN, 'a'), 1, 'a large state ends the sharing');
 });
 
 t.test('a check that broke off ends without a status, and is made again', async (t) => {
