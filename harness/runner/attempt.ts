@@ -14,7 +14,7 @@ import { ARGS } from '../terraform/terraform.ts';
 import { sortedApplies } from './applies.ts';
 import { checkedValuesOf } from './checks/literals.ts';
 import { Generators } from './generators.ts';
-import { Layout } from './layout.ts';
+import { makeFirstCwd } from './layout.ts';
 import { leakAdvice } from './leak-advice.ts';
 import { contextFor } from './names.ts';
 import { buildOf, versionOf } from './providers.ts';
@@ -109,7 +109,7 @@ export async function attemptTest(
 /** Most tests begin with an apply. */
 const startOfNextTest = ({ nextFolder }: Worker): Expected => ({
   args: ARGS.apply({}),
-  cwd: new Layout(join(nextFolder, MAIN_STAGE)).cwd,
+  cwd: makeFirstCwd(join(nextFolder, MAIN_STAGE)),
 });
 
 /** A suite's own configs run what the user chose. A Go test or a module may choose for itself. */

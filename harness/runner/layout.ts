@@ -45,6 +45,13 @@ function replaceFile(file: string, content: string | undefined): void {
   if (content !== undefined) writeFileSync(file, content);
 }
 
+/** Makes the folder in which Terraform runs until a step needs the user's own files, and gives its path. */
+export function makeFirstCwd(home: string): string {
+  const cwd = join(home, 'config');
+  mkdirSync(cwd, { recursive: true });
+  return cwd;
+}
+
 export class Layout {
   readonly #home: string;
   /** Which of the user's folders are linked into `cwd` and around it, and how. */
@@ -55,8 +62,7 @@ export class Layout {
 
   constructor(home: string) {
     this.#home = home;
-    this.cwd = join(home, 'config');
-    mkdirSync(this.cwd, { recursive: true });
+    this.cwd = makeFirstCwd(home);
   }
 
   /** Whether the user's own files are in the folder. */

@@ -75,7 +75,7 @@ export class Stage {
     if (!isImportStep(step)) this.#lastConfig = step;
     const terraform = workspace.terraform(signal);
     const before = terraform.state();
-    workspace.expect([step, next].flatMap((it) => expectedCommands(it, this.#judge, before)));
+    workspace.expect([step, next].flatMap((it) => expectedCommands(it, this.#judge, () => before)));
     const generated = this.#recorded?.generated?.[number];
     try {
       await runStep(step, {
@@ -172,7 +172,7 @@ export class Stage {
     const { workspace } = this;
     if (isImportStep(step)) return;
     // The id of an import may be known only now.
-    workspace.expect([...bothPlans(step), ...expectedCommands(next, this.#judge, terraform.state())]);
+    workspace.expect([...bothPlans(step), ...expectedCommands(next, this.#judge, () => terraform.state())]);
     const mayRead = step.intercept !== undefined || READING_BLOCKS.some((word) => workspace.lineup.mentions(word));
     if (!this.#recorded || !workspace.lineup.isWarm || workspace.isDebugged || mayRead) return;
     const haveSucceeded = await workspace.lineup.whileSharingPlans(() => terraform.planBoth(step));

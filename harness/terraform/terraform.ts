@@ -36,6 +36,12 @@ const flagsOf = ({ destroy = false, refresh = true }: PlanOptions): string[] => 
 
 const planFileOf = ({ refresh = true }: PlanOptions): string => (refresh ? PLAN_FILE : UNREFRESHED_PLAN_FILE);
 
+/** The plans that follow an apply: one without a refresh, then one with it. */
+export const optionsOfBothPlans = ({ destroy }: Pick<PlanOptions, 'destroy'>): [PlanOptions, PlanOptions] => [
+  { destroy, refresh: false },
+  { destroy },
+];
+
 /** Of the commands that steps are made of. */
 export const ARGS = {
   plan: (options: PlanOptions): Args => [
@@ -91,8 +97,10 @@ export class Terraform {
    * Makes the plans without and with a refresh at the same time, for the next two calls of `plan`. False where one failed.
    * The first is then made again when it is asked for, since a request of the second may have failed it.
    */
-  async planBoth({ destroy }: Pick<PlanOptions, 'destroy'>): Promise<boolean> {
-    const [unrefreshed, refreshed] = [this.#makePlan({ destroy, refresh: false }), this.#makePlan({ destroy })];
+  async planBoth(options: Pick<PlanOptions, 'destroy'>): Promise<boolean> {
+    const [withoutRefresh, withRefresh] = optionsOfBothPlans(options);
+    const unrefreshed = this.#makePlan(withoutRefresh);
+    const refreshed = this.#makePlan(withRefresh);
     const endings = await Promise.allSettled([unrefreshed, refreshed]);
     const haveSucceeded = endings.every(({ status }) => status === 'fulfilled');
     if (haveSucceeded) this.#madeAhead.set(UNREFRESHED_PLAN_FILE, unrefreshed);

@@ -11,7 +11,14 @@ import {
 import type { Recorder } from '../../session/recorder.ts';
 import { TerraformRejection } from '../../terraform/errors.ts';
 import type { PlanEntry } from '../../terraform/plan.ts';
-import { entriesByAddress, failedCheckBlocks, flatten, type State, withoutInstance } from '../../terraform/state.ts';
+import {
+  entriesByAddress,
+  failedCheckBlocks,
+  flatten,
+  type State,
+  type StateEntry,
+  withoutInstance,
+} from '../../terraform/state.ts';
 import type { Terraform } from '../../terraform/terraform.ts';
 import { checkRequests } from '../checks/requests.ts';
 import { describeAbsent, withBrackets } from '../checks/values.ts';
@@ -117,9 +124,8 @@ async function checkOutcome(step: ConfigStep, { terraform, recorder, judge }: St
   failOn(await judge.checkState(step, terraform), 'the state is not as expected:');
 }
 
-/** Undefined where neither the step nor the state has one. */
-export function idToImport(step: ImportStep & GoStepKeys, state: State): string | undefined {
-  const applied = entriesByAddress(state).get(withBrackets(step.import));
+/** Undefined where neither the step nor the applied resource has one. */
+export function idToImport(step: ImportStep & GoStepKeys, applied: StateEntry | undefined): string | undefined {
   const id = step.id ?? flatten(applied?.attributes).get('id');
   return id === undefined ? undefined : (step.idPrefix ?? '') + id;
 }
@@ -133,7 +139,7 @@ async function importAndCompare(step: ImportStep & GoStepKeys, { terraform, judg
   if (applied === undefined && (step.id === undefined || step.verify !== false)) {
     throw new TestFailure('check', `cannot import: ${describeAbsent(address, entries)}`);
   }
-  const id = idToImport(step, state);
+  const id = idToImport(step, applied);
   if (id === undefined) throw new TestFailure('check', `cannot import: ${address} has no id. Give the step one`);
 
   const importedState = await terraform.import(address, id, withoutInstance(state, address));
