@@ -6,7 +6,7 @@ import { CLUSTERS, entry, OPERATIONS, request } from '../../support/traffic.js';
 const get = request('GET', `${CLUSTERS}/c`);
 const put = request('PUT', `${CLUSTERS}/c`, { update: {} });
 const poll = request('GET', `${OPERATIONS}/op`);
-const [RUNNING, DONE] = [{ status: 'RUNNING' }, { status: 'DONE' }];
+const [RUNNING, BUSY, DONE] = [{ status: 'RUNNING' }, { status: 'RECONCILING' }, { status: 'DONE' }];
 
 /** Each row says whether its entry is `kept` or `dropped`. */
 function prunes(name, rows) {
@@ -26,7 +26,7 @@ prunes('waiting is dropped, and the answer that ended it stays', [
   ['dropped', entry(1, put, { error: { message: 'Cluster is running incompatible operation op.' } }, 400)],
   ['kept', entry(1, put, 'ok')],
   ['dropped', entry(1, poll, RUNNING)],
-  ['dropped', entry(1, get, { status: 'RECONCILING' })],
+  ['dropped', entry(1, get, BUSY)],
   ['kept', entry(1, poll, DONE)],
   ['kept', entry(1, get, RUNNING)],
 ]);
@@ -46,23 +46,23 @@ prunes('a poll that does not find its operation yet is waiting', [
 prunes('a cluster that is busy by itself after the step has seen it at rest is not kept waiting for', [
   ['kept', entry(1, get, RUNNING)],
   ['dropped', entry(1, get, {}, 503)],
-  ['dropped', entry(1, get, { status: 'RECONCILING' })],
+  ['dropped', entry(1, get, BUSY)],
   ['kept', entry(1, put, 'ok')],
-  ['kept', entry(1, get, { status: 'RECONCILING' })],
+  ['kept', entry(1, get, BUSY)],
 ]);
 
 prunes('a busy answer stays where a read has no other before the write that follows it', [
-  ['dropped', entry(1, get, { status: 'RECONCILING', name: 'first' })],
-  ['kept', entry(1, get, { status: 'RECONCILING' })],
+  ['dropped', entry(1, get, { ...BUSY, name: 'first' })],
+  ['kept', entry(1, get, BUSY)],
   ['kept', entry(1, put, 'ok')],
   ['kept', entry(1, get, RUNNING)],
-  ['dropped', entry(2, get, { status: 'RECONCILING' })],
+  ['dropped', entry(2, get, BUSY)],
   ['kept', entry(2, put, 'ok')],
   ['kept', entry(2, get, RUNNING)],
 ]);
 
 prunes('a busy answer that was waited out before the write is dropped', [
-  ['dropped', entry(1, get, { status: 'RECONCILING' })],
+  ['dropped', entry(1, get, BUSY)],
   ['kept', entry(1, get, RUNNING)],
   ['kept', entry(1, put, 'ok')],
 ]);
@@ -101,8 +101,6 @@ prunes("a later step keeps a read only where its answer differs from the earlier
   ['kept', entry(3, get, 'b')],
   ['kept', entry('destroy', get, 'b', 404)],
 ]);
-
-const BUSY = { status: 'RECONCILING' };
 
 prunes('a step that ends on a cluster that is busy by itself keeps the answer at rest', [
   ['kept', entry(1, get, RUNNING)],
