@@ -54,9 +54,11 @@ const doneBut = (answer: HttpResponse) => async (strike: Strike) => {
   return answer;
 };
 
+/** GKE gives the cause twice, and the provider reads only `statusMessage`. */
 async function failOperation({ forward }: Strike): Promise<HttpResponse> {
   const operation = JSON.parse(String((await forward()).body)) as object;
-  return jsonResponse(200, { ...operation, status: 'DONE', error: { code: 8, message: 'out of stock' } });
+  const message = 'out of stock';
+  return jsonResponse(200, { ...operation, status: 'DONE', statusMessage: message, error: { code: 8, message } });
 }
 
 export const FAULTS: readonly Fault[] = [
