@@ -7,7 +7,7 @@ import t from 'tap';
 
 /** The files that would take `npm test` past five minutes on two cores. `.ci/run` runs them after it. */
 const SLOW =
-  /^runner.(chance|bugs|debugging|kubernetes|leftovers|modules|secrets|ways|upstream|failures)\.|^commands.presubmit.(pull-request|replacements)\.|^cli.(bucket|overrides)\.|^go-vcr.commands\./;
+  /^runner.(chance|bugs|debugging|failed-destroy|kubernetes|leftovers|modules|secrets|ways|upstream|failures)\.|^commands.presubmit.(pull-request|replacements)\.|^cli.(bucket|overrides)\.|^go-vcr.commands\./;
 /** The files that need Go. */
 const WITH_GO = /^with-go./;
 const START_FIRST = /ways|secrets|chance|false-passes|verdicts|bundled|exec|recording|presubmit\.test/;

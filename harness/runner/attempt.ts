@@ -21,6 +21,7 @@ import { buildOf, versionOf } from './providers.ts';
 import type { RunSettings } from './settings.ts';
 import { Stage } from './stage.ts';
 import { goJudge } from './steps/go-judge.ts';
+import type { Judge } from './steps/judge.ts';
 import { suiteJudge } from './steps/suite-judge.ts';
 import { withEarlier } from './teardown.ts';
 import { limitOfTest, withinLimit } from './time-limit.ts';
@@ -55,7 +56,7 @@ export async function attemptTest(
   const isOfModule = session.usesCassette && configStepsOf(test).some(({ directory }) => directory !== undefined);
   const generators = isOfModule ? new Generators(folder, session, settings.env, worker.janitor) : undefined;
 
-  function openStage(name: string, stageRecorder: Recorder, relayed?: Generators): Stage {
+  function openStage(name: string, stageRecorder: Recorder, stageJudge: Judge, relayed?: Generators): Stage {
     const workspace = new Workspace(join(folder, name), stageRecorder, {
       test,
       session,
@@ -64,10 +65,13 @@ export async function attemptTest(
       generators: relayed,
     });
     const keptAs = `${fileNameOf(test)}-${session.seed}-${basename(workspace.home)}`;
-    return new Stage(workspace, stageRecorder, judge, session, leakAdvice(workspace, keptAs, settings));
+    return new Stage(workspace, stageRecorder, stageJudge, session, leakAdvice(workspace, keptAs, settings));
   }
-  const main = openStage(MAIN_STAGE, recorder, generators);
-  const fixture = test.fixture && unrecorded && !session.hasFixture ? openStage('fixture', unrecorded) : undefined;
+  const main = openStage(MAIN_STAGE, recorder, judge, generators);
+  // Go never destroys what a fixture stands for, so that destroy has no verdict of Go's to follow.
+  const fixtureJudge = { ...judge, failsOnFirstDestroy: false };
+  const needsFixture = test.fixture && unrecorded && !session.hasFixture;
+  const fixture = needsFixture ? openStage('fixture', unrecorded, fixtureJudge) : undefined;
   const stages = fixture ? [main, fixture] : [main];
 
   const adviceIfAbandoned = (): string[] => [

@@ -134,8 +134,15 @@ export class Stage {
     return withinLimit(seconds, 'the destroy', recorder, undefined, (signal) => {
       const applied = this.#applied;
       const load = applied && (() => workspace.load(applied, signal));
-      const { failsOnProtection } = this.#judge;
-      const teardown = { terraform: workspace.terraform(signal), load, recorder, signal, hasFailed, failsOnProtection };
+      const { failsOnFirstDestroy } = this.#judge;
+      const teardown = {
+        terraform: workspace.terraform(signal),
+        load,
+        recorder,
+        signal,
+        hasFailed,
+        failsOnFirstDestroy,
+      };
       return this.#recorded ? destroyInReplay(teardown) : destroyUpstream(teardown, this.#advice);
     });
   }

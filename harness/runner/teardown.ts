@@ -19,11 +19,11 @@ export interface Teardown {
   signal: AbortSignal;
   /** Whether the test has failed already. */
   hasFailed: boolean;
-  /** Whether a resource that is protected from deletion fails the test, as it does in Go. */
-  failsOnProtection: boolean;
+  /** Whether a destroy that needs a second try fails the test, as it does in Go. */
+  failsOnFirstDestroy: boolean;
 }
 
-/** Gives the rejection of a first try that only a protection from deletion had stopped. */
+/** Gives the rejection of the first try, where only the second succeeded. */
 async function destroy(
   { terraform, load }: Teardown,
   adjust?: (state: State) => State,
@@ -39,16 +39,19 @@ async function destroy(
     terraform.replaceState(withoutProtection(terraform.state()));
     // The state may be behind, as when a delete went through but its answer was lost.
     await terraform.destroy();
-    return PROTECTION.test(error.message) ? error : undefined;
+    return error;
   }
 }
 
-function notesOnProtection(rejection: TerraformRejection | undefined, teardown: Teardown): string[] {
+function notesOnFirstTry(rejection: TerraformRejection | undefined, teardown: Teardown): string[] {
   if (rejection === undefined) return [];
-  const note = 'A resource was protected from deletion, so tfvcr lifted that in the state and destroyed it.';
-  if (teardown.failsOnProtection && !teardown.hasFailed)
-    throw new TestFailure('terraform', `${rejection.message}\n${note}`);
-  return [note];
+  const wasProtected = PROTECTION.test(rejection.message);
+  const remedy = wasProtected
+    ? 'A resource was protected from deletion, so tfvcr lifted that in the state and destroyed it.'
+    : 'A second destroy, with a refresh, succeeded.';
+  const message = `${rejection.message}\n${remedy}`;
+  if (teardown.failsOnFirstDestroy && !teardown.hasFailed) throw new TestFailure('terraform', message);
+  return [wasProtected ? remedy : message];
 }
 
 /** A replay makes nothing that could be left. Its destroy shows that the provider sends the deletes that it sent before. */
@@ -58,9 +61,9 @@ export async function destroyInReplay(teardown: Teardown): Promise<string[]> {
     await destroy(teardown, withoutSleeps).catch(() => {});
     return [];
   }
-  const protection = await destroy(teardown, withoutSleeps);
+  const rejection = await destroy(teardown, withoutSleeps);
   teardown.recorder.checkPhase();
-  return notesOnProtection(protection, teardown);
+  return notesOnFirstTry(rejection, teardown);
 }
 
 export const leakOf = (cause: string, left: readonly string[], advice: readonly string[]): TestFailure =>
@@ -94,7 +97,7 @@ async function afterFailedDestroy(error: unknown, teardown: Teardown, advice: Le
 export async function destroyUpstream(teardown: Teardown, advice: LeakAdvice): Promise<string[]> {
   const { terraform, recorder, signal, hasFailed } = teardown;
   const before = terraform.state();
-  const protection = await destroy(teardown).catch(async (error: unknown) => {
+  const rejection = await destroy(teardown).catch(async (error: unknown) => {
     throw await afterFailedDestroy(error, teardown, advice);
   });
 
@@ -116,6 +119,6 @@ export async function destroyUpstream(teardown: Teardown, advice: LeakAdvice): P
     ...(hasFailed && made.length > 0 ? [`Destroyed what the test had made: ${made.join(', ')}.`] : []),
     ...deletions,
     ...notesOnNameless(recorder.calls),
-    ...notesOnProtection(protection, teardown),
+    ...notesOnFirstTry(rejection, teardown),
   ];
 }

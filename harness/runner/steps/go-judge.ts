@@ -42,7 +42,7 @@ export function goJudge(): Judge {
     // The providers of a TestCase are given to all its steps.
     allowsUnusedProviders: true,
     destroysWithLastConfig: true,
-    failsOnProtection: true,
+    failsOnFirstDestroy: true,
 
     planChecks: (step, moment) => step.planChecks?.[moment] ?? [],
     // To Go an output has no address, though its change makes a plan not empty.

@@ -18,8 +18,8 @@ export interface Judge {
   allowsUnusedProviders: boolean;
   /** Whether the last step's config must be able to destroy, although tfvcr destroys with the last that was applied. */
   destroysWithLastConfig: boolean;
-  /** Whether a resource that is still protected from deletion at the end fails the test. It is destroyed either way. */
-  failsOnProtection: boolean;
+  /** Whether a final destroy that needs a second try, as for a protected resource, fails the test. */
+  failsOnFirstDestroy: boolean;
   planChecks(step: ConfigStep & GoStepKeys, moment: PlanMoment): PlanCheck[];
   /** What a plan check can name, of a plan and the state that it starts from. */
   checkableEntries(entries: PlanEntry[], state: State): PlanEntry[];

@@ -18,7 +18,7 @@ export const suiteJudge = (provider: string): Judge => ({
   plansTwiceWithoutApply: false,
   allowsUnusedProviders: false,
   destroysWithLastConfig: false,
-  failsOnProtection: false,
+  failsOnFirstDestroy: false,
 
   planChecks({ expectActions = {}, forbidActions = [], planOnly }, moment) {
     if (moment !== (planOnly ? 'afterRefresh' : 'beforeApply')) return [];
