@@ -18,11 +18,13 @@ t.test("a provider's random name, a suite's own and a tls key replay, and no pri
   const key = `resource "tls_private_key" "k" { algorithm = "ED25519" }
     resource "tls_self_signed_cert" "c" {\nprivate_key_pem = tls_private_key.k.private_key_pem\nvalidity_period_hours = 1\nallowed_uses = []\n}\n`;
   const suite = suiteOf({
-    prefix: `[{ config: pool(c, 'a').replace(/name +=.*np.*/, 'name_prefix = "p-"'), expect: { [POOL]: { name: /^p-\\d+$/ } } }]`,
+    prefix: `[{ config: pool(c, 'a').replace(/name +=.*tf-test-np-.*/, 'name_prefix = "p-"'), expect: { [POOL]: { name: /^p-\\d+$/ } } }]`,
     own: `[{ config: ${JSON.stringify(key + network('description = "OWN ${trimspace(tls_private_key.k.public_key_openssh)}"'))}.replace('OWN', own) }]`,
   });
   const folder = makeFolder(t, { 'suites/a.suite.ts': `const own = crypto.randomUUID();\n${suite}` });
   const recorded = await runTests(folder, RECORD);
+  passes(t, recorded.tests.prefix);
+  passes(t, recorded.tests.own);
   t.match(recorded.tests, { prefix: { notes: [/vary: nodePool.name/] }, own: { notes: [/vary: description/] } });
   const keys = readFileSync(cassetteIn(folder, 'own'), 'utf8').match(/(?<=BEGIN [A-Z ]*)PRIVATE KEY-----\\n[^\\]+/g);
   t.same(new Set(keys), new Set([`PRIVATE KEY-----\\n${btoa('tfvcr-redacted')}`]));
